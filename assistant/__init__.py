@@ -1,0 +1,1 @@
+"""Kith: a terminal assistant that gets to know you."""

@@ -1,0 +1,21 @@
+"""Failures that Kith can explain. Each message says what happened and what to do next."""
+
+
+class KithError(Exception):
+    """A failure whose message is fit to show to the user."""
+
+
+class InputError(KithError):
+    """A file, argument or setting that can't be used as given."""
+
+
+class ModelError(KithError):
+    """A model is missing or corrupt, or failed while running."""
+
+
+class StoreError(KithError):
+    """The memory can't be opened, read or written."""
+
+
+class StaleWriteError(StoreError):
+    """A record that a write was based on changed or was forgotten meanwhile. Nothing was written."""

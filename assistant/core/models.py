@@ -1,0 +1,115 @@
+"""What the rest of Kith may ask of a model.
+
+Every call raises `ModelError` when the model can't answer, and `Cancelled` soon after `current_cancel()`
+is thrown. All are safe to call from any thread.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, Protocol
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+ModelRole = Literal["chat", "embedder", "nli", "reranker", "commonsense"]
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Sampling:
+    max_tokens: int = 256
+    temperature: float = 0.0
+    top_p: float = 0.9
+    repeat_penalty: float = 1.0
+    stop: tuple[str, ...] = ()
+    grammar: str | None = None
+    """GBNF that the output must follow."""
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """NLI probabilities for a premise and a hypothesis. They sum to one."""
+
+    entailment: float
+    neutral: float
+    contradiction: float
+
+
+class ChatModel(Protocol):
+    """An LLM with two contexts, so that a side prompt never evicts the conversation from the cache."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def context_tokens(self) -> int: ...
+
+    def count_tokens(self, text: str) -> int: ...
+
+    def stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
+        """Reply in the conversation's context, piece by piece, without thinking tags."""
+
+    def warm(self, messages: Sequence[Message]) -> None:
+        """Read `messages` into the conversation's context, so that a later `stream` need not."""
+
+    def complete(self, messages: Sequence[Message], sampling: Sampling, prefix: str = "") -> str:
+        """Answer a side prompt. The answer continues `prefix`, and is returned without it."""
+
+    def score(self, messages: Sequence[Message], options: Sequence[str], prefix: str = "") -> list[float]:
+        """The log probability of each option as the continuation of an answer that starts with `prefix`."""
+
+    def clear(self) -> None:
+        """Drop everything that both contexts have read."""
+
+
+class Embedder(Protocol):
+    """Vectors compared by dot product. Scores mean nothing across embedders: use ranks."""
+
+    @property
+    def name(self) -> str: ...
+
+    def embed_queries(self, texts: Sequence[str]) -> "NDArray[np.float32]": ...
+
+    def embed_passages(self, texts: Sequence[str]) -> "NDArray[np.float32]": ...
+
+
+class Nli(Protocol):
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+        """One verdict for each (premise, hypothesis)."""
+
+
+class Reranker(Protocol):
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        """A relevance logit for each text."""
+
+
+class Commonsense(Protocol):
+    def infer(self, head: str, relations: Sequence[str]) -> list[list[str]]:
+        """For a head about `PersonX`, each ATOMIC relation's tails, best first."""
+
+
+class Models(Protocol):
+    """The installed models, each loaded on first use."""
+
+    def has(self, role: ModelRole) -> bool:
+        """Whether the role has a model of its own installed. Loads nothing."""
+
+    def chat(self) -> ChatModel: ...
+
+    def embedder(self) -> Embedder: ...
+
+    def nli(self) -> Nli: ...
+
+    def reranker(self) -> Reranker: ...
+
+    def commonsense(self) -> Commonsense: ...
+
+    def unload(self, *roles: ModelRole) -> None:
+        """Free these models' memory, and end their processes. They load again when next used."""
