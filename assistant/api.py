@@ -1,0 +1,186 @@
+"""`Assistant`: the one path that the TUI, the CLI, the MCP server and the evaluations all take."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from assistant.core.cancel import Cancel
+from assistant.core.errors import InputError
+from assistant.core.events import Event, Hit, HitKind, Progress, Replied
+from assistant.core.models import Models
+from assistant.core.paths import home_folder
+from assistant.core.profile import Profile
+from assistant.core.records import Fact, Refinement
+from assistant.core.settings import load_settings
+from assistant.dialogue.conversations import Conversations
+from assistant.dialogue.reply import Replier
+from assistant.dialogue.selector import Selector
+from assistant.dialogue.tasks.agenda import Agenda
+from assistant.dialogue.thread import Thread
+from assistant.dialogue.turn import take_turn
+from assistant.inference.loader import open_models
+from assistant.jobs.background import Background
+from assistant.memory import erasure
+from assistant.memory.home import Home, local_now
+from assistant.memory.recall import recall
+from assistant.persona.ledger import Explanation, Ledger
+from assistant.persona.profile import ProfileEditor, read_profile
+from assistant.persona.remember import remember
+from assistant.persona.traits import Traits
+from assistant.transfer.exporting import ExportSummary, export_memory
+from assistant.transfer.importing import ImportSummary, import_path
+
+PathLike = str | os.PathLike[str]
+
+
+class Assistant:
+    """One person's Kith. Every failure that it can explain is raised as `KithError`.
+
+    The methods are the public API. The attributes with a leading underscore are for Kith's own front ends.
+    """
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._conversations = Conversations(home)
+        self._ledger = Ledger(home)
+        self._profile = ProfileEditor(home)
+        self._traits = Traits(home)
+        self._agenda = Agenda(home)
+        self._background = Background(home)
+        self._selector = Selector(home)
+        self._replier = Replier(home)
+        self._cancel = Cancel()
+        erasure.resume(home)
+
+    @classmethod
+    def open(
+        cls,
+        home: PathLike | None = None,
+        *,
+        settings: Mapping[str, Any] | None = None,
+        _models: Models | None = None,
+        _now: Callable[[], datetime] = local_now,
+    ) -> Self:
+        """Open a home, creating it if need be. `settings` overrides `config.toml`, as in `{"facts.mu": 0.9}`."""
+        folder = home_folder(home)
+        chosen = load_settings(folder, settings)
+        return cls(Home.open(folder, chosen, _models or open_models(chosen), _now))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop any reply and background work. Models stay loaded for the next `open` in this process."""
+        self.stop()
+        self._background.close()
+
+    @property
+    def _thread(self) -> Thread:
+        return self._conversations.current
+
+    def chat(self, text: str, *, attachment: str = "") -> Iterator[Event]:
+        """Take one turn in the current conversation. An attachment is read, but never mined for facts."""
+        self._cancel = Cancel()
+        return self._cancel.over(take_turn(self._home, self._thread, self._selector, self._replier, text, attachment))
+
+    def ask(self, text: str, *, attachment: str = "") -> str:
+        """Take one turn, and return the whole reply."""
+        return "".join(event.text for event in self.chat(text, attachment=attachment) if isinstance(event, Replied))
+
+    def stop(self) -> None:
+        """From any thread, cut short the reply in progress. What was said so far is kept."""
+        self._cancel.cancel()
+
+    def new_conversation(self, *, incognito: bool = False) -> None:
+        """Start afresh. An incognito conversation can draw on memory, and writes nothing to it."""
+        self._conversations.start(incognito=incognito)
+
+    def _prepare(self, draft: str, cancel: Cancel) -> None:
+        """Load the models and read the prompt ahead, while the user is still typing."""
+        with cancel.active():
+            self._thread.refresh()
+            self._replier.prepare(self._thread, draft, self._selector.style())
+
+    def remember(self, text: str) -> list[Fact]:
+        """Store what `text` says as facts about the user, at once."""
+        if self._conversations.incognito:
+            raise InputError("Nothing is remembered in an incognito conversation. Start an ordinary one first.")
+        return remember(self._home, text)
+
+    def facts(self, history: bool = False) -> list[Fact]:
+        """The current facts and inferences, oldest first; with `history`, the ended ones too."""
+        return self._ledger.facts(history)
+
+    def why(self, id: str) -> Explanation:
+        """Where a fact came from and what has happened to it. The start of an id is enough."""
+        return self._ledger.why(id)
+
+    def undo(self, id: str | None = None) -> Refinement:
+        """Reverse the latest refinement or edit, or the one named, for good."""
+        return self._ledger.undo(id)
+
+    def recall(
+        self, query: str, k: int = 10, kinds: Iterable[HitKind] | None = None, now: datetime | None = None
+    ) -> list[Hit]:
+        """The `k` best matches, best first. `now` is the moment from which "last week" is counted."""
+        return recall(self._home, query, k=k, kinds=kinds, now=now)
+
+    def profile(self) -> Profile:
+        return read_profile(self._home)
+
+    def run_jobs(
+        self, only: Iterable[str] | None = None, *, progress: Callable[[Progress], None] | None = None
+    ) -> None:
+        """Do the background work now, until none is left."""
+        self._background.run(only, progress)
+
+    def import_file(
+        self,
+        path: PathLike,
+        *,
+        dry_run: bool = False,
+        passphrase: str | None = None,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> ImportSummary:
+        """Merge in a memory file, another assistant's export, or documents. The format is told from the content."""
+        return import_path(self._home, Path(path), dry_run=dry_run, passphrase=passphrase, progress=progress)
+
+    def export_file(
+        self,
+        path: PathLike,
+        *,
+        markdown: bool = False,
+        passphrase: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        facts_only: bool = False,
+    ) -> ExportSummary:
+        """Write the memory to one file, atomically."""
+        return export_memory(
+            self._home,
+            Path(path),
+            markdown=markdown,
+            passphrase=passphrase,
+            since=since,
+            until=until,
+            facts_only=facts_only,
+        )
+
+    def forget(
+        self,
+        ids: Sequence[str] = (),
+        *,
+        matching: str | None = None,
+        conversation: str | None = None,
+        dry_run: bool = False,
+    ) -> erasure.Erasure:
+        """Destroy records and all that derives from them. This can't be undone; `dry_run` shows what would go."""
+        planned = erasure.plan(self._home, ids=ids, matching=matching, conversation=conversation)
+        if not dry_run:
+            erasure.erase(self._home, planned)
+        return planned

@@ -1,0 +1,58 @@
+"""`kith jobs`: the background work, on demand."""
+
+from typing import Annotated
+
+import typer
+
+from assistant.cli.output import SHORT_ID, AsJson, open_kith, progress_bars, say, say_json, say_table
+from assistant.core.errors import KithError
+
+app = typer.Typer(help="Run or inspect the work that Kith does while you are idle.", no_args_is_help=True)
+
+
+@app.command()
+def run(
+    only: Annotated[str | None, typer.Option(metavar="NAME,...", help="Only these jobs.")] = None,
+    retry: Annotated[bool, typer.Option("--retry", help="Try again what was given up on.")] = False,
+) -> None:
+    """Do all waiting work now: index, extract, expand, refine, profile, traits, compact."""
+    with open_kith() as kith:
+        if retry:
+            kith._background.retry_failures()
+        started = kith._home.now()
+        with progress_bars() as report:
+            kith.run_jobs(only=only.split(",") if only else None, progress=report)
+        changes = kith._ledger.changes(started)
+        failed = [f for job in kith._background.status() for f in job.failures if f.failed_at >= started]
+    say(f"Done. New facts: {len(changes.learned)}. Refinements: {len(changes.refinements)}.")
+    if failed:
+        raise KithError(f"{len(failed)} failed: {failed[0].error} See `kith jobs status`.")
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Show what is waiting, and what failed."""
+    with open_kith() as kith:
+        jobs = kith._background.status()
+    if as_json:
+        say_json(
+            [
+                {
+                    "name": job.name,
+                    "waiting": job.waiting,
+                    "missing_models": job.missing,
+                    "failures": [{"id": f.subject, "attempts": f.attempts, "error": f.error} for f in job.failures],
+                }
+                for job in jobs
+            ]
+        )
+        return
+    rows = []
+    for job in jobs:
+        needs = f"needs the {job.missing[0]} model: run `kith models setup`" if job.missing else ""
+        rows.append((job.name, f"{job.waiting} waiting", f"{len(job.failures)} failed", needs))
+    say_table(["job", "queue", "failures", ""], rows)
+    for failure in (failure for job in jobs for failure in job.failures):
+        say(f"{failure.job} failed {failure.attempts} times on {failure.subject[:SHORT_ID]}: {failure.error}")
+    if any(job.failures for job in jobs):
+        say("`kith jobs run --retry` tries them again.")

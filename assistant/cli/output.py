@@ -1,0 +1,74 @@
+"""What the commands share: opening the home, and printing text, tables, JSON and progress."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from assistant.core.text import printable
+
+if TYPE_CHECKING:
+    from assistant.api import Assistant
+    from assistant.core.events import Progress
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+SHORT_ID = 8
+
+
+def open_kith() -> "Assistant":
+    from assistant.api import Assistant
+
+    return Assistant.open()
+
+
+def say(text: str = "", *, aside: bool = False) -> None:
+    """Print a line with no markup and no escape sequences. An aside goes to standard error."""
+    print(printable(text), file=sys.stderr if aside else sys.stdout, flush=True)
+
+
+def say_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, default=_iso))
+
+
+def _iso(value: date) -> str:
+    return value.isoformat()
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Columns on a terminal; in a pipe, one tab-separated line for each row."""
+    if not sys.stdout.isatty():
+        for row in rows:
+            say("\t".join(" ".join(cell.split()) for cell in row))
+        return
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    Console().print(table)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[["Progress"], None]]:
+    """A bar on standard error for each name that reports progress."""
+    from rich.console import Console
+    from rich.progress import Progress as Bars
+    from rich.progress import TaskID
+
+    console = Console(stderr=True)
+    with Bars(console=console, disable=not console.is_terminal) as bars:
+        tasks: dict[str, TaskID] = {}
+
+        def report(progress: "Progress") -> None:
+            if progress.name not in tasks:
+                tasks[progress.name] = bars.add_task(progress.name)
+            bars.update(tasks[progress.name], completed=progress.done, total=progress.total or None)
+
+        yield report

@@ -1,0 +1,43 @@
+"""The table of commands, and the options that apply to all of them."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from assistant.cli import ask, facts, jobs
+
+app = typer.Typer(
+    help="A terminal assistant that gets to know you and runs entirely on your laptop. With no command, opens the app.",
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def root(
+    context: typer.Context,
+    home: Annotated[Path | None, typer.Option(help="The folder of settings and memory.")] = None,
+    preset: Annotated[str | None, typer.Option(help="The set of models: standard or small.")] = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib.metadata import version as installed
+
+        print(f"kith {installed('kith-assistant')}")
+        raise typer.Exit
+    # Through the environment, the flags reach every command and child process.
+    if home:
+        os.environ["KITH_HOME"] = str(home)
+    if preset:
+        os.environ["KITH_PRESET"] = preset
+    if context.invoked_subcommand is None:
+        from assistant.tui.launch import launch
+
+        launch()
+
+
+for command in (ask.ask, facts.remember, facts.facts, facts.why, facts.undo):
+    app.command()(command)
+app.add_typer(jobs.app, name="jobs")

@@ -1,0 +1,231 @@
+"""Everything that is stored. A record's fields are its format, in the store and in the memory file."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any, ClassVar, Literal
+
+from pydantic import TypeAdapter
+
+USER = "user"
+ASSISTANT = "assistant"
+
+# 64 bits: a collision among a million records has a chance of about one in forty million.
+_ID_BYTES = 8
+
+KINDS: dict[str, type["Record"]] = {}
+
+
+def new_id() -> str:
+    return secrets.token_hex(_ID_BYTES)
+
+
+def derived_id(*parts: object) -> str:
+    """The same id on every machine, so that work done twice merges into one record."""
+    joined = "\0".join(str(part) for part in parts)
+    return hashlib.blake2b(joined.encode("utf-8", "replace"), digest_size=_ID_BYTES).hexdigest()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    kind: ClassVar[str]
+    portable: ClassVar[bool] = True
+    """Whether the memory file carries this kind."""
+
+    id: str
+    pending: tuple[str, ...] = ()
+    """The jobs that have still to look at this record. These marks are the work queue."""
+
+    def __init_subclass__(cls) -> None:
+        KINDS[cls.kind] = cls
+
+    @property
+    def parent(self) -> str:
+        """The id under which the store lists this record, if any."""
+        return ""
+
+    @property
+    def moment(self) -> datetime | None:
+        """The time by which the store orders records of this kind."""
+        return None
+
+
+@cache
+def codec(cls: type[Record]) -> TypeAdapter[Any]:
+    """Turns a kind of record into JSON and back, with validation."""
+    return TypeAdapter(cls)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conversation(Record):
+    kind = "conversation"
+
+    started_at: datetime
+    updated_at: datetime
+    """When the title last changed."""
+    title: str = ""
+    source: str = "chat"
+    """`chat`, `notes`, `document`, or the name of the format that it was imported from."""
+
+    @property
+    def moment(self) -> datetime:
+        return self.started_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn(Record):
+    """One entry of the log, from which all else derives."""
+
+    kind = "turn"
+
+    conversation: str
+    role: Literal["user", "assistant", "note", "document"]
+    """A `note` is text given as facts about its speaker, in the first or third person."""
+    speaker: str
+    """`user`, `assistant`, an imported name, or a document's file name."""
+    text: str
+    said_at: datetime
+    """With the speaker's own UTC offset where it is known, since "yesterday" depends on it."""
+    position: int = 0
+    """Orders the turns of a conversation that share a time."""
+    attachment: str = ""
+    """Piped or attached text: read and searched, never mined for facts."""
+    recalled: tuple[str, ...] = ()
+    """For a reply, the ids of the records that were put in front of the model."""
+    external_id: str | None = None
+    external_conversation: str | None = None
+
+    @property
+    def parent(self) -> str:
+        return self.conversation
+
+    @property
+    def moment(self) -> datetime:
+        return self.said_at
+
+    @property
+    def order(self) -> tuple[datetime, int, str]:
+        return self.said_at, self.position, self.id
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact(Record):
+    """One first-person sentence about a speaker. Its text never changes: another fact supersedes it."""
+
+    kind = "fact"
+
+    text: str
+    speaker: str
+    origin: Literal["stated", "inferred", "refined"] = "stated"
+    status: Literal["current", "superseded", "lapsed", "retracted"] = "current"
+    said_at: datetime
+    """When it was last said: a repeat moves this forward."""
+    learned_at: datetime
+    updated_at: datetime
+    sources: tuple[str, ...] = ()
+    """The turns in which it was said."""
+    quote: str = ""
+    """The speaker's own words, from the first source."""
+    fragment: tuple[str, ...] = ()
+    """The turns that lead up to the first source, ending with it."""
+    parents: tuple[str, ...] = ()
+    """The facts from which it was inferred or refined."""
+    relation: str = ""
+    """For an inference, its ATOMIC relation."""
+    expires_at: datetime | None = None
+    """When a mood, trip or plan lapses."""
+    ended_at: datetime | None = None
+    reason: str = ""
+    """Why it is no longer current."""
+    pinned: bool = False
+    edited: bool = False
+    """Whether the user wrote this wording. Like a pinned fact, it is then never rewritten."""
+
+    @property
+    def moment(self) -> datetime:
+        return self.said_at
+
+    def holds_at(self, now: datetime) -> bool:
+        """Whether it is current, even if no job has yet noticed that it lapsed."""
+        return self.status == "current" and (self.expires_at is None or now < self.expires_at)
+
+
+Strategy = Literal["resolution", "disambiguation", "preservation", "removal", "edit"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refinement(Record):
+    """A decision about facts. It is kept when undone, so that Kith never takes it again."""
+
+    kind = "refinement"
+
+    strategy: Strategy
+    inputs: tuple[str, ...]
+    """The facts that were judged, oldest first."""
+    retired: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    """The facts that it wrote."""
+    rationale: str
+    contradiction: float = 0.0
+    """The edge's weight, δ."""
+    by: Literal["kith", "user"] = "kith"
+    open: bool = False
+    """Whether Kith was in doubt, kept both facts, and waits for the user to settle the conflict."""
+    undone: bool = False
+    made_at: datetime
+    updated_at: datetime
+
+    @property
+    def moment(self) -> datetime:
+        return self.made_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tombstone(Record):
+    """Keeps an import from bringing back what was forgotten. Its id is `derived_id("tombstone", target)`."""
+
+    kind = "tombstone"
+
+    target: str
+    forgotten_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure(Record):
+    """A job's failed attempts at one record."""
+
+    kind = "failure"
+    portable = False
+
+    job: str
+    subject: str
+    attempts: int
+    error: str
+    failed_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marker(Record):
+    """A named value that belongs to this store alone, such as which embedder made its vectors."""
+
+    kind = "marker"
+    portable = False
+
+    value: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class DialogueState(Record):
+    """Where a conversation stands between turns: a task half done, a question asked. May hold the user's words."""
+
+    kind = "dialogue"
+    portable = False
+
+    conversation: str
+    values: dict[str, Any]
+
+    @property
+    def parent(self) -> str:
+        return self.conversation

@@ -1,0 +1,1 @@
+"""The records of tasks and of style."""

@@ -1,0 +1,89 @@
+"""The conversation in progress."""
+
+from copy import deepcopy
+from typing import Any, Literal
+
+from assistant.core.records import ASSISTANT, Conversation, DialogueState, Record, Turn, derived_id, new_id
+from assistant.core.text import shorten, storable
+from assistant.memory.home import Home
+
+_TITLE_WIDTH = 60
+# More than any prompt can hold.
+_TURNS_KEPT = 200
+
+
+class Thread:
+    """A conversation's latest turns and its dialogue state. In incognito they never leave this object."""
+
+    def __init__(self, home: Home, id: str | None = None, *, incognito: bool = False) -> None:
+        self._home = home
+        self.id = id or new_id()
+        self.incognito = incognito
+        self.turns: list[Turn] = []
+        self.state: dict[str, Any] = {}
+        """JSON values for the selector and its dialogues, saved with each turn."""
+        self._saved_state: dict[str, Any] = {}
+        self._version = -1
+
+    @property
+    def _state_id(self) -> str:
+        return derived_id("dialogue", self.id)
+
+    def refresh(self) -> None:
+        """Catch up with whatever another terminal, or a forgetting, did to this conversation."""
+        store = self._home.store
+        if self.incognito or (version := store.version) == self._version:
+            return
+        self.turns = store.turns(self.id, last=_TURNS_KEPT)
+        saved = store.get(DialogueState, self._state_id)
+        self._saved_state = saved.values if saved else {}
+        self.state = deepcopy(self._saved_state)
+        self._version = version
+
+    def append(
+        self,
+        role: Literal["user", "assistant"],
+        text: str,
+        *,
+        attachment: str = "",
+        recalled: tuple[str, ...] = (),
+        pending: tuple[str, ...] = (),
+    ) -> Turn:
+        """Add a turn. Outside incognito, it is on disk when this returns."""
+        now, last = self._home.now(), self.turns[-1] if self.turns else None
+        turn = Turn(
+            id=new_id(),
+            conversation=self.id,
+            role=role,
+            speaker=role,
+            text=storable(text),
+            # A clock that was set back must not reorder the conversation.
+            said_at=max(now, last.said_at) if last else now,
+            position=last.position + 1 if last else 0,
+            attachment=storable(attachment),
+            recalled=recalled,
+            pending=pending,
+        )
+        if not self.incognito:
+            self._save(turn)
+        self.turns = [*self.turns[1 - _TURNS_KEPT :], turn]
+        return turn
+
+    def last_reply(self) -> Turn | None:
+        return next((turn for turn in reversed(self.turns) if turn.speaker == ASSISTANT), None)
+
+    def _save(self, turn: Turn) -> None:
+        store = self._home.store
+        records: list[Record] = [turn]
+        if store.get(Conversation, self.id) is None:
+            title = shorten(turn.text or turn.attachment, _TITLE_WIDTH)
+            records.append(Conversation(id=self.id, started_at=turn.said_at, updated_at=turn.said_at, title=title))
+        state = deepcopy(self.state)
+        if state != self._saved_state:
+            records.append(DialogueState(id=self._state_id, conversation=self.id, values=state))
+        with store.database.locked():
+            in_step = store.version == self._version
+            store.write(records)
+            if in_step:
+                self._version = store.version
+        self._saved_state = state

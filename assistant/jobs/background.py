@@ -1,0 +1,36 @@
+"""The front ends' handle on background work."""
+
+from collections.abc import Callable, Iterable
+
+from assistant.core.events import Progress
+from assistant.jobs.catalogue import JOBS
+from assistant.jobs.idle import IdleWorker, Rest
+from assistant.jobs.queue import JobStatus, choose, drain, retry_failures, status
+from assistant.memory.home import Home
+
+
+class Background:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._worker: IdleWorker | None = None
+
+    def run(self, only: Iterable[str] | None = None, report: Callable[[Progress], None] | None = None) -> None:
+        for progress in drain(self._home, choose(JOBS, only)):
+            if report:
+                report(progress)
+
+    def status(self) -> list[JobStatus]:
+        return status(self._home, JOBS)
+
+    def retry_failures(self) -> int:
+        return retry_failures(self._home)
+
+    def when_idle(self, report: Callable[[Progress | Rest], None]) -> IdleWorker:
+        """From now on, work whenever the user is idle. Call the worker's `touch` at every keystroke."""
+        self.close()
+        self._worker = IdleWorker(self._home, JOBS, report)
+        return self._worker
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()

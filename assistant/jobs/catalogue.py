@@ -1,0 +1,42 @@
+"""The jobs, in the order in which they run."""
+
+from assistant.jobs.queue import Job, marked_job
+from assistant.memory.home import Home
+from assistant.persona import lapse, profile, traits
+from assistant.persona.expand import expand_facts
+from assistant.persona.extract import extract_facts
+from assistant.persona.refine import refine_facts
+
+# Fewer writes than this are not worth a rewrite of the tables.
+_UNTIDY_WRITES = 30
+
+
+def _untidy(home: Home) -> int:
+    return len(home.store.database.untidy(_UNTIDY_WRITES))
+
+
+def _compact(home: Home) -> int:
+    if count := _untidy(home):
+        home.store.compact()
+    return count
+
+
+_refine = marked_job("refine", refine_facts, batch=8, needs=("nli",))
+
+JOBS = (
+    Job(
+        "index", lambda home: home.index.waiting(home.models), lambda home: home.index.step(home.models), ("embedder",)
+    ),
+    marked_job("extract", extract_facts, batch=16, needs=("nli",)),
+    marked_job("expand", expand_facts, batch=1, needs=("nli",)),
+    Job(
+        "refine",
+        lambda home: lapse.waiting(home) + _refine.waiting(home),
+        lambda home: lapse.step(home) or _refine.step(home),
+        _refine.needs,
+        heavy=True,
+    ),
+    Job("profile", profile.waiting, profile.step),
+    marked_job("traits", traits.read_cues, batch=200),
+    Job("compact", _untidy, _compact),
+)

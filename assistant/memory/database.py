@@ -1,0 +1,129 @@
+"""A LanceDB folder with one lock, durable writes and errors that name their cause."""
+
+import os
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock, Timeout
+
+from assistant.core.errors import StoreError
+
+# LanceDB reads this once, as it loads; its warnings would otherwise be drawn over the TUI.
+os.environ.setdefault("LANCEDB_LOG", "error")
+import lancedb
+
+T = TypeVar("T")
+
+# LanceDB does not fsync by default, and heeds this option per table but not per connection.
+_DURABLE = {"local_fsync": "true"}
+# Longer than any compaction or erasure, so that only a stuck process makes another give up.
+_LOCK_SECONDS = 120
+# Every write leaves a fragment and a version behind; thousands of them make a search take seconds.
+COMPACT_EVERY = 100
+# LanceDB has no exception type of its own.
+_LANCE_ERRORS = (RuntimeError, ValueError, OSError)
+
+
+def quoted(value: str) -> str:
+    """An SQL string literal. Predicates are kept verbatim in the table's history: never put the user's words in one."""
+    return "'" + value.replace("'", "''") + "'"
+
+
+def one_of(column: str, values: Iterable[str]) -> str:
+    listed = ", ".join(quoted(value) for value in values)
+    return f"{column} IN ({listed})" if listed else "false"
+
+
+class Database:
+    """The tables of one home. Safe across threads and processes as long as all changes go through `writing`."""
+
+    def __init__(self, home: Path) -> None:
+        self.folder = home / "store"
+        try:
+            # LanceDB's files are world-readable, so the folder is what keeps them private.
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            self.folder.chmod(0o700)
+        except OSError as error:
+            raise StoreError(f"Can't keep memory in {home}: {error.strerror}. Choose another KITH_HOME.") from error
+        self._lock = FileLock(home / "store.lock", mode=0o600)
+        self._connection = lancedb.connect(self.folder, read_consistency_interval=timedelta(0))
+        self._tables: dict[str, Any] = {}
+        self._writes: Counter[str] = Counter()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the home's one lock, which a thread may take again, and explain any failure of LanceDB."""
+        try:
+            with self._lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.01):
+                yield
+        except Timeout as error:
+            raise StoreError(f"Another Kith has held {self.folder} for two minutes. Close it and retry.") from error
+        except _LANCE_ERRORS as error:
+            raise self._explained(error) from error
+
+    def exists(self, name: str) -> bool:
+        return (self.folder / f"{name}.lance").is_dir()
+
+    def table(self, name: str, schema: Any = None) -> Any:
+        """Open a table; given a schema, create it if it is missing."""
+        if name not in self._tables:
+            with self.locked():
+                if schema is None:
+                    table = self._connection.open_table(name, storage_options=_DURABLE)
+                else:
+                    table = self._connection.create_table(name, schema=schema, exist_ok=True, storage_options=_DURABLE)
+                # Counting from what earlier processes left keeps a run of one-shot commands compact too.
+                self._writes[name] = len(os.listdir(self.folder / f"{name}.lance" / "_versions"))  # noqa: PTH208
+                self._tables[name] = table
+        return self._tables[name]
+
+    def drop(self, name: str) -> None:
+        with self.locked():
+            self._tables.pop(name, None)
+            self._writes.pop(name, None)
+            self._connection.drop_table(name, ignore_missing=True)
+
+    def read(self, name: str, query: Callable[[Any], T]) -> T:
+        """Run a query on a table without waiting for writers."""
+        try:
+            return query(self.table(name))
+        except _LANCE_ERRORS:
+            # Compaction may have removed the version in mid-read, or another process replaced the table.
+            with self.locked():
+                self._tables.pop(name, None)
+                return query(self.table(name))
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[Any]:
+        """A table to change, under the lock. It is compacted first when due, so a failure there loses nothing."""
+        with self.locked():
+            table = self.table(name)
+            if self._writes[name] >= COMPACT_EVERY:
+                self.compact(name)
+            yield table
+            self._writes[name] += 1
+
+    def untidy(self, writes: int) -> list[str]:
+        """The open tables that have had at least this many writes since they were compacted."""
+        return [name for name, count in self._writes.items() if count >= writes]
+
+    def compact(self, name: str, **options: Any) -> None:
+        """Merge a table's fragments, bring its indexes up to date, and drop its old versions."""
+        with self.locked(), warnings.catch_warnings():
+            # The warning is about concurrent writers and readers: the lock and `read` deal with them.
+            warnings.filterwarnings("ignore", "optimize.cleanup_older_than")
+            self.table(name).optimize(cleanup_older_than=timedelta(0), **options)
+            self._writes[name] = 0
+
+    def _explained(self, error: Exception) -> StoreError:
+        if re.search(r"no space left|not enough space|quota exceeded|file too large", str(error), re.IGNORECASE):
+            return StoreError(f"The disk that holds {self.folder} is full. Free some space and try again.")
+        cause = re.split(r", (?:location: )?\S*/\S+\.rs:\d+", str(error))[0]
+        return StoreError(f"The memory in {self.folder} can't be used ({cause}). Run `kith doctor --repair`.")

@@ -1,0 +1,210 @@
+"""The records. All kinds share one table, because LanceDB can make a write atomic only within a table."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import pyarrow as pa
+
+from assistant.core import profile, tasks  # noqa: F401 (importing a kind of record registers it)
+from assistant.core.errors import StaleWriteError
+from assistant.core.records import KINDS, Marker, Record, Turn, codec
+from assistant.memory.database import Database, one_of, quoted
+from assistant.memory.migrate import migrate
+
+R = TypeVar("R", bound=Record)
+Watcher = Callable[[Sequence[Record], Sequence[str]], None]
+
+TABLE = "records"
+# Overwriting a row with a blank is ten times cheaper than deleting it in the same commit. `compact` sweeps them.
+_BLANK = {"kind": "", "parent": "", "moment": 0.0, "pending": "", "body": ""}
+_IDS_PER_QUERY = 2000
+# Below this, scanning the ids is as quick as an index of them.
+_INDEX_FROM_ROWS = 20_000
+
+
+class Store:
+    """Reads and atomic writes of records. All but turns are cached until another process writes."""
+
+    def __init__(self, home: Path) -> None:
+        self.database = Database(home)
+        migrate(self.database)
+        self.database.table(TABLE)
+        self._watchers: list[Watcher] = []
+        self._cache: dict[str, dict[str, Record]] = {}
+        self._cached_version = -1
+        self._cache_lock = threading.Lock()
+
+    @property
+    def version(self) -> int:
+        """Changes whenever any process writes."""
+        return cast(int, self.database.read(TABLE, lambda table: table.version))
+
+    def watch(self, watcher: Watcher) -> None:
+        """After each write, and still under its lock, call `watcher(records put, ids deleted)`."""
+        self._watchers.append(watcher)
+
+    def all(self, cls: type[R]) -> list[R]:
+        """Every record of a kind, in no particular order. For turns, prefer `stream`."""
+        return list(self.stream(cls) if cls is Turn else self._cached(cls).values())
+
+    def get(self, cls: type[R], id: str) -> R | None:
+        return self.get_many(cls, [id]).get(id)
+
+    def get_many(self, cls: type[R], ids: Iterable[str]) -> dict[str, R]:
+        """Those of `ids` that exist, in the order given. Pass `Record` to find any kind."""
+        wanted = list(dict.fromkeys(ids))
+        if cls in (Turn, Record):
+            stored = {record.id: record for chunk in _chunks(wanted) for record in self._select(one_of("id", chunk))}
+        else:
+            stored = dict(self._cached(cls, wanted))
+        return {id: record for id in wanted if isinstance(record := stored.get(id), cls)}
+
+    def ids(self, cls: type[Record]) -> list[str]:
+        """The ids of a kind, oldest first."""
+        return self._ordered_ids(f"kind = {quoted(cls.kind)}")
+
+    def stream(self, cls: type[R]) -> Iterator[R]:
+        """Every record of a kind, oldest first, in bounded memory."""
+        for chunk in _chunks(self.ids(cls)):
+            yield from self.get_many(cls, chunk).values()
+
+    def turns(self, conversation: str, last: int | None = None) -> list[Turn]:
+        """A conversation's turns in order, or only its last ones."""
+        found = cast(list[Turn], self._select(f"parent = {quoted(conversation)} AND kind = {quoted(Turn.kind)}"))
+        found.sort(key=lambda turn: turn.order)
+        return found if last is None else found[max(0, len(found) - last) :]
+
+    def activity(self) -> dict[str, float]:
+        """For each conversation that has turns, the POSIX time of its latest."""
+        rows = self._scan(f"kind = {quoted(Turn.kind)}", ["parent", "moment"])
+        latest = rows.group_by("parent").aggregate([("moment", "max")])
+        return dict(zip(latest["parent"].to_pylist(), latest["moment_max"].to_pylist(), strict=True))
+
+    def count(self, cls: type[Record]) -> int:
+        return cast(int, self.database.read(TABLE, lambda table: table.count_rows(f"kind = {quoted(cls.kind)}")))
+
+    def waiting(self, job: str) -> list[str]:
+        """The ids of the records that `job` has still to look at, newest first."""
+        return self._ordered_ids(f"pending LIKE {quoted(f'%,{job},%')}")[::-1]
+
+    def excuse(self, job: str, ids: Iterable[str]) -> None:
+        """Take a job's mark off those of the records that still have it."""
+        with self.database.locked():
+            self.write(done=(job, [id for id, record in self.get_many(Record, ids).items() if job in record.pending]))
+
+    def marker(self, name: str) -> str | None:
+        marker = self.get(Marker, f"marker:{name}")
+        return marker.value if marker else None
+
+    def mark(self, name: str, value: str) -> None:
+        self.write([Marker(id=f"marker:{name}", value=value)])
+
+    def write(
+        self,
+        put: Iterable[Record] = (),
+        *,
+        delete: Iterable[str] = (),
+        done: tuple[str, Sequence[str]] | None = None,
+        unchanged: Iterable[Record] = (),
+    ) -> None:
+        """Put and delete records in one commit, which is on disk when this returns.
+
+        `done` takes a job's mark off records in the same commit. If one of those no longer has the mark, or a
+        record in `unchanged` differs from what is stored, nothing is written and `StaleWriteError` is raised: a
+        slow job can't repeat another's work or bring back what was forgotten. Deleting does not erase.
+        """
+        records = {record.id: record for record in put}
+        deleted = [id for id in dict.fromkeys(delete) if id not in records]
+        expected = {record.id: record for record in unchanged}
+        job, finished = done or ("", ())
+        if not (records or deleted or finished):
+            return
+        with self.database.writing(TABLE) as table:
+            stored = self.get_many(Record, [*expected, *finished])
+            if any(stored.get(id) != record for id, record in expected.items()) or any(
+                id not in stored or job not in stored[id].pending for id in finished
+            ):
+                raise StaleWriteError("The memory changed meanwhile, so nothing was written. Try again.")
+            changed = dict(records)
+            for id in set(finished).difference(deleted):
+                record = changed.get(id, stored[id])
+                changed[id] = replace(record, pending=tuple(name for name in record.pending if name != job))
+            rows = [_row(record) for record in changed.values()] + [{"id": id, **_BLANK} for id in deleted]
+            before = table.version
+            merge = table.merge_insert("id").when_matched_update_all().when_not_matched_insert_all()
+            after = merge.execute(pa.Table.from_pylist(rows, table.schema)).version
+            self._update_cache(before, after, changed.values(), deleted)
+            for watcher in self._watchers:
+                watcher([changed[id] for id in records], deleted)
+
+    def compact(self) -> None:
+        """Sweep out deleted records, and tidy every table that has been written to."""
+        with self.database.writing(TABLE) as table:
+            if table.count_rows("kind = ''"):
+                table.delete("kind = ''")
+            if table.count_rows() >= _INDEX_FROM_ROWS and not table.list_indices():
+                from lancedb.index import BTree
+
+                table.create_index("id", config=BTree())
+        for name in self.database.untidy(1):
+            self.database.compact(name)
+
+    def _scan(self, where: str, columns: list[str]) -> Any:
+        return self.database.read(TABLE, lambda t: t.search().where(where).select(columns).limit(None).to_arrow())
+
+    def _ordered_ids(self, where: str) -> list[str]:
+        rows = self._scan(where, ["id", "moment"]).sort_by([("moment", "ascending"), ("id", "ascending")])
+        return cast(list[str], rows["id"].to_pylist())
+
+    def _select(self, where: str) -> list[Record]:
+        rows = self._scan(where, ["kind", "body"])
+        pairs = zip(rows["kind"].to_pylist(), rows["body"].to_pylist(), strict=True)
+        return [codec(KINDS[kind]).validate_json(body) for kind, body in pairs if kind]
+
+    def _cached(self, cls: type[R], ids: Sequence[str] | None = None) -> dict[str, R]:
+        version = self.version
+        with self._cache_lock:
+            known = self._cache.get(cls.kind) if version == self._cached_version else None
+        if known is None:
+            # Read outside the cache's lock: a failed read waits for the home's, whose holder may want this one.
+            known = {record.id: record for record in self._select(f"kind = {quoted(cls.kind)}")}
+            if self.version == version:
+                with self._cache_lock:
+                    if version != self._cached_version:
+                        self._cache, self._cached_version = {}, version
+                    self._cache[cls.kind] = known
+        with self._cache_lock:
+            return cast(dict[str, R], dict(known) if ids is None else {id: known[id] for id in ids if id in known})
+
+    def _update_cache(self, before: int, after: int, changed: Iterable[Record], deleted: Sequence[str]) -> None:
+        with self._cache_lock:
+            if self._cached_version != before:
+                return
+            self._cached_version = after
+            for record in changed:
+                if record.kind in self._cache:
+                    self._cache[record.kind][record.id] = record
+            for known in self._cache.values():
+                for id in deleted:
+                    known.pop(id, None)
+
+
+def _row(record: Record) -> dict[str, Any]:
+    return {
+        "id": record.id,
+        "kind": record.kind,
+        "parent": record.parent,
+        "moment": record.moment.timestamp() if record.moment else 0.0,
+        "pending": "".join(f",{job}," for job in record.pending),
+        "body": codec(type(record)).dump_json(record).decode(),
+    }
+
+
+def _chunks(ids: Iterable[str]) -> Iterator[list[str]]:
+    remaining = iter(ids)
+    while chunk := list(islice(remaining, _IDS_PER_QUERY)):
+        yield chunk
