@@ -6,5 +6,29 @@ from assistant.core.settings.section import Section
 
 
 class ModelSettings(Section):
-    threads: int = Field(default=0, ge=0)
+    chat: str = ""
+    """A name from `kith models list`, a GGUF file or a model folder; empty takes the preset's."""
+    embedder: str = ""
+    """A name from `kith models list` or a model folder; empty takes the preset's."""
+    nli: str = ""
+    """A name from `kith models list` or a model folder; empty takes the preset's."""
+    reranker: str = ""
+    """A name from `kith models list` or a model folder; empty takes the preset's."""
+    commonsense: str = ""
+    """A name from `kith models list` or a model folder; empty takes the preset's."""
+    threads: int = Field(default=0, ge=0, le=256)
     """Threads for each model; 0 takes the number of physical cores."""
+    context_tokens: int = Field(default=4096, ge=512)
+    """The most tokens that the chat model holds at once. Its memory use grows with this."""
+    gpu_layers: int = Field(default=-1, ge=-1)
+    """How many of the chat model's layers go on the GPU, where llama.cpp was built for one; -1 is all."""
+    server_url: str = Field(default="", pattern=r"^(https?://\S+)?$")
+    """An OpenAI-compatible server that replaces the built-in chat model, such as `http://127.0.0.1:11434/v1`."""
+    server_model: str = ""
+    """The model to ask that server for; empty takes the first that it lists."""
+    server_key_variable: str = ""
+    """The name of the environment variable that holds the server's API key, if it needs one."""
+    server_timeout: float = Field(default=120, gt=0, le=86400)
+    """How many seconds the server may stay silent."""
+    server_consent: str = ""
+    """A host other than this machine that may be sent your messages and memories. Must be the server's host."""

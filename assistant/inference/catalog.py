@@ -1,0 +1,71 @@
+"""What `models/catalog.toml` says about each model and preset."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal
+
+from assistant.core.models import ModelRole
+from assistant.core.paths import bundled
+
+ROLES: tuple[ModelRole, ...] = ("chat", "embedder", "reranker", "nli", "commonsense")
+"""In the order of installation: the first two are enough to chat."""
+
+ROLE_NAMES: Mapping[ModelRole, str] = {
+    "chat": "chat model",
+    "embedder": "embedder",
+    "reranker": "reranker",
+    "nli": "NLI model",
+    "commonsense": "commonsense model",
+}
+
+Recipe = Literal["ready", "gguf-q8", "onnx-int8", "onnx-block8"]
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """How an encoder's token vectors become one vector."""
+
+    pooling: Literal["mean", "cls"] = "mean"
+    normalise: bool = True
+    query_prefix: str = ""
+    passage_prefix: str = ""
+    max_tokens: int = 512
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    role: ModelRole
+    source: str
+    """A Hugging Face repository, or an absolute path if `local`."""
+    licence: str
+    recipe: Recipe
+    download_mb: int = 0
+    installed_mb: int = 0
+    memory_mb: int = 0
+    parameters_b: float = 0.0
+    files: Mapping[str, str] = field(default_factory=dict)
+    embedding: Embedding = Embedding()
+    local: bool = False
+
+    @property
+    def needs_convert_extra(self) -> bool:
+        return self.recipe.startswith("onnx")
+
+
+@dataclass(frozen=True)
+class Catalog:
+    entries: Mapping[str, Entry]
+    presets: Mapping[str, Mapping[ModelRole, list[str]]]
+
+
+@cache
+def load_catalog() -> Catalog:
+    tables = tomllib.loads((bundled("models") / "catalog.toml").read_text(encoding="utf-8"))
+    entries = {
+        name: Entry(name=name, **table | {"embedding": Embedding(**table.get("embedding", {}))})
+        for name, table in tables["models"].items()
+    }
+    return Catalog(entries, tables["presets"])

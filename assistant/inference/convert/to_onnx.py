@@ -1,0 +1,48 @@
+"""A transformers checkpoint as ONNX: first at full precision, then quantised."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+import onnx
+from optimum.exporters.onnx import main_export
+from transformers import AutoTokenizer
+
+from assistant.core.models import ModelRole
+from assistant.inference.catalog import Recipe
+from assistant.inference.convert.per_token import quantise_per_token
+
+TASKS: Mapping[ModelRole, str] = {
+    "embedder": "feature-extraction",
+    "nli": "text-classification",
+    "reranker": "text-classification",
+    "commonsense": "text2text-generation-with-past",
+}
+OPSET = 18
+
+
+def export(checkpoint: Path, role: ModelRole, folder: Path) -> None:
+    """Write the full-precision graphs, `config.json` and `tokenizer.json`."""
+    main_export(
+        str(checkpoint),
+        folder,
+        task=TASKS[role],
+        opset=OPSET,
+        library_name="transformers",
+        local_files_only=True,
+        no_post_process=True,
+        # The self-check runs the graphs, and costs a fraction of this.
+        do_validation=False,
+    )
+    # Older checkpoints have only a vocabulary file; the runtime needs the one-file form.
+    AutoTokenizer.from_pretrained(checkpoint, local_files_only=True).backend_tokenizer.save(
+        str(folder / "tokenizer.json")
+    )
+
+
+def quantise(exported: Path, recipe: Recipe, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in ("config.json", "tokenizer.json"):
+        shutil.copyfile(exported / name, folder / name)
+    for path in exported.glob("*.onnx"):
+        onnx.save(quantise_per_token(onnx.load(path)), folder / path.name)

@@ -1,0 +1,126 @@
+"""A llama.cpp context that never reads a shared prefix twice."""
+
+import ctypes
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import llama_cpp
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.core.cancel import Cancel, current_cancel
+from assistant.core.errors import ModelError
+from assistant.inference.llama.weights import Weights
+
+CPU_CHUNK = 64
+"""Tokens read at once. A CPU is no faster with more, and a cancellation loses at most this much work."""
+GPU_CHUNK = 512
+WORTH_SHELVING = 32
+"""Fewer tokens than this are simply read again."""
+
+
+def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((at for at, (one, other) in pairs if one != other), min(len(first), len(second)))
+
+
+@dataclass(frozen=True, eq=False)
+class _Shelved:
+    tokens: list[int]
+    state: Any
+
+
+class Context:
+    """Up to `shelf_bytes` of earlier prompts are kept aside, so that several can take turns without being reread."""
+
+    def __init__(self, weights: Weights, window: int, threads: int, shelf_bytes: int = 0) -> None:
+        self._vocabulary_size = weights.size
+        self._chunk = GPU_CHUNK if weights.on_gpu else CPU_CHUNK
+        parameters = llama_cpp.llama_context_default_params()
+        parameters.n_ctx = window
+        parameters.n_batch = parameters.n_ubatch = self._chunk
+        parameters.n_threads = parameters.n_threads_batch = threads
+        parameters.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_AUTO
+        self._context: Any = llama_cpp.llama_init_from_model(weights.model, parameters)
+        if not self._context:
+            raise ModelError(
+                f"There is no memory for a context of {window} tokens: "
+                "lower `models.context_tokens` or `models.gpu_layers`."
+            )
+        self._memory: Any = llama_cpp.llama_get_memory(self._context)
+        self._batch = llama_cpp.llama_batch_init(self._chunk, 0, 1)
+        self._cancel = Cancel()
+        self._abort = llama_cpp.ggml_abort_callback(lambda _: self._cancel.cancelled)
+        self._tokens: list[int] = []
+        self._shelf: list[_Shelved] = []
+        self._shelf_bytes = shelf_bytes
+        self.tokens_read = 0
+
+    def read(self, tokens: Sequence[int], outputs: int = 1) -> NDArray[np.float32]:
+        """Make the context hold exactly `tokens`. Returns the logits that follow each of the last `outputs`."""
+        if self._shelf_bytes:
+            self._swap(tokens)
+        first_output = len(tokens) - outputs
+        self._keep(min(shared_length(self._tokens, tokens), first_output))
+        logits = []
+        while (start := len(self._tokens)) < len(tokens):
+            logits += self._decode(tokens[start : start + self._chunk], first_output)
+        return np.array(logits, np.float32)
+
+    def append(self, token: int) -> NDArray[np.float32]:
+        return self._decode([token], len(self._tokens))[0]
+
+    def clear(self) -> None:
+        llama_cpp.llama_memory_clear(self._memory, True)
+        self._tokens, self._shelf = [], []
+
+    def _keep(self, count: int) -> None:
+        if not llama_cpp.llama_memory_seq_rm(self._memory, 0, count, -1):
+            # A recurrent model can't be wound back.
+            llama_cpp.llama_memory_clear(self._memory, False)
+            count = 0
+        del self._tokens[count:]
+
+    def _decode(self, chunk: Sequence[int], first_output: int) -> list[NDArray[np.float32]]:
+        self._cancel = current_cancel()
+        self._cancel.check()
+        batch, start = self._batch, len(self._tokens)
+        batch.n_tokens = len(chunk)
+        for at, token in enumerate(chunk):
+            batch.token[at], batch.pos[at], batch.logits[at] = token, start + at, start + at >= first_output
+            batch.n_seq_id[at], batch.seq_id[at][0] = 1, 0
+        # The callback runs after every operation of the graph: too dear for a single token, which is quick anyway.
+        abort = self._abort if len(chunk) > 1 else llama_cpp.ggml_abort_callback()
+        llama_cpp.llama_set_abort_callback(self._context, abort, ctypes.c_void_p())
+        if status := llama_cpp.llama_decode(self._context, batch):
+            self._keep(start)
+            self._cancel.check()
+            raise ModelError(f"llama.cpp failed to read the prompt (status {status}): lower `models.context_tokens`.")
+        self._tokens += chunk
+        self.tokens_read += len(chunk)
+        return [
+            np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self._context, at), (self._vocabulary_size,)).copy()
+            for at in range(max(0, first_output - start), len(chunk))
+        ]
+
+    def _swap(self, tokens: Sequence[int]) -> None:
+        """Shelve the held prompt if `tokens` would wipe out most of it, and take down one that fits better."""
+        shared = shared_length(self._tokens, tokens)
+        best = max(self._shelf, key=lambda shelved: shared_length(shelved.tokens, tokens), default=None)
+        if best and shared_length(best.tokens, tokens) < shared + WORTH_SHELVING:
+            best = None
+        if len(self._tokens) - shared >= WORTH_SHELVING and (best or shared < len(self._tokens) / 2):
+            self._shelve()
+        if best:
+            self._shelf = [shelved for shelved in self._shelf if shelved is not best]
+            self._keep(0)
+            if llama_cpp.llama_state_seq_set_data(self._context, best.state, len(best.state), 0):
+                self._tokens = list(best.tokens)
+        while sum(len(shelved.state) for shelved in self._shelf) > self._shelf_bytes:
+            del self._shelf[0]
+
+    def _shelve(self) -> None:
+        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self._context, 0))()
+        if llama_cpp.llama_state_seq_get_data(self._context, state, len(state), 0):
+            self._shelf.append(_Shelved(list(self._tokens), state))

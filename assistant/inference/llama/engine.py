@@ -1,0 +1,113 @@
+"""What the chat model's process can do, over one set of weights and two contexts."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from assistant.core.errors import ModelError
+from assistant.core.models import Message, Sampling
+from assistant.inference.llama.chat_format import BREAK, ChatFormat
+from assistant.inference.llama.context import Context, shared_length
+from assistant.inference.llama.sampler import Sampler
+from assistant.inference.llama.weights import Weights
+from assistant.inference.replies import THINKING_TAGS, until_stop, without_thinking
+
+SHELF_BYTES = 300 * 10**6
+"""Memory for side prompts set aside: about 2,000 tokens of a 4B model, or 7,000 of the smallest."""
+
+
+class Engine:
+    def __init__(self, path: Path, threads: int, window: int, gpu_layers: int) -> None:
+        self._weights = weights = Weights(path, gpu_layers)
+        self._threads = threads
+        self.window = min(window, weights.trained_window)
+        specials = [*weights.controls.values(), *weights.markup.values()]
+        self._format = ChatFormat(
+            weights.template, specials, weights.spelling(weights.bos), weights.spelling(weights.eos)
+        )
+        self._contexts: dict[bool, Context] = {}
+
+    @property
+    def tokens_read(self) -> int:
+        return sum(context.tokens_read for context in self._contexts.values())
+
+    def count(self, text: str) -> int:
+        return len(self._tokenise(self._format.escape(text)))
+
+    def warm(self, messages: Sequence[Message]) -> None:
+        tokens = self._start(self._format.render(messages, open_reply=False))
+        self._context(side=False).read(tokens[: self.window], outputs=0)
+
+    def stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
+        pieces = self._generate(self._context(side=False), self.prompt(messages), sampling, lead_space=False)
+        return until_stop(without_thinking(pieces), sampling.stop)
+
+    def complete(self, messages: Sequence[Message], sampling: Sampling, prefix: str) -> str:
+        # A space belongs to the token after it, and a prompt that ends in a bare one derails the model.
+        lead_space = prefix.endswith(" ")
+        prompt = self.prompt(messages, prefix.removesuffix(" "))
+        pieces = self._generate(self._context(side=True), prompt, sampling, lead_space)
+        return "".join(until_stop(without_thinking(pieces), sampling.stop))
+
+    def score(self, messages: Sequence[Message], options: Sequence[str], prefix: str) -> list[float]:
+        prompt = self.prompt(messages, prefix)
+        # Each option is tokenised with what precedes it, as the model would have written it.
+        answers = [self.prompt(messages, prefix + option) for option in options]
+        start = max(1, min(shared_length(prompt, answer) for answer in answers))
+        context = self._context(side=True)
+        scores = [0.0] * len(options)
+        read: list[int] = []
+        # Longest first: an option that is one token then needs nothing read for it.
+        for index in sorted(range(len(options)), key=lambda index: -len(answers[index])):
+            answer = answers[index]
+            if len(answer) <= start:
+                continue
+            if not read or read[: len(answer) - 1] != answer[:-1]:
+                read = answer[:-1]
+                logits = context.read(read, outputs=len(answer) - start)
+                logits -= logits.max(axis=1, keepdims=True)
+                logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
+            scores[index] = sum(float(logits[at, token]) for at, token in enumerate(answer[start:]))
+        return scores
+
+    def clear(self) -> None:
+        for context in self._contexts.values():
+            context.clear()
+
+    def prompt(self, messages: Sequence[Message], prefix: str = "") -> list[int]:
+        tokens = self._start(self._format.render(messages) + self._format.escape(prefix))
+        if len(tokens) >= self.window:
+            raise ModelError(
+                f"The prompt has {len(tokens)} tokens and the chat model holds {self.window}: "
+                "shorten it, or raise `models.context_tokens`."
+            )
+        return tokens
+
+    def _start(self, text: str) -> list[int]:
+        tokens, bos = self._tokenise(text), self._weights.bos
+        return [bos, *tokens] if self._weights.wants_bos and tokens[:1] != [bos] else tokens
+
+    def _tokenise(self, text: str) -> list[int]:
+        return [token for run in text.split(BREAK) for token in self._weights.tokenise(run)]
+
+    def _context(self, *, side: bool) -> Context:
+        if side not in self._contexts:
+            self._contexts[side] = Context(self._weights, self.window, self._threads, SHELF_BYTES if side else 0)
+        return self._contexts[side]
+
+    def _generate(self, context: Context, prompt: list[int], sampling: Sampling, lead_space: bool) -> Iterator[str]:
+        weights = self._weights
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        with closing(Sampler(weights, sampling, lead_space)) as sampler:
+            token = None
+            for step in range(min(sampling.max_tokens, self.window - len(prompt))):
+                token = sampler.choose(context.read(prompt)[0] if token is None else context.append(token))
+                # After any other control token, the model would be writing someone else's turn.
+                control = weights.controls.get(token)
+                if weights.ends_reply(token) or (control is not None and control not in THINKING_TAGS):
+                    return
+                piece = decoder.decode(weights.piece(token))
+                yield piece.removeprefix(" ") if lead_space and not step else piece

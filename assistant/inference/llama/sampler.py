@@ -1,0 +1,71 @@
+"""Choosing the next token."""
+
+import ctypes
+from collections import deque
+from typing import Any
+
+import llama_cpp
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.core.errors import ModelError
+from assistant.core.models import Sampling
+from assistant.inference.llama.weights import Weights
+
+TOP_K = 40
+"""llama.cpp's own default. Putting only these to the grammar also spares it a walk over the whole vocabulary."""
+PENALISED_TOKENS = 64
+"""How far back in the reply a repeat is discouraged. The prompt never counts: a recalled name must stay sayable."""
+ROOT = "kith-reply"
+_CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)], align=True)
+
+
+class Sampler:
+    """For one reply. Under a grammar, the reply starts with a space if `lead_space`."""
+
+    def __init__(self, weights: Weights, sampling: Sampling, lead_space: bool) -> None:
+        self._sampling = sampling
+        self._random = np.random.default_rng(None if sampling.seed is None else sampling.seed % 2**64)
+        self._recent: deque[int] = deque(maxlen=PENALISED_TOKENS)
+        self._grammar: Any = None
+        if sampling.grammar:
+            space = '" " ' if lead_space else ""
+            rules = f"{sampling.grammar}\n{ROOT} ::= {space}root\n".encode(errors="replace")
+            self._grammar = llama_cpp.llama_sampler_init_grammar(weights.vocabulary, rules, ROOT.encode())
+            if not self._grammar:
+                raise ModelError("The grammar given to the chat model is not valid GBNF with a `root` rule.")
+
+    def close(self) -> None:
+        if self._grammar:
+            llama_cpp.llama_sampler_free(self._grammar)
+
+    def choose(self, logits: NDArray[np.float32]) -> int:
+        recent, penalty = list(set(self._recent)), self._sampling.repeat_penalty
+        logits[recent] *= np.where(logits[recent] > 0, 1 / penalty, penalty)
+        tokens = self._allowed(np.argpartition(logits, -TOP_K)[-TOP_K:])
+        if not len(tokens):
+            tokens = self._allowed(np.arange(len(logits)))
+        if not len(tokens) or not np.isfinite(logits[tokens].max()):
+            raise ModelError("The chat model has no valid next token: `kith doctor` checks its file.")
+        token = self._draw(tokens[np.argsort(-logits[tokens])[:TOP_K]], logits)
+        self._recent.append(token)
+        if self._grammar:
+            llama_cpp.llama_sampler_accept(self._grammar, token)
+        return token
+
+    def _draw(self, ranked: NDArray[np.intp], logits: NDArray[np.float32]) -> int:
+        if self._sampling.temperature <= 0:
+            return int(ranked[0])
+        odds = np.exp((logits[ranked] - logits[ranked[0]]).astype(np.float64) / self._sampling.temperature)
+        nucleus = odds[: np.searchsorted(np.cumsum(odds / odds.sum()), self._sampling.top_p) + 1]
+        return int(self._random.choice(ranked[: len(nucleus)], p=nucleus / nucleus.sum()))
+
+    def _allowed(self, tokens: NDArray[np.intp]) -> NDArray[np.intp]:
+        if not self._grammar:
+            return tokens
+        candidates = np.zeros(len(tokens), _CANDIDATE)
+        candidates["id"] = tokens
+        data = candidates.ctypes.data_as(llama_cpp.llama_token_data_p)
+        array = llama_cpp.llama_token_data_array(data=data, size=len(tokens), selected=-1, sorted=False)
+        llama_cpp.llama_sampler_apply(self._grammar, ctypes.byref(array))  # type: ignore[arg-type]
+        return candidates["id"][np.isfinite(candidates["logit"])].astype(np.intp)

@@ -1,0 +1,99 @@
+"""The embedder, the NLI model and the reranker."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.core.cancel import current_cancel
+from assistant.core.errors import ModelError
+from assistant.core.models import Verdict
+from assistant.inference.catalog import Embedding
+from assistant.inference.onnx_models.graph import Graph
+from assistant.inference.onnx_models.tokens import TextReader, group_by_length, read_config
+
+MAX_TOKENS = 512
+"""What BERT and RoBERTa were trained on."""
+TOKENISED_AT_ONCE = 1024
+"""Enough texts to sort into even batches, few enough to notice a cancellation."""
+
+Floats = NDArray[np.float32]
+
+
+class _Encoder:
+    def __init__(self, folder: Path, threads: int, max_tokens: int = MAX_TOKENS) -> None:
+        self._reader = TextReader(folder, max_tokens)
+        self._graph = Graph(folder / "model.onnx", threads)
+
+    def _rows(
+        self, inputs: Sequence[tuple[str, ...]], pool: Callable[[Floats, Floats], Floats] | None = None
+    ) -> Floats:
+        """The graph's first output for each input, in the order given."""
+        rows: dict[int, Floats] = {}
+        for start in range(0, len(inputs), TOKENISED_AT_ONCE):
+            encodings = []
+            for texts in inputs[start : start + TOKENISED_AT_ONCE]:
+                current_cancel().check()
+                encodings.append(self._reader.encode(*texts))
+            for group in group_by_length([len(encoding) for encoding in encodings]):
+                batch = self._reader.pad([encodings[index] for index in group])
+                output = self._graph.run(batch)[self._graph.outputs[0]]
+                if pool:
+                    output = pool(output, batch["attention_mask"].astype(np.float32))
+                rows.update(zip((start + index for index in group), output, strict=True))
+        return np.array([rows[index] for index in range(len(inputs))], np.float32)
+
+
+class OnnxEmbedder(_Encoder):
+    def __init__(self, folder: Path, threads: int, name: str, embedding: Embedding) -> None:
+        super().__init__(folder, threads, embedding.max_tokens)
+        self.name = name
+        self._embedding = embedding
+
+    def embed_queries(self, texts: Sequence[str]) -> Floats:
+        return self._embed(self._embedding.query_prefix, texts)
+
+    def embed_passages(self, texts: Sequence[str]) -> Floats:
+        return self._embed(self._embedding.passage_prefix, texts)
+
+    def _embed(self, prefix: str, texts: Sequence[str]) -> Floats:
+        # An empty result still has the model's width.
+        return self._rows([(prefix + text,) for text in texts or [""]], self._pool)[: len(texts)]
+
+    def _pool(self, states: Floats, mask: Floats) -> Floats:
+        if states.ndim != 3:
+            raise ModelError(f"{self.name} gives no token vectors, so it can't be the embedder: name another model.")
+        vectors: Floats = states[:, 0]
+        if self._embedding.pooling == "mean":
+            vectors = np.einsum("btd,bt->bd", states, mask) / mask.sum(axis=1, keepdims=True)
+        if self._embedding.normalise:
+            vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+        return vectors
+
+
+class OnnxNli(_Encoder):
+    def __init__(self, folder: Path, threads: int) -> None:
+        columns = {label.lower(): int(index) for index, label in read_config(folder).get("id2label", {}).items()}
+        labels = ("entailment", "neutral", "contradiction")
+        if set(columns) != set(labels):
+            raise ModelError(f"An NLI model needs the labels {', '.join(labels)}, and {folder} has others.")
+        self._columns = [columns[label] for label in labels]
+        super().__init__(folder, threads)
+
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+        if not pairs:
+            return []
+        logits = self._rows(pairs)[:, self._columns].astype(np.float64)
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return [Verdict(*row) for row in (odds / odds.sum(axis=1, keepdims=True)).tolist()]
+
+
+class OnnxReranker(_Encoder):
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        if not texts:
+            return []
+        logits = self._rows([(query, text) for text in texts])
+        if logits.shape[1:] != (1,):
+            raise ModelError("The reranker must give one score for a query and a text: name a cross-encoder.")
+        return [float(logit) for logit in logits[:, 0]]

@@ -1,0 +1,55 @@
+"""One ONNX graph, run so that `current_cancel()` can stop it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+from numpy.typing import NDArray
+from onnxruntime.capi import onnxruntime_pybind11_state as native
+
+from assistant.core.cancel import current_cancel
+from assistant.core.errors import ModelError
+from assistant.inference.manifest import REPAIR
+
+# ONNX Runtime's exceptions share no base class but Exception.
+RUNTIME_ERRORS: tuple[type[Exception], ...] = (
+    RuntimeError,
+    *(kind for kind in vars(native).values() if isinstance(kind, type) and issubclass(kind, Exception)),
+)
+FATAL_ONLY = 4
+
+Tensors = dict[str, NDArray[Any]]
+
+
+class Graph:
+    def __init__(self, path: Path, threads: int) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        # Failures arrive as exceptions; a log line would be drawn over the terminal app.
+        options.log_severity_level = FATAL_ONLY
+        # Spinning threads would take cores from the chat model, and keep an idle Kith busy.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._path = path
+        try:
+            self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+        except RUNTIME_ERRORS as error:
+            raise ModelError(f"The model file {path} is corrupt or not an ONNX model: {REPAIR}.") from error
+        self.inputs: list[str] = [node.name for node in self._session.get_inputs()]
+        self.outputs: list[str] = [node.name for node in self._session.get_outputs()]
+
+    def run(self, tensors: Mapping[str, NDArray[Any]]) -> Tensors:
+        """All outputs by name. Tensors that the graph has no input for are ignored."""
+        if missing := [name for name in self.inputs if name not in tensors]:
+            raise ModelError(f"{self._path} needs the input '{missing[0]}', so it is the wrong kind of model.")
+        cancel = current_cancel()
+        options = onnxruntime.RunOptions()
+        options.log_severity_level = FATAL_ONLY
+        try:
+            with cancel.interrupting(lambda: setattr(options, "terminate", True)):
+                results = self._session.run(None, {name: tensors[name] for name in self.inputs}, options)
+        except RUNTIME_ERRORS as error:
+            cancel.check()
+            raise ModelError(f"{self._path} failed while running ({error}): `kith doctor` checks it.") from error
+        return dict(zip(self.outputs, results, strict=True))
