@@ -1,1 +1,106 @@
-"""The records of tasks and of style."""
+"""The records of tasks and of style. Removal is a status, so that a merge can't bring a thing back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from assistant.core.records import Record
+
+Trait = Literal["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"]
+Level = Literal["high", "low"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reminder(Record):
+    kind = "reminder"
+
+    text: str
+    due_at: datetime
+    """When it next fires."""
+    starts_at: datetime
+    """The first time that was asked for. Repeats keep its time of day on the clocks of `zone`."""
+    zone: str
+    """An IANA time zone, or a fixed offset such as `+05:30`."""
+    repeat: str = ""
+    """An iCalendar RRULE, such as `FREQ=WEEKLY;BYDAY=MO`."""
+    status: Literal["waiting", "fired", "cancelled"] = "waiting"
+    sources: tuple[str, ...] = ()
+    updated_at: datetime
+
+    @property
+    def moment(self) -> datetime:
+        return self.due_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListItem(Record):
+    kind = "item"
+
+    list_name: str
+    """In lower case: `to-do`, `shopping`, or a name of the user's."""
+    text: str
+    status: Literal["open", "done", "removed"] = "open"
+    sources: tuple[str, ...] = ()
+    added_at: datetime
+    updated_at: datetime
+
+    @property
+    def moment(self) -> datetime:
+        return self.added_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class Transaction(Record):
+    """A confirmed call to a service that the user added, such as a booking."""
+
+    kind = "transaction"
+
+    service: str
+    intent: str
+    values: dict[str, str]
+    sources: tuple[str, ...] = ()
+    made_at: datetime
+
+    @property
+    def moment(self) -> datetime:
+        return self.made_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic(Record):
+    """A topic that Kith has brought up, and so never will again. Its id is derived from the subject's."""
+
+    kind = "topic"
+
+    opened_at: datetime
+
+    @property
+    def moment(self) -> datetime:
+        return self.opened_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraitCues(Record):
+    """The signs of personality in one turn."""
+
+    kind = "cues"
+
+    cues: tuple[str, ...]
+    """The names of the cues, and none of the user's words."""
+    sources: tuple[str, ...]
+    said_at: datetime
+
+    @property
+    def moment(self) -> datetime:
+        return self.said_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraitChoice(Record):
+    """The user's say over one trait. Its id is `derived_id("trait", trait)`."""
+
+    kind = "trait"
+
+    trait: Trait
+    choice: Literal["high", "low", "off", "auto"]
+    updated_at: datetime

@@ -1,0 +1,1 @@
+"""Schema-guided tasks: one engine, and the services that it drives."""
