@@ -1,8 +1,133 @@
 """The tables that make records searchable, by word and by vector. All of it can be rebuilt from the store."""
 
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from assistant.core.events import HitKind
+from assistant.core.models import Embedder, Models
+from assistant.core.records import Fact, Record, Turn
+from assistant.memory.passages import kind_of, passages_of
+from assistant.memory.shelf import Shelf
 from assistant.memory.store import Store
+
+_EMBEDDER = "embedder"
+# About a second of work, which is all that a keystroke can waste.
+_PASSAGES_PER_STEP = 64
+_RECORDS_PER_WRITE = 5000
 
 
 class SearchIndex:
+    """Words are indexed as records are written; vectors follow in the background."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
+        self.shelves: dict[HitKind, Shelf] = {kind: Shelf(store.database, kind) for kind in get_args(HitKind)}
+        self._whole_at = -2
+        """The version of the store at which every record was last known to have its passages."""
+        self._tables_when_whole: list[str] = []
+        self._queue: list[tuple[float, str, HitKind]] = []
+        self._queue_is_stale = False
+        store.watch(self._follow)
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of the search tables that exist."""
+        names = [name for shelf in self.shelves.values() for name in (shelf.passages, shelf.vectors)]
+        return [name for name in names if self._store.database.exists(name)]
+
+    def embedder(self, models: Models) -> Embedder | None:
+        """The embedder, if it is the one that made the stored vectors."""
+        name = self._store.marker(_EMBEDDER)
+        return models.embedder() if name and models.has("embedder") and models.embedder().name == name else None
+
+    def waiting(self, models: Models) -> int:
+        """How many passages lack a vector from the present embedder."""
+        self.heal()
+        usable = not models.has("embedder") or self.embedder(models)
+        return sum(max(0, s.embeddable() - (s.embedded() if usable else 0)) for s in self.shelves.values())
+
+    def step(self, models: Models) -> int:
+        """Embed a few passages, newest first, and return how many: 0 when none is left."""
+        self.heal()
+        embedder = models.embedder()
+        self._adopt(embedder)
+        if not self._queue or self._queue_is_stale:
+            self._queue = sorted((*row, kind) for kind, shelf in self.shelves.items() for row in shelf.unembedded())
+            self._queue_is_stale = False
+        batch = self._queue[-_PASSAGES_PER_STEP:]
+        for kind, shelf in self.shelves.items():
+            if passages := shelf.fetch("key", [key for _, key, its_kind in batch if its_kind == kind]):
+                vectors = embedder.embed_passages([passage.labelled for passage in passages])
+                with self._store.database.locked():
+                    if self._store.marker(_EMBEDDER) == embedder.name:
+                        shelf.add_vectors(passages, vectors)
+                        shelf.index_vectors()
+        del self._queue[-_PASSAGES_PER_STEP:]
+        if not self._queue:
+            self.settle()
+        return len(batch)
+
+    def settle(self) -> None:
+        """Bring the indexes up to date after many writes, which the next search would otherwise wait for."""
+        for shelf in self.shelves.values():
+            shelf.index_words()
+
+    def heal(self) -> None:
+        """Make up for a kill between a record's write and its passages', or for a table that was removed."""
+        if self._store.version == self._whole_at and self.tables == self._tables_when_whole:
+            return
+        if not self._counts_agree():
+            with self._store.database.locked():
+                # Another process may just have been between its two writes.
+                if not self._counts_agree():
+                    self._reconcile()
+        self._whole_at, self._tables_when_whole = self._store.version, self.tables
+
+    def rebuild(self) -> None:
+        """Make the search tables afresh from the records. The vectors follow in the background."""
+        with self._store.database.locked():
+            for name in reversed(self.tables):
+                self._store.database.drop(name)
+            self._reconcile()
+            self.settle()
+
+    def purge(self, ids: Iterable[str] = ()) -> None:
+        """Leave no word or vector of a deleted record in any file, nor the former text of the records `ids`."""
+        with self._store.database.locked():
+            self._reconcile(ids)
+            for shelf in self.shelves.values():
+                shelf.rewrite()
+
+    def _adopt(self, embedder: Embedder) -> None:
+        if self._store.marker(_EMBEDDER) != embedder.name:
+            with self._store.database.locked():
+                for shelf in self.shelves.values():
+                    self._store.database.drop(shelf.vectors)
+                self._store.mark(_EMBEDDER, embedder.name)
+                self._queue = []
+
+    def _follow(self, put: Sequence[Record], deleted: Sequence[str]) -> None:
+        self._replace(put, deleted)
+        if (version := self._store.version) == self._whole_at + 1:
+            self._whole_at = version
+
+    def _replace(self, put: Iterable[Record], deleted: Sequence[str]) -> None:
+        searchable = [record for record in put if isinstance(record, Turn | Fact)]
+        for kind, shelf in self.shelves.items():
+            records = [record for record in searchable if kind_of(record) == kind]
+            if records or deleted:
+                ids = [*(record.id for record in records), *deleted]
+                shelf.replace(ids, [passage for record in records for passage in passages_of(record)])
+                self._queue_is_stale = True
+
+    def _counts_agree(self) -> bool:
+        indexed = sum(shelf.records() for shelf in self.shelves.values())
+        return indexed == self._store.count(Turn) + self._store.count(Fact)
+
+    def _reconcile(self, changed: Iterable[str] = ()) -> None:
+        stored = {*self._store.ids(Turn), *self._store.ids(Fact)}
+        indexed = {id for shelf in self.shelves.values() for id in shelf.ids()}
+        self._replace((), list(indexed - stored))
+        missing = list((stored - indexed) | stored.intersection(changed))
+        for start in range(0, len(missing), _RECORDS_PER_WRITE):
+            self._replace(self._store.get_many(Record, missing[start : start + _RECORDS_PER_WRITE]).values(), ())

@@ -1,0 +1,64 @@
+"""Which part of the profile a fact belongs to, told from its wording."""
+
+import re
+
+from assistant.core.profile import Heading
+
+_I = r"\bi(?:'m| am|'d| would|'ve| have)?(?: (?:\w+ly|do|also|just|still|always|often|much|quite|very|so|now))*"
+_NOT = r"(?:do not|don't|never|not|no longer)(?: \w+ly)?"
+_PATTERNS: tuple[tuple[Heading, str], ...] = (
+    (
+        "instructions",
+        rf"{_I} (?:{_NOT} )?(?:want|like|need|prefer|expect|ask|rather)(?: that| it when| it if)? you\b"
+        r"|\b(?:prefer|like|want)s? (?:\w+ ){0,3}(?:answers|replies|responses)\b|\bcall me\b|\bto be called\b",
+    ),
+    (
+        "constraints",
+        r"allerg|intoleran|\bco?eliac|\bvegan\b|\bvegetarian\b|\bpesc[ae]tarian|\bkosher\b|\bhalal\b|\bdiabet|\bteetotal"
+        r"|\bsober\b|\bpregnant\b|wheelchair|\basthma|\bepilep|\w+-free diet|\bbudget\b|phobia|\bsensitiv(?:e|ity) to"
+        rf"|{_I} (?:can't|cannot|can not|mustn't|must not|unable to|not allowed|must avoid|(?:have|need) to avoid)"
+        rf"(?! (?:stand|wait|believe|bear))|{_I} {_NOT} (?:eat|drink|drive|fly|smoke|consume)\b|{_I} (?:refuse|strictly)",
+    ),
+    (
+        "dislikes",
+        rf"{_I} (?:hate|dislike|detest|despise|loathe|avoid|(?:can't|cannot) (?:stand|bear)|afraid|scared|opposed"
+        rf"|tired of|averse|{_NOT} (?:like|enjoy|love|care for|want|a (?:big )?fan|into|keen|fond|interested))\b"
+        r"|\baversion\b|\bno interest\b|\bdistaste\b|\bdislike (?:for|of)\b"
+        r"|\bi find .{0,80}\b(?:boring|annoying|tedious|stressful|overwhelming|distracting|un\w+ing|un\w+able)\b",
+    ),
+    (
+        "preferences",
+        rf"{_I} (?:prefer|rather|only|exclusively|insist|favou?r|value|prioriti[sz]e|opt|\w+ (?:best|better))\b"
+        r"|\bpreference\b|\bi (?:always|usually|never)\b",
+    ),
+    (
+        "interests",
+        rf"{_I} (?:interested|into|passionate|fascinated|curious|obsessed|(?:been )?learning|collect|play|follow"
+        r"|practi[sc]e|an avid|a keen)\b|\bhobb(?:y|ies)\b|\b(?:spare|free) time\b",
+    ),
+    (
+        "likes",
+        rf"{_I} (?:like|love|enjoy|adore|fond|keen on|a (?:big |huge )?fan)\b(?! to (?:know|ask|see if))|\bfavou?rite\b",
+    ),
+    (
+        "biography",
+        rf"\bmy name\b|{_I} (?:live|living|moved|work|working (?:as|at|for)|study|studied|studying|teach|grew up"
+        r"|was born|come from|from|speak|married|single|divorced|engaged|retired|graduated|own|\d+(?: years old)?\W*$)\b"
+        r"|\bi(?:'m| am) an? (?!bit|little|lot)|\bi have (?:an?|one|two|three|four|five|\d+) (?:\w+ )?(?:{kin})"
+        r"|\bmy (?:\w+ )?(?:{kin})(?:'s name)? (?:\w+ )?(?:is|are|lives|works)\b|\bmy (?:birthday|job)\b".replace(
+            "{kin}",
+            "wife|husband|partner|[bg]\\w+friend|sons?|daughters?|kids?|child|children|sisters?|brothers?|mother|father"
+            "|m[ou]m|dad|parents|dogs?|cats?|pupp(?:y|ies)|kittens?",
+        ),
+    ),
+)
+_HEADINGS = [(heading, re.compile(pattern)) for heading, pattern in _PATTERNS]
+_ABOUT_ANOTHER = re.compile(r"^my (?!favou?rite|budget|diet|doctor)[\w' ]{1,30}? (?:is|are|has|have)\b")
+
+
+def heading_of(text: str) -> Heading | None:
+    """None for what is no part of a profile, such as a passing event."""
+    plain = text.lower().replace("’", "'")
+    found = next((heading for heading, pattern in _HEADINGS if pattern.search(plain)), None)
+    # "My sister is vegan" describes the user's family, and binds nothing that the user does.
+    return "biography" if found == "constraints" and _ABOUT_ANOTHER.search(plain) else found
