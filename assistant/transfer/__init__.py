@@ -1,0 +1,1 @@
+"""The memory file, and one reader for each foreign format."""

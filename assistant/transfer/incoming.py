@@ -1,0 +1,48 @@
+"""What every reader yields."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+Role = Literal["user", "assistant", "note", "document"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    """The foreign conversation or document that a message belongs to."""
+
+    source: str
+    key: str | None = None
+    """Its id in the foreign format."""
+    title: str = ""
+    started_at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Message:
+    origin: Origin
+    role: Role
+    text: str
+    at: datetime | None = None
+    """Without a UTC offset, it is local time."""
+    speaker: str = ""
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class Skip:
+    """Something that was left out."""
+
+    reason: str
+    """The same words for each case of a kind, so that they can be counted."""
+    detail: str = ""
+    fault: bool = True
+    """False for what is left out by design, such as a tool call."""
+
+
+class Unreadable(Exception):
+    """One line or conversation is at fault, and the rest of the file may be sound."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(f"{reason}: {detail}" if detail else reason)
+        self.skip = Skip(reason, detail)

@@ -1,0 +1,140 @@
+"""Turning foreign messages into conversations and turns, and storing those that are new."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from assistant.core.records import ASSISTANT, USER, Conversation, Record, Tombstone, Turn, derived_id
+from assistant.core.text import shorten, storable
+from assistant.memory.home import Home
+from assistant.memory.tombstones import buried
+from assistant.transfer.incoming import Message, Origin, Skip
+from assistant.transfer.summary import Tally
+
+# Each commit scans the table's ids, so batches are large; the bound on text keeps their memory small.
+BATCH_TURNS = 10_000
+BATCH_CHARACTERS = 4 * 2**20
+_TITLE_WIDTH = 60
+FORGOTTEN = Skip("forgotten earlier, so not brought back", fault=False)
+
+
+@dataclass
+class _Progress:
+    conversation: Conversation
+    said_at: datetime
+    position: int = 0
+
+
+class Intake:
+    """Ids come from content, so a second import adds nothing, and files that reuse an id don't collide."""
+
+    def __init__(self, home: Home, tally: Tally, dry_run: bool) -> None:
+        self._home, self._tally, self._dry_run = home, tally, dry_run
+        self._undated = home.now()
+        self._open: dict[Origin, _Progress] = {}
+        self._repeats: Counter[str] = Counter()
+        self._batch: list[tuple[Turn, Conversation]] = []
+        self._characters = 0
+        self._counted: set[str] = set()
+
+    def next_file(self) -> None:
+        self._open.clear()
+        self._repeats.clear()
+
+    def add(self, message: Message) -> None:
+        origin, text = message.origin, storable(message.text.replace("\r\n", "\n").strip())
+        speaker = storable(message.speaker) or (ASSISTANT if message.role == ASSISTANT else USER)
+        # A document's date is only that of its file, which a copy changes.
+        stamp = _stamp(None if message.role == "document" else message.at)
+        content = derived_id(origin.source, origin.key, message.id, message.role, speaker, stamp, text)
+        at = _aware(message.at)
+        place = self._open.get(origin) or self._begin(message, text, content)
+        # Without a time, only its conversation tells one "yes" from another.
+        identity = content if stamp or message.role == "note" else derived_id(place.conversation.id, content)
+        self._repeats[identity] += 1
+        place.said_at = at or place.said_at
+        turn = Turn(
+            id=derived_id("turn", identity, self._repeats[identity]),
+            conversation=place.conversation.id,
+            role=message.role,
+            speaker=speaker,
+            text=text,
+            said_at=place.said_at,
+            position=place.position,
+            external_id=message.id and storable(message.id),
+            external_conversation=origin.key and storable(origin.key),
+            pending=_work(message.role, speaker),
+        )
+        place.position += 1
+        self._batch.append((turn, place.conversation))
+        self._characters += len(text)
+        if len(self._batch) >= BATCH_TURNS or self._characters >= BATCH_CHARACTERS:
+            self.flush()
+
+    def _begin(self, first: Message, text: str, content: str) -> _Progress:
+        origin = first.origin
+        # Undated conversations keep the order of the file.
+        self._undated += timedelta(microseconds=1)
+        started_at = _aware(origin.started_at or first.at) or self._undated
+        conversation = Conversation(
+            id=derived_id("conversation", origin.title if first.role == "document" else content),
+            started_at=started_at,
+            updated_at=started_at,
+            title=storable(origin.title) or shorten(text, _TITLE_WIDTH),
+            source=origin.source,
+        )
+        self._open[origin] = _Progress(conversation, started_at)
+        return self._open[origin]
+
+    def flush(self) -> None:
+        batch, self._batch, self._characters = self._batch, [], 0
+        store, new = self._home.store, list[Record]()
+        with store.database.locked():
+            stones = {stone.target: stone for stone in store.all(Tombstone)}
+            stored = store.get_many(Record, [record.id for pair in batch for record in pair])
+            for turn, conversation in batch:
+                if buried(turn, stones):
+                    self._tally.skip(FORGOTTEN)
+                elif turn.id in stored or turn.id in self._counted:
+                    self._tally.already_there[_label(turn)] += 1
+                else:
+                    if conversation.id not in stored and conversation.id not in self._counted:
+                        self._note(_revived(conversation, turn, stones), new)
+                    self._note(turn, new)
+            if not self._dry_run:
+                store.write(new)
+
+    def _note(self, record: Record, new: list[Record]) -> None:
+        new.append(record)
+        self._counted.add(record.id)
+        self._tally.added[_label(record)] += 1
+
+
+def _revived(conversation: Conversation, turn: Turn, stones: dict[str, Tombstone]) -> Conversation:
+    """A forgotten conversation that went on afterwards starts again there, without its old title."""
+    if not buried(conversation, stones):
+        return conversation
+    return Conversation(
+        id=conversation.id, started_at=turn.said_at, updated_at=turn.said_at, source=conversation.source
+    )
+
+
+def _label(record: Record) -> str:
+    if isinstance(record, Turn):
+        return {"note": "note", "document": "passage"}.get(record.role, "turn")
+    return "document" if getattr(record, "source", "") == "document" else record.kind
+
+
+def _work(role: str, speaker: str) -> tuple[str, ...]:
+    if role == "document":
+        return ()
+    return ("extract", "traits") if role == speaker == USER else ("extract",)
+
+
+def _aware(at: datetime | None) -> datetime | None:
+    return at.astimezone() if at and not at.tzinfo else at
+
+
+def _stamp(at: datetime | None) -> str:
+    """The same on every machine, whatever its time zone."""
+    return "" if at is None else (at.astimezone(UTC) if at.tzinfo else at).isoformat()
