@@ -1,0 +1,1 @@
+"""Measuring Kith on public data, through the same `Assistant` that people use."""

@@ -1,0 +1,102 @@
+"""What every evaluation is given: its data, a seeded sample, scratch homes, cached models and a way to resume."""
+
+import hashlib
+import json
+import random
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import assistant
+from assistant.api import Assistant
+from assistant.core.errors import InputError
+from assistant.core.events import Progress
+from assistant.core.models import ModelRole, Models
+from assistant.core.paths import model_folder
+from assistant.core.settings import Settings, load_settings
+from assistant.evaluation.cache import Cache, CachedModels
+from assistant.inference.loader import open_models
+from assistant.inference.sources import installed_source
+from assistant.memory.home import local_now
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    name: str
+    cache: Cache
+    data_path: Path | None = None
+    limit: int | None = None
+    seed: int = 0
+    parts: tuple[str, ...] = ()
+    """Which of the evaluation's measurements to take."""
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    """Settings, by dotted key. The user's own `config.toml` is never read."""
+    progress: Callable[[Progress], None] = lambda _: None
+    given_models: Models | None = None
+    """Used in place of the installed models, and not cached."""
+
+    @property
+    def data(self) -> Path:
+        if self.data_path is None:
+            raise InputError(f"The {self.name} evaluation needs its data set. Give the file or folder with --data.")
+        return self.data_path
+
+    @cached_property
+    def settings(self) -> Settings:
+        with tempfile.TemporaryDirectory() as empty:
+            return load_settings(Path(empty), self.overrides)
+
+    @cached_property
+    def model_names(self) -> dict[ModelRole, str]:
+        roles: tuple[ModelRole, ...] = () if self.given_models else get_args(ModelRole)
+        return {role: found.name for role in roles if (found := installed_source(role, self.settings, model_folder()))}
+
+    @cached_property
+    def models(self) -> Models:
+        return self.given_models or CachedModels(open_models(self.settings), self.model_names, self.cache)
+
+    def sample(self, items: Iterable[T]) -> list[T]:
+        """At most `limit` of the items, in their order. A larger limit includes a smaller one's sample."""
+        listed = list(items)
+        order = random.Random(self.seed).sample(range(len(listed)), len(listed))
+        return [listed[index] for index in sorted(order[: self.limit])]
+
+    def each(self, label: str, items: Sequence[T], work: Callable[[T], Any]) -> list[Any]:
+        """`work`'s JSON result for each item, known by its `repr`. A result from the same code and settings is reused."""
+        setting = [self.name, label, self.seed, _code_digest(), self.settings.model_dump_json(), self.model_names]
+        results: list[Any] = []
+        for item in items:
+            self.progress(Progress(label, len(results), len(items)))
+            results += self.cache.each(setting, [repr(item)], lambda _, item=item: [work(item)])  # type: ignore[misc]
+        self.progress(Progress(label, len(items), len(items)))
+        return results
+
+    @contextmanager
+    def kith(
+        self,
+        messages: Iterable[Mapping[str, Any]] = (),
+        *,
+        settings: Mapping[str, Any] | None = None,
+        now: Callable[[], datetime] = local_now,
+    ) -> Iterator[Assistant]:
+        """An `Assistant` in a scratch home, which has imported `messages` as a message list and run no job."""
+        with tempfile.TemporaryDirectory(prefix="kith-eval-", ignore_cleanup_errors=True) as scratch:
+            chosen = {"chat.temperature": 0, **self.overrides, **(settings or {})}
+            with Assistant.open(Path(scratch, "home"), settings=chosen, _models=self.models, _now=now) as kith:
+                if lines := "".join(json.dumps(message) + "\n" for message in messages):
+                    Path(scratch, "messages.jsonl").write_text(lines, encoding="utf-8")
+                    kith.import_file(Path(scratch, "messages.jsonl"))
+                yield kith
+
+
+@cache
+def _code_digest() -> str:
+    sources = sorted(Path(assistant.__file__).parent.rglob("*.py"))
+    return hashlib.blake2b(b"".join(path.read_bytes() for path in sources)).hexdigest()
