@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from typing import IO, Any, cast
 
@@ -76,11 +77,20 @@ class Child:
             receive({"ended": ": ".join([f"exit status {status}", *last_words])})
 
 
+def _die(kind: type[BaseException], error: BaseException | None, trace: Any) -> None:
+    """A fault on any thread ends the child, so that the parent reports it instead of waiting for ever."""
+    traceback.print_exception(kind, error, trace)
+    print(f"{kind.__name__}: {' '.join(str(error).split())[:300]}", file=sys.stderr, flush=True)
+    os._exit(1)
+
+
 class Parent:
     """The child's end. Whatever libraries print goes to the log, not into the pipe."""
 
     def __init__(self) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        sys.excepthook = _die
+        threading.excepthook = lambda failure: _die(*failure[:3])
         self._input = os.fdopen(os.dup(0), "rb")
         self._output = os.fdopen(os.dup(1), "wb")
         # On Windows, loading a library can block for as long as another thread waits on descriptor 0.

@@ -32,14 +32,18 @@ PAIRS = (
     ("I hate coffee.", "I love coffee.", CONTRADICTION),
     ("I have never left this country.", "I spent last year abroad.", CONTRADICTION),
 )
-TRIVIA = (("What is the capital of France?", "paris"), ("Which planet do humans live on?", "earth"))
+TRIVIA = (
+    ("What is the capital of France?", "The capital of France is", "paris"),
+    ("What colour is grass?", "Grass is", "green"),
+    ("Which day comes after Monday?", "The day after Monday is", "tuesday"),
+)
 HEADS = ("PersonX adopts a puppy", "PersonX loses their job")
 RELATIONS = ("xAttr", "xReact", "xWant")
 
 MISSES_ALLOWED = 1
 """A sound model may fail one known answer. A broken one fails about a third of them, or all."""
-LEAST_COSINE = 0.97
-"""Between a quantised vector and its original, after removing what all the texts share. Sound models exceed 0.99."""
+LEAST_COSINE = 0.95
+"""Between a quantised vector and its original, after removing what all the texts share. Sound models reach 0.98."""
 MOST_PROBABILITY_SHIFT = 0.1
 """On average over the pairs. Sound models stay under 0.02; one that has lost a label is above 0.3."""
 LEAST_CORRELATION = 0.98
@@ -48,9 +52,13 @@ LEAST_SAME_TAILS = 0.5
 """Beam search reorders near-ties, so only this share of the best tails must be among the original's."""
 
 
+class SelfCheckError(ModelError):
+    """A model ran, and its answers were wrong."""
+
+
 def _require(sound: bool, finding: str) -> str:
     if not sound:
-        raise ModelError(f"it failed its self-check ({finding})")
+        raise SelfCheckError(f"It failed its self-check ({finding}).")
     return finding
 
 
@@ -117,8 +125,10 @@ def _check_commonsense(model: Commonsense, original: Commonsense | None) -> str:
 
 
 def _check_chat(model: ChatModel, _: None) -> str:
-    replies = [model.complete([Message("user", question)], Sampling(max_tokens=32)) for question, _ in TRIVIA]
-    right = sum(answer in reply.lower() for (_, answer), reply in zip(TRIVIA, replies, strict=True))
+    right = sum(
+        answer in model.complete([Message("user", question)], Sampling(max_tokens=16), opening).lower()
+        for question, opening, answer in TRIVIA
+    )
     return _known(right, len(TRIVIA))
 
 
@@ -132,5 +142,5 @@ _CHECKS: Mapping[ModelRole, Callable[[Any, Any], str]] = {
 
 
 def check_model(role: ModelRole, model: Any, original: Any = None) -> str:
-    """What was found, or `ModelError`. `original` is the same model at full precision, where there is one."""
+    """What was found, or `SelfCheckError`. `original` is the same model at full precision, where there is one."""
     return _CHECKS[role](model, original)

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
@@ -27,7 +26,8 @@ def _to_int8(values: NDArray[np.float32], axis: int, levels: int) -> tuple[NDArr
 
 
 class _Rewriter:
-    def __init__(self, graph: Any) -> None:
+    def __init__(self, graph: Any, products: bool) -> None:
+        self._products = products
         self._weights = {tensor.name: tensor for tensor in graph.initializer}
         # The exporter names a tied weight's other uses through Identity nodes.
         for node in graph.node:
@@ -43,7 +43,7 @@ class _Rewriter:
         }
 
     def rewrite(self, node: Any) -> Iterator[Any]:
-        if node.op_type == "MatMul" and (weight := self._matrix(node.input[1])):
+        if self._products and node.op_type == "MatMul" and (weight := self._matrix(node.input[1])):
             yield from self._product(node.input[0], weight, node.output[0])
         elif node.op_type == "Gather" and (table := self._matrix(node.input[0])) and table.dims[0] >= TABLE_ROWS:
             yield from self._lookup(table, node.input[1], node.output[0])
@@ -79,10 +79,10 @@ class _Rewriter:
         yield helper.make_node("Mul", [f"{y}/unscaled", f"{y}/scale"], [y])
 
 
-def quantise_per_token(model: Any) -> Any:
-    """A quantised copy of a model of opset 18 or later."""
+def quantise_per_token(model: Any, *, products: bool = True) -> Any:
+    """A quantised copy of a model of opset 18 or later. Without `products`, only the vocabulary's table changes."""
     graph = model.graph
-    rewriter = _Rewriter(graph)
+    rewriter = _Rewriter(graph, products)
     nodes = [new for node in graph.node for new in rewriter.rewrite(node)]
     used = {output.name for output in graph.output}
     kept = []
@@ -91,8 +91,8 @@ def quantise_per_token(model: Any) -> Any:
             kept.append(node)
             used.update(node.input)
     weights = [tensor for tensor in graph.initializer if tensor.name in used]
-    weights += [numpy_helper.from_array(values, name) for name, values in rewriter.constants.items()]
-    return onnx.helper.make_model(
+    weights += [numpy_helper.from_array(values, name) for name, values in rewriter.constants.items() if name in used]
+    return helper.make_model(
         helper.make_graph(kept[::-1], graph.name, graph.input, graph.output, weights),
         ir_version=model.ir_version,
         opset_imports=[*model.opset_import, helper.make_opsetid("com.microsoft", 1)],

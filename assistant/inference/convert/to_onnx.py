@@ -3,8 +3,10 @@
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import onnx
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from optimum.exporters.onnx import main_export
 from transformers import AutoTokenizer
 
@@ -19,6 +21,7 @@ TASKS: Mapping[ModelRole, str] = {
     "commonsense": "text2text-generation-with-past",
 }
 OPSET = 18
+INT8_ARITHMETIC = 4
 
 
 def export(checkpoint: Path, role: ModelRole, folder: Path) -> None:
@@ -34,6 +37,9 @@ def export(checkpoint: Path, role: ModelRole, folder: Path) -> None:
         # The self-check runs the graphs, and costs a fraction of this.
         do_validation=False,
     )
+    if role == "commonsense":
+        # The exporter moves the decoding settings to a file of their own.
+        shutil.copyfile(checkpoint / "config.json", folder / "config.json")
     # Older checkpoints have only a vocabulary file; the runtime needs the one-file form.
     AutoTokenizer.from_pretrained(checkpoint, local_files_only=True).backend_tokenizer.save(
         str(folder / "tokenizer.json")
@@ -45,4 +51,13 @@ def quantise(exported: Path, recipe: Recipe, folder: Path) -> None:
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(exported / name, folder / name)
     for path in exported.glob("*.onnx"):
-        onnx.save(quantise_per_token(onnx.load(path)), folder / path.name)
+        model = onnx.load(path)
+        onnx.save(_in_blocks(model) if recipe == "onnx-block8" else quantise_per_token(model), folder / path.name)
+
+
+def _in_blocks(model: Any) -> Any:
+    """Slower than per-token products, but a decoder's errors compound, and this keeps its text."""
+    model = quantise_per_token(model, products=False)
+    quantiser = MatMulNBitsQuantizer(model, bits=8, block_size=32, is_symmetric=True, accuracy_level=INT8_ARITHMETIC)
+    quantiser.process()
+    return quantiser.model.model

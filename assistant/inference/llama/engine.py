@@ -38,7 +38,7 @@ class Engine:
         return len(self._tokenise(self._format.escape(text)))
 
     def warm(self, messages: Sequence[Message]) -> None:
-        tokens = self._start(self._format.render(messages, open_reply=False))
+        tokens = self._start(self._format.render(messages, open_reply=messages[-1].role == "user"))
         self._context(side=False).read(tokens[: self.window], outputs=0)
 
     def stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:

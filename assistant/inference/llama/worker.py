@@ -2,9 +2,7 @@
 
 import os
 import queue
-import sys
 import threading
-import traceback
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -99,14 +97,5 @@ class _Worker:
             del self._cancels[number]
 
 
-def _die(kind: type[BaseException], error: BaseException | None, trace: Any) -> None:
-    """A fault on either thread ends the process, so that the parent reports it instead of waiting for ever."""
-    traceback.print_exception(kind, error, trace)
-    sys.stderr.flush()
-    os._exit(1)
-
-
 if __name__ == "__main__":
-    sys.excepthook = _die
-    threading.excepthook = lambda failure: _die(*failure[:3])
     _Worker().run()

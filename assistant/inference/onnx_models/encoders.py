@@ -11,7 +11,7 @@ from assistant.core.errors import ModelError
 from assistant.core.models import Verdict
 from assistant.inference.catalog import Embedding
 from assistant.inference.onnx_models.graph import Graph
-from assistant.inference.onnx_models.tokens import TextReader, group_by_length, read_config
+from assistant.inference.onnx_models.tokens import TextReader, group_by_length, padded, read_config
 
 MAX_TOKENS = 512
 """What BERT and RoBERTa were trained on."""
@@ -37,8 +37,9 @@ class _Encoder:
                 current_cancel().check()
                 encodings.append(self._reader.encode(*texts))
             for group in group_by_length([len(encoding) for encoding in encodings]):
-                batch = self._reader.pad([encodings[index] for index in group])
-                output = self._graph.run(batch)[self._graph.outputs[0]]
+                batch = self._reader.pad([encodings[index].ids for index in group])
+                batch["token_type_ids"] = padded([encodings[index].type_ids for index in group])
+                output, *_ = self._graph.run(batch).values()
                 if pool:
                     output = pool(output, batch["attention_mask"].astype(np.float32))
                 rows.update(zip((start + index for index in group), output, strict=True))

@@ -1,5 +1,6 @@
 """One ONNX graph, run so that `current_cancel()` can stop it."""
 
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -23,33 +24,41 @@ Tensors = dict[str, NDArray[Any]]
 
 
 class Graph:
+    """Loaded when first run."""
+
     def __init__(self, path: Path, threads: int) -> None:
+        self._path = path
+        self._threads = threads
+        self._loading = threading.Lock()
+        self._session: Any = None
+
+    def _open(self) -> Any:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = self._threads
         # Failures arrive as exceptions; a log line would be drawn over the terminal app.
         options.log_severity_level = FATAL_ONLY
         # Spinning threads would take cores from the chat model, and keep an idle Kith busy.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._path = path
         try:
-            self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+            return onnxruntime.InferenceSession(str(self._path), options, providers=["CPUExecutionProvider"])
         except RUNTIME_ERRORS as error:
-            raise ModelError(f"The model file {path} is corrupt or not an ONNX model: {REPAIR}.") from error
-        self.inputs: list[str] = [node.name for node in self._session.get_inputs()]
-        self.outputs: list[str] = [node.name for node in self._session.get_outputs()]
+            raise ModelError(f"The model file {self._path} is corrupt or not an ONNX model: {REPAIR}.") from error
 
     def run(self, tensors: Mapping[str, NDArray[Any]]) -> Tensors:
-        """All outputs by name. Tensors that the graph has no input for are ignored."""
-        if missing := [name for name in self.inputs if name not in tensors]:
+        """All outputs by name, in the graph's order. Tensors that the graph has no input for are ignored."""
+        with self._loading:
+            session = self._session = self._session or self._open()
+        inputs = [node.name for node in session.get_inputs()]
+        if missing := [name for name in inputs if name not in tensors]:
             raise ModelError(f"{self._path} needs the input '{missing[0]}', so it is the wrong kind of model.")
         cancel = current_cancel()
         options = onnxruntime.RunOptions()
         options.log_severity_level = FATAL_ONLY
         try:
             with cancel.interrupting(lambda: setattr(options, "terminate", True)):
-                results = self._session.run(None, {name: tensors[name] for name in self.inputs}, options)
+                results = session.run(None, {name: tensors[name] for name in inputs}, options)
         except RUNTIME_ERRORS as error:
             cancel.check()
             raise ModelError(f"{self._path} failed while running ({error}): `kith doctor` checks it.") from error
-        return dict(zip(self.outputs, results, strict=True))
+        return {node.name: result for node, result in zip(session.get_outputs(), results, strict=True)}

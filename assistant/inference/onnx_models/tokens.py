@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from assistant.core.errors import ModelError
@@ -32,14 +33,19 @@ def group_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
     group: list[int] = []
     tokens = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        padded = lengths[index] * (len(group) + 1)
-        if group and (padded > BATCH_TOKENS or tokens + lengths[index] < padded * (1 - PADDING_SHARE)):
+        area = lengths[index] * (len(group) + 1)
+        if group and (area > BATCH_TOKENS or tokens + lengths[index] < area * (1 - PADDING_SHARE)):
             yield group
             group, tokens = [], 0
         group.append(index)
         tokens += lengths[index]
     if group:
         yield group
+
+
+def padded(rows: Sequence[Sequence[int]], filler: int = 0) -> NDArray[np.int64]:
+    width = max(map(len, rows))
+    return np.array([[*row, *[filler] * (width - len(row))] for row in rows], np.int64)
 
 
 class TextReader:
@@ -63,12 +69,5 @@ class TextReader:
         limit = self._max_tokens * CHARACTERS_PER_TOKEN
         return self.tokenizer.encode(*(text[:limit].encode(errors="replace").decode() for text in texts))
 
-    def pad(self, encodings: Sequence[Encoding]) -> Tensors:
-        shape = (len(encodings), max(len(encoding) for encoding in encodings))
-        ids = np.full(shape, self._pad, np.int64)
-        mask, types = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
-        for row, encoding in enumerate(encodings):
-            ids[row, : len(encoding)] = encoding.ids
-            mask[row, : len(encoding)] = 1
-            types[row, : len(encoding)] = encoding.type_ids
-        return {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
+    def pad(self, rows: Sequence[Sequence[int]]) -> Tensors:
+        return {"input_ids": padded(rows, self._pad), "attention_mask": padded([[1] * len(row) for row in rows])}

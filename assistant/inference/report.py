@@ -1,0 +1,75 @@
+"""What is really in use for each role, and whether it works."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from assistant.core.errors import KithError
+from assistant.core.models import ModelRole
+from assistant.core.paths import model_folder
+from assistant.core.settings import Settings
+from assistant.inference.catalog import ROLE_NAMES, ROLES
+from assistant.inference.loader import open_models
+from assistant.inference.manifest import verify
+from assistant.inference.sources import installed_source, location, sources_for
+
+
+@dataclass(frozen=True)
+class RoleReport:
+    role: ModelRole
+    status: Literal["ok", "fallback", "missing", "broken"] = "ok"
+    detail: str = ""
+    model: str = ""
+    source: str = ""
+    licence: str = ""
+    path: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.status in ("ok", "fallback")
+
+
+def report_models(settings: Settings, *, run: bool = True, folder: Path | None = None) -> list[RoleReport]:
+    """Reads every installed file through. With `run`, also loads each model and asks it for known answers."""
+    return [_report(role, settings, folder or model_folder(), run) for role in ROLES]
+
+
+def _report(role: ModelRole, settings: Settings, folder: Path, run: bool) -> RoleReport:
+    report = RoleReport(role)
+    try:
+        report = _resolve(role, settings, folder)
+        if report.path and Path(report.path).is_dir():
+            verify(Path(report.path), thorough=True)
+        if run and report.model:
+            report = replace(report, detail=f"{report.detail} {_try_out(report, settings, folder)}")
+    except KithError as error:
+        return replace(report, status="broken", detail=str(error))
+    return report
+
+
+def _resolve(role: ModelRole, settings: Settings, folder: Path) -> RoleReport:
+    options = settings.models
+    if role == "chat" and options.server_url:
+        detail = f"Served by {options.server_url}."
+        return RoleReport(role, "ok", detail, options.server_model or "server", options.server_url)
+    sources = sources_for(role, settings)
+    entry = installed_source(role, settings, folder)
+    if entry is None and role == "commonsense" and not options.commonsense:
+        absent = f"{sources[0].name} is not installed, so the" if sources else "The"
+        return RoleReport(role, "fallback" if sources else "ok", f"{absent} chat model draws the inferences.")
+    if entry is None:
+        return RoleReport(role, "missing", f"No {ROLE_NAMES[role]} is installed: run `kith models setup`.")
+    report = RoleReport(role, "ok", "Installed.", entry.name, entry.source, entry.licence, str(location(entry, folder)))
+    if entry == sources[0]:
+        return report
+    return replace(report, status="fallback", detail=f"In place of {sources[0].name}, which is not installed.")
+
+
+def _try_out(report: RoleReport, settings: Settings, folder: Path) -> str:
+    from assistant.inference.selfcheck import SelfCheckError, check_model
+
+    model = getattr(open_models(settings, folder), report.role)()
+    try:
+        return f"Self-check: {check_model(report.role, model)}."
+    except SelfCheckError as error:
+        raise SelfCheckError(f"{error} Name another model in `models.{report.role}`.") from error

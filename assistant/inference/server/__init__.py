@@ -1,0 +1,1 @@
+"""An OpenAI-compatible server in place of the built-in chat model."""

@@ -1,0 +1,148 @@
+"""Carrying out a plan. Each model is made in a child process and a scratch folder, then renamed into place."""
+
+import queue
+import shutil
+from collections.abc import Generator, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock, Timeout
+
+from assistant.core.cancel import current_cancel
+from assistant.core.errors import ModelError
+from assistant.core.models import ModelRole
+from assistant.inference.catalog import ROLE_NAMES, Entry
+from assistant.inference.child import Child, Packet, next_packet
+from assistant.inference.loader import open_models
+from assistant.inference.manifest import verify
+from assistant.inference.setup.machine import CONVERT_EXTRA, MB, free_disk_mb, scratch_mb, size_text
+from assistant.inference.setup.plan import Plan, Step
+from assistant.inference.sources import is_installed
+
+SCRATCH = ".partial"
+LOCK_POLL_SECONDS = 0.1
+CHILD_ENVIRONMENT = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+
+
+@dataclass(frozen=True)
+class SetupEvent:
+    kind: Literal["progress", "installed", "notice", "missing", "chat_ready"]
+    role: ModelRole
+    message: str
+    done_bytes: int = 0
+    total_bytes: int = 0
+    """Zero when the stage has no measurable end."""
+
+
+def run_setup(plan: Plan) -> Generator[SetupEvent]:
+    """Stops at `current_cancel()` or when closed. A later run resumes the download."""
+    if not plan.steps and not plan.damaged:
+        return
+    models = open_models(plan.settings, plan.folder)
+    lock = FileLock(plan.folder / ".setup.lock", thread_local=False)
+    try:
+        plan.folder.mkdir(parents=True, exist_ok=True)
+        yield from _acquire(lock)
+        for path in plan.damaged:
+            _remove_if_damaged(path)
+        announced = False
+        for step in (*plan.steps, None):
+            later = step is None or step.role not in ("chat", "embedder")
+            if later and not announced and models.has("chat") and models.has("embedder"):
+                announced = True
+                yield SetupEvent("chat_ready", "chat", "Kith can chat now.")
+            if step:
+                yield from _fill(plan, step)
+    except OSError as error:
+        raise ModelError(
+            f"Models can't be written to {plan.folder} ({error.strerror}): mend that, or point KITH_MODELS elsewhere."
+        ) from error
+    finally:
+        lock.release()
+
+
+def _acquire(lock: FileLock) -> Iterator[SetupEvent]:
+    while True:
+        current_cancel().check()
+        try:
+            lock.acquire(timeout=LOCK_POLL_SECONDS)
+            return
+        except Timeout:
+            yield SetupEvent("progress", "chat", "Waiting for another set-up to finish")
+
+
+def _remove_if_damaged(path: Path) -> None:
+    """Looked at again under the lock: another set-up may have mended it."""
+    try:
+        verify(path, thorough=True)
+    except ModelError:
+        shutil.rmtree(path, ignore_errors=True)
+
+
+def _fill(plan: Plan, step: Step) -> Iterator[SetupEvent]:
+    role = ROLE_NAMES[step.role]
+    for entry, following in zip(step.sources, [*step.sources[1:], None], strict=False):
+        try:
+            if not is_installed(entry, plan.folder):
+                yield from _install(plan, entry)
+        except ModelError as error:
+            outcome = f" Taking {following.source} instead." if following else ""
+            yield SetupEvent("notice", step.role, f"{entry.source} can't be had. {error}{outcome}")
+        else:
+            yield SetupEvent("installed", step.role, f"The {role} is {entry.name}.")
+            return
+    if step.current:
+        yield SetupEvent("notice", step.role, f"The {role} is still {step.current.name}.")
+    elif step.role == "commonsense":
+        yield SetupEvent("notice", step.role, "The chat model will draw commonsense inferences instead.")
+    else:
+        yield SetupEvent("missing", step.role, f"There is no {role}: {_mend(plan, step)}.")
+
+
+def _mend(plan: Plan, step: Step) -> str:
+    if step.sources:
+        return "run `kith models setup` again once that is mended, or install one with `--from FOLDER`"
+    if plan.from_folder:
+        return f"{plan.from_folder} holds none that can be used; `kith models list` names them"
+    return f"run `{CONVERT_EXTRA}`, then `kith models setup`"
+
+
+def _install(plan: Plan, entry: Entry) -> Iterator[SetupEvent]:
+    scratch = plan.folder / SCRATCH / entry.name
+    _tidy(scratch)
+    fetched = sum(path.stat().st_size for path in scratch.rglob("*")) // MB
+    needed, free = entry.installed_mb + scratch_mb(entry) - fetched, free_disk_mb(plan.folder)
+    if needed > free:
+        raise ModelError(f"It needs {size_text(needed)} of disk, and {size_text(free)} is free.")
+    origin = plan.origin(entry)
+    inbox: queue.SimpleQueue[Packet] = queue.SimpleQueue()
+    child = Child("assistant.inference.setup.worker", inbox.put, CHILD_ENVIRONMENT)
+    try:
+        child.send(
+            {
+                "entry": asdict(entry),
+                "origin": str(origin) if origin else None,
+                "scratch": str(scratch),
+                "settings": plan.settings.models.model_dump(),
+            }
+        )
+        yield SetupEvent("progress", entry.role, f"Fetching {entry.name}")
+        while "event" in (packet := next_packet(inbox)):
+            yield SetupEvent(role=entry.role, **packet["event"])
+        if "done" not in packet:
+            raise ModelError(packet.get("error") or f"Its installation stopped ({packet['ended']}).")
+        child.stop()
+        # Whatever is in the way has no manifest, so it is no model.
+        shutil.rmtree(plan.folder / entry.name, ignore_errors=True)
+        (scratch / "model").rename(plan.folder / entry.name)
+        shutil.rmtree(scratch)
+    finally:
+        child.stop()
+        _tidy(scratch)
+
+
+def _tidy(scratch: Path) -> None:
+    """Only a download is worth keeping from an attempt that failed."""
+    for name in ("exported", "model"):
+        shutil.rmtree(scratch / name, ignore_errors=True)
