@@ -69,7 +69,7 @@ class Run:
         return [listed[index] for index in sorted(order[: self.limit])]
 
     def each(self, label: str, items: Sequence[T], work: Callable[[T], Any]) -> list[Any]:
-        """`work`'s JSON result for each item, known by its `repr`. A result from the same code and settings is reused."""
+        """The JSON result of `work` for each item, known by its `repr`. Reused while code and settings stay."""
         setting = [self.name, label, self.seed, _code_digest(), self.settings.model_dump_json(), self.model_names]
         results: list[Any] = []
         for item in items:
