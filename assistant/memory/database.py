@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -13,12 +14,16 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 
 from assistant.core.errors import StoreError
+from assistant.memory import recovery
 
 # LanceDB reads this once, as it loads; its warnings would otherwise be drawn over the TUI.
 os.environ.setdefault("LANCEDB_LOG", "error")
 import lancedb
 
 T = TypeVar("T")
+
+RECORDS = "records"
+"""The one table that is not derived from another."""
 
 # LanceDB does not fsync by default, and heeds this option per table but not per connection.
 _DURABLE = {"local_fsync": "true"}
@@ -45,6 +50,7 @@ class Database:
 
     def __init__(self, home: Path) -> None:
         self.folder = home / "store"
+        self.backups = home / "backups"
         try:
             # LanceDB's files are world-readable, so the folder is what keeps them private.
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -56,6 +62,29 @@ class Database:
         self._connection = lancedb.connect(self.folder, read_consistency_interval=timedelta(0))
         self._tables: dict[str, Any] = {}
         self._writes: Counter[str] = Counter()
+        self._recover()
+
+    def _recover(self) -> None:
+        for folder in {self._path(RECORDS), *self.folder.glob("*.lance")}:
+            if not recovery.needs_recovery(folder):
+                continue
+            with self.locked():
+                # Another process may only have been creating the table.
+                if not recovery.needs_recovery(folder):
+                    continue
+                self._tables.pop(folder.stem, None)
+                if folder.stem == RECORDS:
+                    self._empty_trash()
+                    recovery.recover_records(folder, self._upsert)
+                elif not recovery.step_back(folder):
+                    self.drop(folder.stem)
+
+    def _upsert(self, rows: Any) -> None:
+        table = self.table(RECORDS, None if self.exists(RECORDS) else rows.schema)
+        table.merge_insert("id").when_matched_update_all().when_not_matched_insert_all().execute(rows)
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{name}.lance"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -69,7 +98,7 @@ class Database:
             raise self._explained(error) from error
 
     def exists(self, name: str) -> bool:
-        return (self.folder / f"{name}.lance").is_dir()
+        return self._path(name).is_dir()
 
     def table(self, name: str, schema: Any = None) -> Any:
         """Open a table; given a schema, create it if it is missing."""
@@ -80,7 +109,7 @@ class Database:
                 else:
                     table = self._connection.create_table(name, schema=schema, exist_ok=True, storage_options=_DURABLE)
                 # Counting from what earlier processes left keeps a run of one-shot commands compact too.
-                self._writes[name] = len(os.listdir(self.folder / f"{name}.lance" / "_versions"))  # noqa: PTH208
+                self._writes[name] = len(list(self._path(name).glob("_versions/*.manifest"))) - 1
                 self._tables[name] = table
         return self._tables[name]
 
@@ -88,7 +117,14 @@ class Database:
         with self.locked():
             self._tables.pop(name, None)
             self._writes.pop(name, None)
-            self._connection.drop_table(name, ignore_missing=True)
+            self._empty_trash()
+            if self.exists(name):
+                # Renamed first, so that a kill never leaves half a table.
+                shutil.rmtree(self._path(name).rename(self.folder / f"{name}.trash"))
+
+    def _empty_trash(self) -> None:
+        for folder in self.folder.glob("*.trash"):
+            shutil.rmtree(folder)
 
     def read(self, name: str, query: Callable[[Any], T]) -> T:
         """Run a query on a table without waiting for writers."""
@@ -98,6 +134,7 @@ class Database:
             # Compaction may have removed the version in mid-read, or another process replaced the table.
             with self.locked():
                 self._tables.pop(name, None)
+                self._recover()
                 return query(self.table(name))
 
     @contextmanager
@@ -119,8 +156,28 @@ class Database:
         with self.locked(), warnings.catch_warnings():
             # The warning is about concurrent writers and readers: the lock and `read` deal with them.
             warnings.filterwarnings("ignore", "optimize.cleanup_older_than")
-            self.table(name).optimize(cleanup_older_than=timedelta(0), **options)
+            # Under the lock no write is in flight, so a file that no version names is the litter of a kill.
+            self.table(name).optimize(cleanup_older_than=timedelta(0), **{"delete_unverified": True, **options})
             self._writes[name] = 0
+
+    def scrub(self, name: str) -> None:
+        """Leave no file with a deleted or overwritten row in it. An index of the table must hold no words."""
+        self.compact(name, compaction_options={"materialize_deletions_threshold": 0.0})
+        self.remove_strays(name)
+
+    def remove_strays(self, name: str) -> None:
+        """Remove the half-written files of killed processes, which LanceDB's own clean-up passes over."""
+        with self.locked():
+            for path in list(self._path(name).rglob("*")):
+                if path.is_file() and (path.name.startswith(".tmp") or "#" in path.name):
+                    path.unlink()
+
+    def remove_copies(self) -> None:
+        """Remove the automatic backups, and what is left of dropped tables."""
+        with self.locked():
+            self._empty_trash()
+            if self.backups.exists():
+                shutil.rmtree(self.backups)
 
     def _explained(self, error: Exception) -> StoreError:
         if re.search(r"no space left|not enough space|quota exceeded|file too large", str(error), re.IGNORECASE):

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from assistant.core.records import Fact, Record, Tombstone, Turn, derived_id
+from assistant.core.profile import ProfileLine
+from assistant.core.records import Conversation, Record, Refinement, Tombstone, Turn, derived_id
+from assistant.core.tasks import ListItem
 
 
 def tombstone(target: str, forgotten_at: datetime) -> Tombstone:
@@ -13,13 +15,14 @@ def tombstone(target: str, forgotten_at: datetime) -> Tombstone:
 def buried(record: Record, stones: Mapping[str, Tombstone]) -> bool:
     """Whether the record was forgotten. `stones` are by target.
 
-    A turn or a fact never returns. Other ids can be used again, as when a deleted conversation goes on in a second
-    terminal, so what was made after the forgetting stands.
+    Some ids can be used again, as when a deleted conversation goes on in a second terminal. What was made under
+    such an id after the forgetting stands.
     """
-    if isinstance(record, Turn):
+    if isinstance(record, Turn) and record.id not in stones:
         stone = stones.get(record.conversation)
-        return record.id in stones or (stone is not None and record.said_at <= stone.forgotten_at)
-    if (stone := stones.get(record.id)) is None:
+        return stone is not None and record.said_at <= stone.forgotten_at
+    if (stone := stones.get(record.id)) is None or isinstance(record, Tombstone):
         return False
-    made_at = record.moment or getattr(record, "updated_at", None)
-    return isinstance(record, Fact) or made_at is None or made_at <= stone.forgotten_at
+    if isinstance(record, Conversation | Refinement | ListItem):
+        return record.moment <= stone.forgotten_at
+    return not isinstance(record, ProfileLine) or record.updated_at <= stone.forgotten_at

@@ -9,7 +9,7 @@ from assistant.core.text import shorten, storable
 from assistant.memory.home import Home
 from assistant.memory.tombstones import buried
 from assistant.transfer.incoming import Message, Origin, Skip
-from assistant.transfer.summary import Tally
+from assistant.transfer.summary import Tally, label
 
 # Each commit scans the table's ids, so batches are large; the bound on text keeps their memory small.
 BATCH_TURNS = 10_000
@@ -44,14 +44,16 @@ class Intake:
     def add(self, message: Message) -> None:
         origin, text = message.origin, storable(message.text.replace("\r\n", "\n").strip())
         speaker = storable(message.speaker) or (ASSISTANT if message.role == ASSISTANT else USER)
-        # A document's date is only that of its file, which a copy changes.
-        stamp = _stamp(None if message.role == "document" else message.at)
+        # The date of a note or a document is often only that of its file, which a copy changes.
+        stamp = _stamp(None if message.role in ("note", "document") else message.at)
         content = derived_id(origin.source, origin.key, message.id, message.role, speaker, stamp, text)
         at = _aware(message.at)
         place = self._open.get(origin) or self._begin(message, text, content)
         # Without a time, only its conversation tells one "yes" from another.
         identity = content if stamp or message.role == "note" else derived_id(place.conversation.id, content)
         self._repeats[identity] += 1
+        if message.role == "note" and self._repeats[identity] > 1:
+            return
         place.said_at = at or place.said_at
         turn = Turn(
             id=derived_id("turn", identity, self._repeats[identity]),
@@ -96,7 +98,7 @@ class Intake:
                 if buried(turn, stones):
                     self._tally.skip(FORGOTTEN)
                 elif turn.id in stored or turn.id in self._counted:
-                    self._tally.already_there[_label(turn)] += 1
+                    self._tally.already_there[label(turn)] += 1
                 else:
                     if conversation.id not in stored and conversation.id not in self._counted:
                         self._note(_revived(conversation, turn, stones), new)
@@ -107,7 +109,7 @@ class Intake:
     def _note(self, record: Record, new: list[Record]) -> None:
         new.append(record)
         self._counted.add(record.id)
-        self._tally.added[_label(record)] += 1
+        self._tally.added[label(record)] += 1
 
 
 def _revived(conversation: Conversation, turn: Turn, stones: dict[str, Tombstone]) -> Conversation:
@@ -117,12 +119,6 @@ def _revived(conversation: Conversation, turn: Turn, stones: dict[str, Tombstone
     return Conversation(
         id=conversation.id, started_at=turn.said_at, updated_at=turn.said_at, source=conversation.source
     )
-
-
-def _label(record: Record) -> str:
-    if isinstance(record, Turn):
-        return {"note": "note", "document": "passage"}.get(record.role, "turn")
-    return "document" if getattr(record, "source", "") == "document" else record.kind
 
 
 def _work(role: str, speaker: str) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from assistant.core.records import Record, Turn
 from assistant.transfer.incoming import Skip
 
 # Enough to find the pattern in a fault, and few enough to read.
@@ -47,9 +48,16 @@ class ImportSummary:
         return "\n".join([f"Read as: {', '.join(self.formats)}.", *lines])
 
 
+def label(record: Record) -> str:
+    """The name under which a record is counted."""
+    if isinstance(record, Turn):
+        return {"note": "note", "document": "passage"}.get(record.role, "turn")
+    return "document" if getattr(record, "source", "") == "document" else record.kind
+
+
 def counted(counts: dict[str, int]) -> str:
-    names = {"profile": "profile line", "tombstone": "forgetting"}
-    return ", ".join(f"{n:,} {names.get(kind, kind).replace('_', ' ')}{'s' * (n != 1)}" for kind, n in counts.items())
+    names = {"profile": "profile line", "item": "list item", "cues": "style cue", "trait": "trait choice"}
+    return ", ".join(f"{n:,} {names.get(kind, kind)}{'s' * (n != 1)}" for kind, n in counts.items())
 
 
 @dataclass

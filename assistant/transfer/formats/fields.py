@@ -1,10 +1,12 @@
 """Taking fields from foreign JSON, in which anything may be missing, null or of another type."""
 
+from datetime import datetime
 from typing import Any
 
-from assistant.transfer.incoming import Unreadable
+from assistant.transfer.incoming import Skip, Unreadable
 
 _TEXT_BLOCKS = (None, "text", "input_text", "output_text", "audio_transcription")
+_OTHER_BRANCH = Skip("message on a branch that was not chosen", fault=False)
 
 
 def mapping(value: Any, name: str) -> dict[str, Any]:
@@ -34,20 +36,26 @@ def words(content: Any) -> str:
     return label(content) or ""
 
 
-def branch(parents: dict[str, str | None], leaf: str) -> list[str]:
-    """The ids from the root of a tree of messages down to `leaf`."""
+def chosen_branch(
+    parents: dict[str, str | None], times: dict[str, datetime | None], leaf: str | None
+) -> tuple[list[str], dict[str, Skip]]:
+    """The ids from the root of a tree of messages down to `leaf`, and the ids left out.
+
+    Where an export doesn't say which branch was chosen, it is the one written last.
+    """
+    if leaf not in parents and parents:
+        inner = set(parents.values())
+        leaves = [id for id in parents if id not in inner] or list(parents)
+        leaf = max(reversed(leaves), key=lambda id: _last_written(id, parents, times))
     path: dict[str, None] = {}
-    at: str | None = leaf
-    while at is not None and at in parents:
-        if at in path:
+    while leaf is not None and leaf in parents:
+        if leaf in path:
             raise Unreadable("malformed", "its messages form a loop")
-        path[at] = None
-        at = parents[at]
-    return list(path)[::-1]
+        path[leaf] = None
+        leaf = parents[leaf]
+    return list(path)[::-1], {id: _OTHER_BRANCH for id in parents if id not in path}
 
 
-def latest_leaf(parents: dict[str, str | None], times: dict[str, float]) -> str:
-    """Where an export doesn't say which branch was chosen, it is the one written last."""
-    inner = set(parents.values())
-    leaves = [id for id in parents if id not in inner] or list(parents)
-    return max(reversed(leaves), key=lambda id: times.get(id, 0))
+def _last_written(id: str, parents: dict[str, str | None], times: dict[str, datetime | None]) -> float:
+    moment = times.get(id) or times.get(parents[id] or "")
+    return moment.timestamp() if moment else 0

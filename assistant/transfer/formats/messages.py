@@ -9,6 +9,7 @@ from assistant.transfer.formats.fields import label, words
 from assistant.transfer.incoming import Message, Origin, Role, Skip, Unreadable
 from assistant.transfer.times import AmbiguousDate, read_time
 
+NAME = "message list"
 NOT_DIALOGUE = Skip("system, tool or hidden message", fault=False)
 ROLES: dict[str, Role] = {
     **dict.fromkeys(("user", "human"), "user"),
@@ -23,7 +24,8 @@ def tidy_keys(item: dict[str, Any]) -> dict[str, Any]:
 
 
 def recognises(item: dict[str, Any]) -> bool:
-    return bool({"role", "content"} & tidy_keys(item).keys()) and "uuid" not in item
+    keys = tidy_keys(item).keys()
+    return "role" in keys or ("content" in keys and "uuid" not in keys)
 
 
 def time_of(item: dict[str, Any]) -> Any:

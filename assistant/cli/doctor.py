@@ -1,0 +1,50 @@
+"""`kith doctor`: is the store sound, and which models are really in use."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from assistant.cli.output import AsJson, open_kith, say, say_json, say_table
+from assistant.core.errors import KithError, StoreError
+
+if TYPE_CHECKING:
+    from assistant.memory.health import Check
+
+
+def doctor(
+    repair: Annotated[bool, typer.Option("--repair", help="Rebuild whatever is derived from the log.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Check the models' files without running them.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check the store and the models."""
+    from assistant.core.paths import home_folder
+    from assistant.core.settings import load_settings
+    from assistant.inference.report import report_models
+
+    repairs, checks = _examine_store(repair)
+    models = report_models(load_settings(home_folder(), None), run=not quick)
+    faults = [check.name for check in checks if not check.ok] + [f"{m.role} model" for m in models if not m.ok]
+    if as_json:
+        report = {"store": [asdict(check) for check in checks], "models": [asdict(model) for model in models]}
+        say_json({"ok": not faults, "repairs": repairs, **report})
+    else:
+        for line in repairs:
+            say(line)
+        say_table(["store", "", ""], [(c.name, "ok" if c.ok else "broken", c.detail) for c in checks])
+        say()
+        say_table(
+            ["role", "", "model", "licence", ""], [(m.role, m.status, m.model, m.licence, m.detail) for m in models]
+        )
+    if faults:
+        raise KithError(f"In need of attention: {', '.join(faults)}.")
+
+
+def _examine_store(repair: bool) -> tuple[list[str], list["Check"]]:
+    from assistant.memory import health
+
+    try:
+        with open_kith() as kith:
+            return health.repair(kith._home) if repair else [], health.check(kith._home)
+    except StoreError as error:
+        return [], [health.Check("records", False, str(error))]

@@ -1,0 +1,152 @@
+"""Checking the store, and rebuilding whatever in it is derived."""
+
+import shutil
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from assistant.core.errors import StoreError
+from assistant.core.profile import ProfileLine
+from assistant.core.records import KINDS, Conversation, Fact, Record, Turn, codec
+from assistant.memory.database import RECORDS, one_of
+from assistant.memory.durable import replacing
+from assistant.memory.home import Home
+from assistant.memory.migrate import applied
+
+_REPAIR = "Run `kith doctor --repair`."
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+
+
+def check(home: Home) -> list[Check]:
+    """Read every record and every search table. Nothing is changed."""
+    tests: dict[str, Callable[[Home], tuple[bool, str]]] = {
+        "records": _records,
+        "links": _links,
+        "search": _search,
+        "disk": _disk,
+    }
+    checks: list[Check] = []
+    with home.store.database.locked():
+        for name, test in tests.items():
+            try:
+                if name == "disk" or not checks or checks[0].ok:
+                    checks.append(Check(name, *test(home)))
+            except StoreError as error:
+                checks.append(Check(name, False, str(error)))
+    return checks
+
+
+def repair(home: Home) -> list[str]:
+    """Mend what `check` looks for, and say what was done. No turn, fact or edit that can be read is changed."""
+    store, done = home.store, []
+    with store.database.locked():
+        # The search tables follow every write, so a damaged one would make the other repairs fail.
+        for name in reversed(home.index.tables):
+            store.database.drop(name)
+        if saved := _set_aside_unreadable(home):
+            done.append(f"Moved the records that can't be read to {saved}.")
+        turns = {id: store.turns(id)[0] for id in _homeless(home)}
+        store.write(
+            [Conversation(id=id, started_at=turn.said_at, updated_at=turn.said_at) for id, turn in turns.items()],
+            delete=(orphans := [record.id for record in _orphans(home)]),
+        )
+        done += [f"Restored {len(turns)} conversations from their turns."] * bool(turns)
+        done += [f"Removed {len(orphans)} inferences and profile lines whose facts are missing."] * bool(orphans)
+        home.index.rebuild()
+        store.compact()
+    return [*done, "Rebuilt the search tables. Words can be found at once; `kith jobs run` makes the vectors again."]
+
+
+def _rows(table: Any) -> tuple[Counter[str], list[dict[str, str]]]:
+    """How many rows have each kind, and the rows that don't parse."""
+    kinds, unreadable = Counter[str](), []
+    for batch in table.search().select(["id", "kind", "body"]).limit(None).to_batches(2000):
+        for row in batch.to_pylist():
+            kinds[row["kind"]] += 1
+            unreadable += [row] * (not _parses(row))
+    return kinds, unreadable
+
+
+def _parses(row: dict[str, str]) -> bool:
+    try:
+        return not row["kind"] or bool(codec(KINDS[row["kind"]]).validate_json(row["body"]).id == row["id"])
+    except (ValidationError, KeyError):
+        return False
+
+
+def _records(home: Home) -> tuple[bool, str]:
+    kinds, unreadable = home.store.database.read(RECORDS, _rows)
+    if unreadable:
+        return False, f"{len(unreadable)} records can't be read. {_REPAIR}"
+    held = ", ".join(f"{kind}s: {kinds[kind]:,}" for kind in ("conversation", "turn", "fact"))
+    return True, f"Format {len(applied(home.store.database))}; {held}."
+
+
+def _set_aside_unreadable(home: Home) -> Path | None:
+    database = home.store.database
+    if not (unreadable := database.read(RECORDS, _rows)[1]):
+        return None
+    saved = database.backups / f"unreadable-{home.now():%Y%m%d-%H%M%S}.jsonl"
+    database.backups.mkdir(mode=0o700, exist_ok=True)
+    with replacing(saved) as out:
+        out.writelines(f"{row['body']}\n".encode() for row in unreadable)
+    with database.writing(RECORDS) as table:
+        table.delete(one_of("id", [row["id"] for row in unreadable]))
+    return saved
+
+
+def _homeless(home: Home) -> set[str]:
+    return home.store.activity().keys() - set(home.store.ids(Conversation))
+
+
+def _orphans(home: Home) -> list[Record]:
+    facts = {fact.id: fact for fact in home.store.all(Fact)}
+    guesses = [f for f in facts.values() if f.origin == "inferred" and f.parents and facts.keys().isdisjoint(f.parents)]
+    lines = [line for line in home.store.all(ProfileLine) if not line.edited and facts.keys().isdisjoint(line.facts)]
+    return [*guesses, *lines]
+
+
+def _links(home: Home) -> tuple[bool, str]:
+    homeless, orphans = _homeless(home), _orphans(home)
+    if homeless or orphans:
+        return (
+            False,
+            f"{len(homeless)} conversations are missing, and {len(orphans)} derived records lack their facts. {_REPAIR}",
+        )
+    return True, "Every turn has its conversation, and every inference and profile line its facts."
+
+
+def _search(home: Home) -> tuple[bool, str]:
+    store = home.store
+    for name in home.index.tables:
+        store.database.read(name, lambda table: sum(map(len, table.search().limit(None).to_batches(2000))))
+    stored = {*store.ids(Turn), *store.ids(Fact)}
+    indexed = {id for shelf in home.index.shelves.values() for id in shelf.ids()}
+    if stored != indexed:
+        return (
+            False,
+            f"{len(stored - indexed)} records are not indexed, and {len(indexed - stored)} entries are stale. {_REPAIR}",
+        )
+    for shelf in home.index.shelves.values():
+        shelf.matching(["doctor"], 1)
+    return True, f"All {len(stored):,} turns and facts can be found."
+
+
+def _disk(home: Home) -> tuple[bool, str]:
+    files = [path.stat().st_size for path in home.store.database.folder.rglob("*") if path.is_file()]
+    free = shutil.disk_usage(home.folder).free
+    detail = f"{sum(files) / 1e6:,.1f} MB in {len(files):,} files, in {home.folder}; {free / 1e9:,.1f} GB free."
+    # Compacting and forgetting both write the tables anew before they remove the old files.
+    return (
+        (True, detail) if free > sum(files) else (False, f"{detail} Free some space: forgetting needs room for a copy.")
+    )
