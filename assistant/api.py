@@ -30,7 +30,7 @@ from assistant.persona.profile import ProfileEditor, read_profile
 from assistant.persona.remember import remember
 from assistant.persona.traits import Traits
 from assistant.transfer.exporting import ExportSummary, export_memory
-from assistant.transfer.importing import ImportSummary, import_path
+from assistant.transfer.importing import ImportSummary, TextAs, import_path
 
 PathLike = str | os.PathLike[str]
 
@@ -145,10 +145,11 @@ class Assistant:
         *,
         dry_run: bool = False,
         passphrase: str | None = None,
+        text_as: TextAs | None = None,
         progress: Callable[[Progress], None] | None = None,
     ) -> ImportSummary:
         """Merge in a memory file, another assistant's export, or documents. The format is told from the content."""
-        return import_path(self._home, Path(path), dry_run=dry_run, passphrase=passphrase, progress=progress)
+        return import_path(self._home, Path(path), dry_run=dry_run, passphrase=passphrase, text_as=text_as, progress=progress)
 
     def export_file(
         self,

@@ -3,7 +3,6 @@
 import os
 import sys
 
-from assistant.cli.root import app
 from assistant.core.errors import KithError
 
 
@@ -13,7 +12,15 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
     try:
-        app(prog_name="kith")
+        if len(sys.argv) == 1 and "_KITH_COMPLETE" not in os.environ:
+            # The app has no arguments to parse, and paints sooner without typer.
+            from assistant.tui.launch import launch
+
+            launch()
+        else:
+            from assistant.cli.root import app
+
+            app(prog_name="kith")
     except KithError as error:
         from assistant.core.text import printable
 

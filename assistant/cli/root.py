@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli import ask, facts, jobs
+from assistant.cli import ask, config, doctor, evaluate, facts, forget, jobs, mcp, models, recall, transfer
 
 app = typer.Typer(
     help="A terminal assistant that gets to know you and runs entirely on your laptop. With no command, opens the app.",
@@ -38,6 +38,13 @@ def root(
         launch()
 
 
-for command in (ask.ask, facts.remember, facts.facts, facts.why, facts.undo):
+for command in (ask.ask, facts.remember, facts.facts, facts.why, facts.undo, recall.recall, forget.forget):
     app.command()(command)
+app.command("import")(transfer.import_)
+for command in (transfer.export, doctor.doctor, mcp.mcp):
+    app.command()(command)
+app.command("eval")(evaluate.evaluate)
+app.add_typer(recall.profile, name="profile")
 app.add_typer(jobs.app, name="jobs")
+app.add_typer(models.app, name="models")
+app.add_typer(config.app, name="config")

@@ -20,7 +20,10 @@ def take_turn(
     if not (text.strip() or attachment.strip()):
         raise InputError("There is nothing to send: the message is empty.")
     thread.refresh()
-    turn = thread.append("user", text, attachment=attachment, pending=("extract", "traits"))
+    if text.strip():
+        turn = thread.append("user", text, attachment=attachment, pending=("extract", "traits"))
+    else:
+        turn = thread.append("user", attachment)
     yield Heard(turn.id)
     reply, stopped = "", False
     recalled: tuple[str, ...] = ()

@@ -12,6 +12,7 @@ class Evaluation:
 
 
 EVALUATIONS = {
+    "memory": Evaluation("memory", "What is believed after short scenarios. Needs no data.", ("facts", "expand")),
     "locomo": Evaluation("locomo", "Evidence turns recalled from long conversations.", ("recall", "abstention")),
     "longmemeval": Evaluation(
         "longmemeval", "Evidence conversations recalled, and answers.", ("recall", "abstention", "answers", "careful")

@@ -23,12 +23,16 @@ def _compact(home: Home) -> int:
 
 _refine = marked_job("refine", refine_facts, batch=8, needs=("nli",))
 
+_index = Job(
+    "index", lambda home: home.index.waiting(home.models), lambda home: home.index.step(home.models), ("embedder",)
+)
+
+# New facts are indexed before they are refined, which looks for their neighbours. Expansion is the slowest job and
+# the least urgent, and is wasted on a fact that refinement is about to retire.
 JOBS = (
-    Job(
-        "index", lambda home: home.index.waiting(home.models), lambda home: home.index.step(home.models), ("embedder",)
-    ),
+    _index,
     marked_job("extract", extract_facts, batch=16, needs=("nli",)),
-    marked_job("expand", expand_facts, batch=1, needs=("nli",)),
+    _index,
     Job(
         "refine",
         lambda home: lapse.waiting(home) + _refine.waiting(home),
@@ -38,5 +42,6 @@ JOBS = (
     ),
     Job("profile", profile.waiting, profile.step),
     marked_job("traits", traits.read_cues, batch=200),
+    marked_job("expand", expand_facts, batch=1, needs=("nli",)),
     Job("compact", _untidy, _compact),
 )

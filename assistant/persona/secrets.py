@@ -18,7 +18,8 @@ _VALUE_FIRST = re.compile(
     r"\S\s+(?:is|as|for)\s+(?:my|the|our)\s+(?:\S+\s+){0,2}(?:pass\s?(?:word|phrase|code)|pin)\b(?!\s+manager)", re.I
 )
 _KEY_SHAPED = re.compile(
-    r"\b(?=[\w+/-]*\d)(?=[\w+/-]*[A-Za-z]\d|[\w+/-]*\d[A-Za-z])[\w+/-]{20,}|\b(?:\d[ -]?){13,19}\b|\b\d{3}-\d\d-\d{4}\b|PRIVATE KEY"
+    r"\b(?=[\w+/-]*\d)(?=[\w+/-]*[A-Za-z]\d|[\w+/-]*\d[A-Za-z])[\w+/-]{20,}"
+    r"|\b(?:\d[ -]?){13,19}\b|\b\d{3}-\d\d-\d{4}\b|PRIVATE KEY"
 )
 
 

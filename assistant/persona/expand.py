@@ -1,0 +1,99 @@
+"""The `expand` job: commonsense inferences from a new fact, one for each ATOMIC relation. They are only guesses."""
+
+from collections.abc import Sequence
+
+from assistant.core.models import ChatModel, Commonsense, Message, Sampling
+from assistant.core.records import Fact, derived_id
+from assistant.memory.home import Home
+from assistant.persona.language.atomic import RELATIONS, as_head, as_sentence, is_sensitive
+from assistant.persona.language.claim import read_claim
+from assistant.persona.language.words import content
+
+# Caffeine's filter: an inference is dropped if it contradicts its source with more than this probability.
+MOST_CONTRADICTION = 0.33
+
+_LEADS = {
+    "xAttr": "PersonX is seen as",
+    "xEffect": "As a result, PersonX",
+    "xIntent": "PersonX does it to",
+    "xNeed": "Before that, PersonX needed to",
+    "xReact": "PersonX feels",
+    "xWant": "Next, PersonX wants to",
+    "oEffect": "As a result, other people",
+    "oReact": "Other people feel",
+    "oWant": "Next, other people want to",
+}
+_EXAMPLES = {
+    "PersonX bakes bread every week": (
+        "patient|saves money|eat well|buy flour|proud|try new recipes|get fresh bread|grateful|have a slice"
+    ),
+    "PersonX plays in a band": (
+        "musical|meets people|be creative|learn an instrument|excited|perform more|hear the songs|entertained|come to a gig"
+    ),
+}
+_A_FEW_WORDS = Sampling(max_tokens=8, stop=(".", "\n", ",", ";"))
+
+
+class PromptedCommonsense:
+    """The chat model in COMET's place, prompted for each relation."""
+
+    def __init__(self, chat: ChatModel) -> None:
+        self._chat = chat
+
+    def infer(self, head: str, relations: Sequence[str]) -> list[list[str]]:
+        # The prompt is the same for all the relations, so each costs only its lead and its tail.
+        prompt = [Message("system", "Say what common sense suggests about the person, in very few words.")]
+        for example, tails in _EXAMPLES.items():
+            lines = (f"{lead} {tail}." for lead, tail in zip(_LEADS.values(), tails.split("|"), strict=True))
+            prompt += [Message("user", f"{example}."), Message("assistant", "\n".join(lines))]
+        prompt.append(Message("user", f"{head}."))
+        tails_found = [self._chat.complete(prompt, _A_FEW_WORDS, prefix=_LEADS[name]).strip() for name in relations]
+        return [[f"to {t}" if _LEADS[name].endswith(" to") else t] for name, t in zip(relations, tails_found, strict=True)]
+
+
+def expander(home: Home) -> Commonsense:
+    return home.models.commonsense() if home.models.has("commonsense") else PromptedCommonsense(home.models.chat())
+
+
+def proposals(home: Home, fact: Fact) -> dict[str, str]:
+    """For each relation, the best inference that says something new and is fit to guess."""
+    claim = read_claim(fact.text)
+    head = as_head(claim.text)
+    if head is None or is_sensitive(claim.text):
+        return {}
+    found: dict[str, str] = {}
+    for relation, tails in zip(RELATIONS, expander(home).infer(head, RELATIONS), strict=True):
+        seen = [content(fact.text), *(content(text) for text in found.values())]
+        for tail in tails:
+            text = as_sentence(relation, tail)
+            if text and not is_sensitive(text) and not any(content(tail) - {"personx"} <= words for words in seen):
+                found[relation] = text
+                break
+    return found
+
+
+def expand_facts(home: Home, facts: Sequence[Fact]) -> None:
+    inferences = []
+    for fact in facts:
+        proposed = proposals(home, fact) if fact.status == "current" and home.settings.facts.expand else {}
+        verdicts = home.models.nli().judge([(fact.text, text) for text in proposed.values()])
+        now = home.now()
+        inferences += [
+            Fact(
+                id=derived_id("inference", fact.id, relation),
+                text=text,
+                speaker=fact.speaker,
+                origin="inferred",
+                said_at=fact.said_at,
+                learned_at=now,
+                updated_at=now,
+                sources=fact.sources,
+                fragment=fact.fragment,
+                parents=(fact.id,),
+                relation=relation,
+                pending=("refine",),
+            )
+            for (relation, text), verdict in zip(proposed.items(), verdicts, strict=True)
+            if verdict.contradiction <= MOST_CONTRADICTION
+        ]
+    home.store.write(inferences, done=("expand", [fact.id for fact in facts]), unchanged=facts)

@@ -1,0 +1,118 @@
+"""Reading a short answer together with its question."""
+
+import re
+
+from assistant.persona.language.clauses import bare, clauses, sentences, tidy
+from assistant.persona.language.person import turned_round
+from assistant.persona.language.words import AUXILIARY, NUMBER, content, either, has_verb, inflect, pattern, verb_forms
+
+_SHORT_WORDS = 10
+
+_YES = pattern(r"^(?:oh,? )?(?:yes|yeah|yep|yup|yea|aye|sure|of course|absolutely|definitely|indeed|I (?:do|am|have|did|was)(?=[,.!]|$))\b[\s,.!:-]*")
+_NO = pattern(r"^(?:no|nope|nah|never|not really|not any ?more|not yet|none|I(?: don't|'m not| haven't| didn't)(?=[,.!]|$))\b[\s,.!:-]*")
+_NO_ANSWER = pattern(
+    r"\b(?:idk|dunno|not sure|no idea|why|rather not|business|pass|skip|maybe|whatever|nothing|later|depends|hm+|thanks?|thank you|"
+    r"guess|never ?mind|you|secret|private|who knows|not telling|no comment|good question|ok(?:ay)?|fine|good|great|stop|nowhere)\b"
+)
+# Questions that offer something, or ask about the conversation, tell nothing about the one who answers.
+_AN_OFFER = pattern(
+    r"^(?:would|will|could|shall|should|may|can I)\b|\byou (?:want|need|mean|think|know|like (?:me|to (?:know|hear|talk|see|try))|understand|agree|see|tried|considered|"
+    r"heard|sure|ready|ok(?:ay)?|there|looking|doing|feeling|interested in (?:learning|hearing))\b|\b(?:questions?|help|anything else|would|if)\b|^how (?:are|about|was|is)\b|^what about\b"
+)
+_QUESTION = pattern(
+    rf"^(?:(?P<wh>what|which|who|where|when|how)(?P<about>(?: (?!{AUXILIARY}\b)[\w-]+)*))?(?:(?:^| )(?P<aux>{AUXILIARY})|(?P<is>'s))"
+    r" (?P<subject>you\b|your\b)(?P<rest>.*)$"
+)
+_PREPOSITION = either("in at on to from for with near by since about around as of")
+
+
+def asked(reply: str) -> str | None:
+    """The last question in someone's turn that asks the listener about themselves."""
+    for candidate in reversed(sentences(tidy(reply.replace("’", "'")))[-2:]):
+        if candidate.rstrip("!").endswith("?") and (parts := clauses(candidate)):
+            question = parts[-1].text
+            return question if re.search(r"(?i)\byour?\b", question) and not _AN_OFFER.search(question) else None
+    return None
+
+
+def short_answer(message: str) -> str | None:
+    """The opening of a message, if it has no subject of its own and so leans on a question."""
+    opening = next(iter(sentences(message)), "")
+    if _YES.match(opening) or _NO.match(opening):
+        return opening.rstrip(".! ")
+    parts = clauses(opening)
+    if not parts or (opening.endswith("?") and len(parts) == 1):
+        return None
+    answer = re.sub(r"(?i)^(?:it's|it is|that'd be|that would be|probably|definitely|mostly|mainly) ", "", parts[0].text)
+    own_subject = re.match(r"(?i)(?:I|we|he|she|they|that|this|there|it)\b", answer) or (has_verb(answer) and len(answer.split()) > 3)
+    return None if own_subject or _NO_ANSWER.search(answer) or len(answer.split()) > _SHORT_WORDS or not content(answer) else answer
+
+
+def is_polar(answer: str) -> bool:
+    return bool(_YES.match(answer) or _NO.match(answer))
+
+
+def combined(question: str, answer: str) -> str | None:
+    """The statement that a question and its answer make together, for the common shapes of question."""
+    found = _QUESTION.match(question)
+    if not found or re.search(r"\bor\b", question):
+        return None
+    aux, rest = (found["aux"] or "is").lower(), turned_round(found["rest"])
+    mine = found["subject"].lower() == "your"
+    if not found["wh"]:
+        return None if mine else _polar(aux, re.sub(r"^(?:ever|still) ", "", rest), answer)
+    if is_polar(answer):
+        return None
+    wh, about = found["wh"].lower(), found["about"].strip().lower()
+    if mine:
+        return _about_mine(aux, rest, _placed(wh, about, rest, answer))
+    if re.match(r"do(?: for (?:a living|work))?$", rest) and wh == "what" and aux == "do":
+        placed = re.match(rf"(?i){_PREPOSITION}\b", answer)
+        return f"I work {answer[0].lower()}{answer[1:]}" if placed else f"My job is {answer[0].lower()}{answer[1:]}"
+    verb, _, tail = rest.partition(" ")
+    if about.startswith("many") and re.fullmatch(NUMBER, answer, re.IGNORECASE):
+        return f"{_subject(aux, verb)} {answer.lower()} {about.removeprefix('many ')} {tail}"
+    return f"{_subject(aux, rest)} {_placed(wh, about, rest, answer)}"
+
+
+def _subject(aux: str, rest: str, negative: bool = False) -> str:
+    verb, _, tail = rest.partition(" ")
+    if aux in ("do", "did") and not negative:
+        return f"I {inflect(verb, 'VBD') if aux == 'did' else verb} {tail}"
+    aux = {"are": "am", "were": "was"}.get(aux, aux)
+    return f"I {aux}{' not' * negative} {rest}"
+
+
+def _polar(aux: str, rest: str, answer: str) -> str | None:
+    polar = _YES.match(answer) or _NO.match(answer)
+    detail = bare(answer[polar.end() :] if polar else answer)
+    if _NO.match(answer):
+        return _subject(aux, rest, negative=True)
+    if not content(detail) or has_verb(detail) or _NO_ANSWER.search(detail) or re.search(r"\bI\b", detail):
+        return _subject(aux, rest) if polar else None
+    detail = re.sub(r"(?i)^(?:just|only) ", "", detail)
+    return f"{_subject(aux, rest).strip()}: {detail}"
+
+
+def _about_mine(aux: str, rest: str, answer: str) -> str:
+    *owner, last = rest.split()
+    if owner and aux in ("do", "does", "did"):
+        verb = "works as" if last == "do" else inflect(last, {"do": "VB", "does": "VBZ", "did": "VBD"}[aux])
+        return f"My {' '.join(owner)} {verb} {answer}"
+    if owner and (last in ("called", "named", "from", "born") or "VBG" in verb_forms(last)):
+        return f"My {' '.join(owner)} {aux} {last} {answer}"
+    return f"My {rest} {aux} {answer}"
+
+
+def _placed(wh: str, about: str, rest: str, answer: str) -> str:
+    """The answer, with the preposition or unit that its question implies."""
+    if re.match(rf"(?i){_PREPOSITION}\b", answer):
+        answer = answer[0].lower() + answer[1:]
+        return answer.partition(" ")[2] if rest.endswith(" " + answer.split()[0]) or rest == answer.split()[0] else answer
+    if about == "old":
+        return f"{answer} years old" if re.fullmatch(NUMBER, answer, re.IGNORECASE) else answer
+    if about == "long":
+        return f"for {answer}"
+    if (wh == "where" or about in ("city", "town", "country")) and not re.search(rf"\b{_PREPOSITION}$", rest):
+        return f"{'at' if re.search('work|stud|school', rest) else 'to' if re.search('go$|move', rest) else 'in'} {answer}"
+    return re.sub(r"^(An?|The|My)\b", lambda article: article[0].lower(), answer)

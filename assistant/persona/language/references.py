@@ -1,0 +1,77 @@
+"""Replacing "she", "it" or a bare name with whom or what the speaker means, so that a fact stands alone."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from assistant.persona.language.words import ADVERB, BEING, MEN, NAME, NUMBER, WOMEN, has_verb, pattern
+
+_KIND = rf"(?:(?:best|old|older|younger|little|big|baby|twin|new|eldest|oldest|youngest|rescue) )?{BEING}"
+_MENTION = pattern(
+    rf"\b(?:my|our|your) (?P<kind>{_KIND})\b(?:,? (?P<name>{NAME}))?"
+    rf"|\b(?:have|got|adopted) (?:an?|(?P<count>{NUMBER})) (?:[\w-]+ ){{0,3}}?(?P<had>{_KIND})\b(?:,? (?:called |named )?(?P<called>{NAME}))?"
+)
+_INTRODUCED = pattern(
+    rf"\b(?:my|our|have an?|got an?) (?P<kind>{_KIND})(?:,|'s name is| is called| is named| called| named)? (?P<name>{NAME})"
+)
+_THING = pattern(rf"\b(?:my|your|(?:have|own|bought|got) an?) ((?:new |old )?(?!{BEING}\b)[\w-]+)(?=[,.?!]| (?:is|was|has|and|for|but)\b)")
+_PRONOUN = pattern(rf"^(?P<pronoun>he|she|they|his|her|their)\b(?P<short>'s|'re|'ve)?(?= (?:{ADVERB} )*(?P<next>\w+))")
+
+
+def acquaintances(facts: Iterable[str]) -> dict[str, str]:
+    """How the speaker would spell out each name or belonging in their facts: "ana" is "My sister Ana".
+
+    A name that two people share is left out.
+    """
+    meanings: dict[str, set[str]] = {}
+    for text in facts:
+        for short, full in _introduced(text):
+            meanings.setdefault(short, set()).add(full)
+    return {short: full.pop() for short, full in meanings.items() if len(full) == 1}
+
+
+@lru_cache(maxsize=20_000)
+def _introduced(text: str) -> tuple[tuple[str, str], ...]:
+    people = [(m["name"].lower(), f"My {m['kind'].lower()} {m['name']}") for m in _INTRODUCED.finditer(text)]
+    things = [(m[1].lower(), f"My {m[1]}") for m in re.finditer(r"^My ((?:\w+ )?\w+) (?:is|are)\b", text)]
+    return (*people, *things)
+
+
+def introductions(clause: str) -> list[str]:
+    """What a question takes for granted by naming someone: "a gift for my sister Ana?"."""
+    return [f"I have a {found['kind'].lower()} called {found['name']}" for found in _INTRODUCED.finditer(clause) if found[0].lower().startswith("my ") and not found["kind"].endswith("s")]
+
+
+def resolved(clause: str, before: str, known: Mapping[str, str]) -> str:
+    """The clause with its subject, or a lone "it", spelled out from the words `before` it."""
+    for subject in (r"(?:the )?(\w+ \w+)", r"(?:the )?(\w+)"):
+        found = re.match(subject, clause, re.IGNORECASE)
+        if found and found[1].lower() in known and has_verb(clause) and not re.match(r"\S+ (?:me|you|I|my|a|the)\b", clause):
+            return known[found[1].lower()] + clause[found.end() :]
+    if found := re.fullmatch(r"(?i)(?:that's|that is|which is) where (I (?:live|work|grew up|was born))(?: now)?", clause):
+        places = re.findall(rf"\b(?:in|from|to|near|around|at) ({NAME}(?: {NAME})*)", before)
+        return f"{found[1]} in {places[-1]}" if places else clause
+    before = re.sub(NAME, lambda name: known.get(name[0].lower(), name[0]), before)
+    if (found := _PRONOUN.match(clause)) and (who := _someone(found["pronoun"].lower(), before)):
+        if found["pronoun"].lower() in ("his", "her", "their"):
+            return who + ("'" if who.endswith("s") else "'s") + clause[found.end() :]
+        perfect = found["next"] in ("been", "got", "had", "gone", "moved", "started")
+        verb = {"'s": " has" if perfect else " is", "'re": " are", "'ve": " have"}.get(found["short"], "")
+        return who + verb + clause[found.end() :]
+    if found := re.match(rf"(?i)((?:I|we)(?:'ve)? (?:{ADVERB} )*\w+ )(it|him|her|them)\b(?! \w+ing)", clause):
+        things = set(_THING.findall(before))
+        what = _someone(found[2], before) if found[2] != "it" else f"my {things.pop()}" if len(things) == 1 else None
+        if what and (found[2] != "her" or not re.match(r" (?!to|in|on|at|for|every|last|a\b|so|and|from)\w", clause[found.end() :])):
+            return f"{found[1]}m{what[1:]}{clause[found.end() :]}"
+    return clause
+
+
+def _someone(pronoun: str, before: str) -> str | None:
+    for found in reversed(list(_MENTION.finditer(before))):
+        kind = (found["kind"] or found["had"]).lower()
+        plural = bool(re.search(r"(?<!s)s$|children$", kind))
+        other_sex = WOMEN if pronoun in ("he", "his", "him") else MEN
+        if plural == (pronoun in ("they", "their", "them")) and (plural or not re.search(rf"\b{other_sex}\b", kind)):
+            count = found["count"] if plural else None
+            return " ".join(filter(None, ["My", count, kind, found["name"] or found["called"]]))
+    return None
