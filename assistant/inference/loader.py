@@ -50,11 +50,12 @@ class InstalledModels:
     def unload(self, *roles: ModelRole) -> None:
         for role in roles:
             with _locks[role]:
-                models = list(_loaded[role].values())
-                _loaded[role].clear()
-            if role == "chat":
-                for model in models:
-                    model.close()
+                if role == "chat":
+                    # The object stays, so that whoever holds it restarts the one shared child.
+                    for model in _loaded[role].values():
+                        model.close()
+                else:
+                    _loaded[role].clear()
 
     def _is_served(self, role: ModelRole) -> bool:
         return role == "chat" and bool(self._settings.models.server_url)

@@ -18,11 +18,17 @@ CPU_CHUNK = 64
 GPU_CHUNK = 512
 WORTH_SHELVING = 32
 """Fewer tokens than this are simply read again."""
+SAME_PROMPT = 128
+"""Prompts that open with this many tokens in common are one set of instructions, asked about different things."""
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((at for at, (one, other) in pairs if one != other), min(len(first), len(second)))
+
+
+def _same_prompt(held: Sequence[int], tokens: Sequence[int]) -> bool:
+    return shared_length(held, tokens) >= min(SAME_PROMPT, len(held) / 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,15 +111,16 @@ class Context:
         ]
 
     def _swap(self, tokens: Sequence[int]) -> None:
-        """Shelve the held prompt if `tokens` would wipe out most of it, and take down one that fits better."""
+        """Shelve the held prompt if `tokens` are another one, and take down one that fits better."""
         shared = shared_length(self._tokens, tokens)
         best = max(self._shelf, key=lambda shelved: shared_length(shelved.tokens, tokens), default=None)
         if best and shared_length(best.tokens, tokens) < shared + WORTH_SHELVING:
             best = None
-        if len(self._tokens) - shared >= WORTH_SHELVING and (best or shared < len(self._tokens) / 2):
+        if len(self._tokens) - shared >= WORTH_SHELVING and (best or not _same_prompt(self._tokens, tokens)):
             self._shelve()
         if best:
-            self._shelf = [shelved for shelved in self._shelf if shelved is not best]
+            if _same_prompt(best.tokens, tokens):
+                self._shelf.remove(best)
             self._keep(0)
             if llama_cpp.llama_state_seq_set_data(self._context, best.state, len(best.state), 0):
                 self._tokens = list(best.tokens)

@@ -67,5 +67,5 @@ class Sampler:
         candidates["id"] = tokens
         data = candidates.ctypes.data_as(llama_cpp.llama_token_data_p)
         array = llama_cpp.llama_token_data_array(data=data, size=len(tokens), selected=-1, sorted=False)
-        llama_cpp.llama_sampler_apply(self._grammar, ctypes.byref(array))  # type: ignore[arg-type]
-        return candidates["id"][np.isfinite(candidates["logit"])].astype(np.intp)
+        llama_cpp.llama_sampler_apply(self._grammar, ctypes.byref(array))
+        return np.asarray(candidates["id"][np.isfinite(candidates["logit"])], np.intp)

@@ -138,7 +138,9 @@ class Endpoint:
             seconds = self._settings.server_timeout
             return ModelError(f"{self._name} was silent for {seconds:g} s: check it, or raise `models.server_timeout`.")
         if isinstance(error, http.client.IncompleteRead | ConnectionResetError):
-            return ModelError(f"{self._name} broke off its answer: see its log, then try again.")
+            return ModelError(
+                f"{self._name} broke off its answer: see its log, and keep `models.context_tokens` within its context."
+            )
         if isinstance(error, OSError):
             return ModelError(
                 f"{self._name} can't be reached ({error.strerror or error}): start it, or clear `models.server_url`."

@@ -1,6 +1,5 @@
 """The one module that downloads models. An interrupted file is resumed, and each is checked against the hub's hash."""
 
-import contextlib
 import hashlib
 import io
 import re
@@ -43,21 +42,25 @@ def fetch(entry: Entry, folder: Path, progress: Callable[[int, int], None]) -> P
     client = sys.modules[type(get_session()).__module__.partition(".")[0]]
     failures: tuple[type[Exception], ...] = (OSError, getattr(client, "HTTPError", OSError))
     try:
-        names = list(entry.files.values()) or _checkpoint_files(entry.source)
+        # Asked first in every case: without a network this fails at once, where the calls below keep retrying.
+        listed = [file.rfilename for file in HfApi().model_info(entry.source, timeout=TIMEOUT_SECONDS).siblings or []]
+        names = list(entry.files.values()) or _checkpoint_files(listed)
         files = {name: get_hf_file_metadata(hf_hub_url(entry.source, name), timeout=TIMEOUT_SECONDS) for name in names}
         total, finished = sum(file.size or 0 for file in files.values()), 0
+
+        def advance(done: int) -> None:
+            progress(finished + done, total)
+
         for name, file in files.items():
-            url = hf_hub_url(entry.source, name)
-            _download(url, file, folder / name, lambda done, before=finished: progress(before + done, total))  # type: ignore[misc]
+            _download(hf_hub_url(entry.source, name), file, folder / name, advance)
             finished += file.size or 0
     except failures as error:
         raise ModelError(_explain(error)) from error
     return folder
 
 
-def _checkpoint_files(repository: str) -> list[str]:
-    listed = HfApi().model_info(repository, timeout=TIMEOUT_SECONDS).siblings or []
-    names = [file.rfilename for file in listed if not re.search(r"[/\\]", file.rfilename)]
+def _checkpoint_files(listed: list[str]) -> list[str]:
+    names = [name for name in listed if not re.search(r"[/\\]", name)]
     # One format of the weights is enough.
     weights = next((pattern for pattern in WEIGHTS if any(fnmatch(name, pattern) for name in names)), WEIGHTS[0])
     return [name for name in names if any(fnmatch(name, pattern) for pattern in (*SMALL_FILES, weights))]
@@ -94,8 +97,7 @@ def _download(url: str, file: Any, target: Path, progress: Callable[[int], None]
         if _is_whole(partial, file):
             partial.replace(target)
             return
-        with contextlib.suppress(FileNotFoundError):
-            partial.unlink()
+        partial.unlink()
     raise ModelError(f"Its file {target.name} arrived corrupt twice: check your network or proxy.")
 
 

@@ -1,0 +1,217 @@
+import json
+import shutil
+import threading
+from dataclasses import replace
+
+import psutil
+import pytest
+from filelock import FileLock
+from typer.testing import CliRunner
+
+from assistant.cli.models import app
+from assistant.core.cancel import Cancel, Cancelled
+from assistant.core.errors import InputError, ModelError
+from assistant.core.settings import Settings
+from assistant.inference.loader import open_models
+from assistant.inference.setup import plan_setup, run_setup
+from assistant.inference.setup.machine import Machine
+from tests.inference.hub import Hub
+
+LAPTOP = Machine(memory_mb=16000, cores=8, gpu=False, free_disk_mb=100_000, can_convert=True)
+READY_MADE = "Xenova/all-MiniLM-L6-v2"
+
+
+def planned(tmp_path, settings=None, machine=LAPTOP, **options):
+    return plan_setup(settings or Settings(), folder=tmp_path / "models", machine=machine, **options)
+
+
+def only(plan, *roles):
+    return replace(plan, steps=tuple(step for step in plan.steps if step.role in roles))
+
+
+def told(events, kind):
+    return " ".join(event.message for event in events if event.kind == kind)
+
+
+def publish(hub, folder):
+    files = {
+        "onnx/model_quantized.onnx": "model.onnx",
+        "config.json": "config.json",
+        "tokenizer.json": "tokenizer.json",
+    }
+    hub.repositories[READY_MADE] = {published: folder / name for published, name in files.items()}
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    with Hub() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty-cache"))
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        yield server
+        server.released.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def ready_plan(tmp_path):
+    return only(planned(tmp_path, Settings(models={"embedder": READY_MADE, "threads": 1})), "embedder")
+
+
+def test_the_plan_states_sizes_and_licences_and_touches_nothing(tmp_path):
+    plan = planned(tmp_path)
+    text = "\n".join(plan.describe())
+    assert "Qwen3-4B-Instruct-2507-GGUF, 2.5 GB, Apache-2.0" in text
+    assert "contriever-msmarco, 440 MB, CC BY-NC 4.0 (non-commercial)" in text
+    assert [step.role for step in plan.steps[:2]] == ["chat", "embedder"]
+    assert (plan.warnings, plan.proposal, list(tmp_path.iterdir())) == ((), "", [])
+
+
+@pytest.mark.parametrize(
+    ("machine", "chat", "reason"),
+    [
+        ({"cores": 2}, "qwen3-1.7b", "slow"),
+        ({"memory_mb": 8000}, "qwen3-1.7b", "memory"),
+        ({"memory_mb": 4000}, "smollm2-360m", "memory"),
+        ({"cores": 2, "gpu": True}, "qwen3-4b", ""),
+    ],
+)
+def test_a_small_or_slow_machine_is_offered_a_lighter_chat_model(tmp_path, machine, chat, reason):
+    plan = planned(tmp_path, machine=replace(LAPTOP, **machine))
+    assert plan.first_choices[0].name == chat
+    assert reason in plan.proposal if reason else not plan.proposal
+    assert planned(tmp_path, machine=replace(LAPTOP, **machine), lighter=False).first_choices[0].name == "qwen3-4b"
+
+
+def test_short_disk_and_memory_are_warned_of(tmp_path):
+    warnings = " ".join(planned(tmp_path, machine=replace(LAPTOP, free_disk_mb=900, memory_mb=4000)).warnings)
+    assert "900 MB is free" in warnings
+    assert "roberta-large-mnli needs about 5.7 GB of memory" in warnings
+
+
+def test_without_the_convert_extra_ready_made_files_are_taken(tmp_path):
+    plan = planned(tmp_path, machine=replace(LAPTOP, can_convert=False))
+    assert [entry.recipe for entry in plan.first_choices] == ["ready"] * 4
+    assert "kith-assistant[convert]" in plan.warnings[0]
+    named = planned(tmp_path, Settings(models={"nli": "bart-large-mnli"}), replace(LAPTOP, can_convert=False))
+    assert "kith-assistant[convert]" in told(run_setup(only(named, "nli")), "missing")
+
+
+def test_bad_folders_are_explained(tmp_path):
+    with pytest.raises(InputError, match="not a folder"):
+        planned(tmp_path, from_folder=tmp_path / "absent")
+    assert "holds none" in told(run_setup(planned(tmp_path / "new", from_folder=tmp_path)), "missing")
+    (tmp_path / "models").write_text("a file")
+    with pytest.raises(ModelError, match="KITH_MODELS"):
+        list(run_setup(planned(tmp_path)))
+
+
+def test_a_full_disk_stops_a_model_before_it_is_fetched(ready_plan, hub, monkeypatch):
+    monkeypatch.setattr("assistant.inference.setup.run.free_disk_mb", lambda _: 5)
+    assert "5 MB is free" in told(run_setup(ready_plan), "notice")
+    assert hub.requests == []
+
+
+def test_a_second_setup_waits_for_the_first(ready_plan):
+    ready_plan.folder.mkdir()
+    cancel = Cancel()
+    with FileLock(ready_plan.folder / ".setup.lock"):
+        events = cancel.over(run_setup(ready_plan))
+        assert "Waiting" in next(events).message
+        cancel.cancel()
+        with pytest.raises(Cancelled):
+            next(events)
+
+
+@pytest.mark.real
+def test_a_refused_source_is_named_and_the_next_taken(tmp_path, hub, installed, small):
+    publish(hub, installed / "e5-small-v2")
+    events = list(run_setup(only(planned(tmp_path, small), "embedder")))
+    assert "intfloat/e5-small-v2 can't be had" in told(events, "notice")
+    assert f"(HTTP 403). Taking {READY_MADE} instead" in told(events, "notice")
+    assert any(0 < event.done_bytes < event.total_bytes for event in events)
+    assert open_models(small, tmp_path / "models").embedder().name == "all-minilm-l6-v2/ready"
+    assert only(planned(tmp_path, small, upgrade=False), "embedder").steps == ()
+    assert [entry.name for entry in only(planned(tmp_path, small), "embedder").first_choices] == ["e5-small-v2"]
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("ignore_ranges", [False, True])
+def test_an_interrupted_download_leaves_no_model_and_resumes(ready_plan, hub, installed, ignore_ranges):
+    publish(hub, installed / "e5-small-v2")
+    hub.stall_after = 25_000_000
+    others = set(psutil.Process().children())
+    events = run_setup(ready_plan)
+    kept = next(event.done_bytes for event in events if event.done_bytes > 20_000_000)
+    events.close()
+    assert set(psutil.Process().children()) <= others
+    assert not (ready_plan.folder / "all-minilm-l6-v2").exists()
+    hub.stall_after, hub.ignore_ranges, hub.requests = None, ignore_ranges, []
+    assert told(run_setup(ready_plan), "installed")
+    assert ignore_ranges or hub.requests[0][1] >= kept
+    assert list((ready_plan.folder / ".partial").iterdir()) == []
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("fault", ["self-check", "arrived corrupt", "can't be reached"])
+def test_a_bad_download_is_never_installed(ready_plan, hub, installed, spoil, fault):
+    publish(hub, spoil(installed / "e5-small-v2"))
+    hub.corrupt = fault == "arrived corrupt"
+    if fault == "can't be reached":
+        hub.shutdown()
+        hub.server_close()
+    events = list(run_setup(ready_plan))
+    assert fault in told(events, "notice")
+    assert "There is no embedder" in told(events, "missing")
+    assert not (ready_plan.folder / "all-minilm-l6-v2").exists()
+
+
+@pytest.mark.real
+def test_models_install_from_a_folder_chat_first_and_a_corrupt_one_is_replaced(tmp_path, hub, installed, small):
+    def from_folder():
+        plan = planned(tmp_path, small, replace(LAPTOP, can_convert=False), from_folder=installed)
+        return [event for event in run_setup(only(plan, "chat", "embedder", "reranker")) if event.kind != "notice"]
+
+    order = [(event.kind, event.role) for event in from_folder() if event.kind != "progress"]
+    assert order == [
+        ("installed", "chat"),
+        ("installed", "embedder"),
+        ("chat_ready", "chat"),
+        ("installed", "reranker"),
+    ]
+    (tmp_path / "models/e5-small-v2/model.onnx").write_bytes(b"oops")
+    assert told(from_folder(), "installed") == "The embedder is e5-small-v2."
+    assert open_models(small, tmp_path / "models").embedder().embed_queries(["a"]).shape == (1, 384)
+    assert hub.requests == []
+    shutil.rmtree(tmp_path / "models")
+
+
+@pytest.mark.real
+def test_a_checkpoint_is_downloaded_converted_and_checked_against_full_precision(tmp_path, hub, installed, small):
+    import torch
+    from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    BertModel(BertConfig(**sizes)).save_pretrained(tmp_path / "tiny")
+    PreTrainedTokenizerFast(tokenizer_file=str(installed / "e5-small-v2/tokenizer.json")).save_pretrained(
+        tmp_path / "tiny"
+    )
+    (tmp_path / "tiny/pytorch_model.bin").write_bytes(b"the same weights again")
+    hub.repositories["facebook/contriever-msmarco"] = {path.name: path for path in (tmp_path / "tiny").iterdir()}
+    events = list(run_setup(only(planned(tmp_path), "embedder")))
+    assert told(events, "installed") == "The embedder is contriever-msmarco."
+    assert "pytorch_model.bin" not in dict(hub.requests)
+    assert "full precision" in (tmp_path / "models/contriever-msmarco/kith-model.json").read_text()
+
+
+def test_the_commands(tmp_path, monkeypatch):
+    monkeypatch.setenv("KITH_MODELS", str(tmp_path / "models"))
+    rows = json.loads(CliRunner().invoke(app, ["list", "--json"]).output)
+    assert {"name": "comet-bart", "installed": False}.items() <= rows[-1].items()
+    assert "e5-small-v2" in CliRunner().invoke(app, ["list"]).output
+    failure = CliRunner().invoke(app, ["setup", "--from", str(tmp_path)]).exception
+    assert isinstance(failure, ModelError)
+    assert "There is no chat model" in str(failure)
