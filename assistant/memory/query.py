@@ -1,0 +1,115 @@
+"""What a query asks for, as far as its wording shows."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from assistant.memory.periods import Period, period_of
+from assistant.memory.terms import fold, keywords, terms
+
+# The encoders read little more than this, and a query's point is at one end or the other.
+_QUERY_CHARS = 600
+# The ways in which people ask about, state and change the commonest facts of a life.
+_RELATED = [
+    frozenset(keywords(group))
+    for group in (
+        "live moved relocated based address hometown city",
+        "job work career profession occupation employer employed hired company",
+        "name called",
+        "age old born birthday turned",
+        "car drive vehicle",
+        "married wife husband spouse partner girlfriend boyfriend",
+        "study degree major graduated university",
+        "pet dog cat puppy kitten",
+        "kids children son daughter",
+        "sibling brother sister",
+        "mother mom",
+        "father dad",
+        "diet vegan vegetarian",
+        "allergy intolerant",
+    )
+]
+# Asking about pets is asking about the dog, but asking about the dog is not asking about the cat.
+_SPECIFIC = frozenset(keywords("dog cat puppy kitten son daughter brother sister wife husband girlfriend boyfriend"))
+# A longer query has words enough of its own.
+_FEW_KEYWORDS = 3
+# Words about the asking, not about what is asked.
+_ASKING = frozenset(
+    keywords(
+        """remember remind recall tell mention say ask talk discuss chat conversation know please many long often kind
+        type ago currently current previous earlier now still really exactly ever thing anything something get"""
+    )
+)
+_FOR_A_LIVING = re.compile(r"\bfor a living\b|\bwhat do I do\W*$", re.IGNORECASE)
+_QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)\'([^\']{3,})\'(?!\w)')
+_IDENTIFIER = re.compile(r"\w+(?:[-_./@:#]\w+)+")
+_POLITE = re.compile(
+    r"\b(?:can|could|would|do|will) you\b|\byou (?:would )?(?:recommend|suggest|think)\b(?!ed)|thank you"
+)
+_THE_PAST = re.compile(
+    r"\b(?:before|used? to|previous(?:ly)?|former(?:ly)?|earlier|originally|last|ago|ever|did|was|were|had)\b"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    text: str
+    """With the dialogue that it follows from, if any."""
+    keywords: tuple[str, ...]
+    """All that is searched for, related words included."""
+    subject: tuple[str, ...]
+    """The keywords of the query itself, less those that name a time or the asking."""
+    phrases: tuple[str, ...]
+    """Folded strings that should appear as written."""
+    period: Period | None
+    follows: bool
+    about_user: bool
+    about_replies: bool
+    about_past: bool
+    asks_when: bool
+
+    def coverage(self, text: str) -> float:
+        """The share of the subject that a text mentions, in those words or in related ones."""
+        return 1 - len(self.missing(text)) / len(self.subject) if self.subject else 0.0
+
+    def missing(self, text: str) -> list[str]:
+        present = set(terms(text).split())
+        return [term for term in self.subject if present.isdisjoint(related(term))]
+
+
+def related(term: str) -> frozenset[str]:
+    """The term, and those that speak of the same matter."""
+    group = next((group for group in _RELATED if term in group), frozenset())
+    return frozenset({term}) if term in _SPECIFIC else group | {term}
+
+
+def read_query(message: str, now: datetime, follows: str = "") -> Query:
+    """`follows` is the dialogue without which the message makes no sense."""
+    own = " ".join(message.split())
+    if len(own) > _QUERY_CHARS:
+        own = f"{own[: _QUERY_CHARS // 2]} {own[-_QUERY_CHARS // 2 :]}"
+    text = f"{follows} {own}".strip()
+    plain = fold(text)
+    period = period_of(own, now)
+    beside_the_point = _ASKING.union(keywords(period.phrase) if period else ())
+    subject = [term for term in keywords(_FOR_A_LIVING.sub("job", own)) if term not in beside_the_point]
+    searched = {*keywords(text), *subject} or set(terms(text).split())
+    if len(subject) <= _FEW_KEYWORDS:
+        searched.update(*map(related, subject))
+    phrases = ["".join(found) for found in _QUOTED.findall(own)]
+    phrases += [found for found in _IDENTIFIER.findall(own) if re.search(r"[\d_@/.]", found)]
+    about_replies = bool(
+        re.search(r"\b(?:you|your|our (?:\w+ )?(?:chat|conversation)|we (?:talk|discuss))", _POLITE.sub("", plain))
+    )
+    return Query(
+        text=text,
+        keywords=tuple(sorted(searched)),
+        subject=tuple(subject),
+        phrases=tuple(map(fold, phrases)),
+        period=period,
+        follows=bool(follows),
+        about_user=bool(re.search(r"\b(?:i|my)\b", plain)) and not about_replies,
+        about_replies=about_replies,
+        about_past=bool(period or _THE_PAST.search(plain)),
+        asks_when=bool(re.search(r"\b(?:when|how long|what (?:date|year|month))\b", plain)),
+    )

@@ -1,0 +1,127 @@
+"""Ordering candidates. The weights are in log odds: a point more makes a passage about three times as likely."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from assistant.core.records import ASSISTANT, USER
+from assistant.memory.candidates import Candidate
+from assistant.memory.passages import Passage, sentences
+from assistant.memory.query import Query
+from assistant.memory.terms import fold, words
+
+_WORDS, _MEANING = 1.5, 2.0
+# An answer seldom repeats its question's words, and a speaker's point runs on into their next turn.
+_NEIGHBOURS = {-2: 1.0, -1: 1.0, 1: 0.75, 2: 0.25}
+_ANSWER_TO_A_MATCH = 1.5
+# A conversation that is about the query lends weight to all its turns: by its best match, and by its next three.
+_CONVERSATION_BEST, _CONVERSATION_REST = 2.0, 0.5
+_NAMED_SPEAKER = 2.0
+_IN_PERIOD = 3.0
+_EXACT_PHRASE = 4.0
+# Of a follow-up's keywords, its own count for more than those of the dialogue before it.
+_FOLLOW_UP = 3.0
+# What the user did is in their own turns; what Kith said is in its replies.
+_REPLY_ABOUT_USER, _REPLY_ASKED_FOR = -3.0, 1.0
+# People bring their news at the start of a conversation, in the first person, at some length, and say when it was.
+_OPENING, _FIRST_PERSON, _LENGTH, _DATED, _DATED_WHEN_ASKED = 1.0, 0.5, 1.0, 0.5, 0.5
+_USUAL_CHARS, _AMPLE_CHARS = 150, 320
+# Facts and documents have no neighbours to gain from.
+_STANDS_ALONE = 1.5
+_GUESS, _HISTORY = -4.0, -1.0
+
+_ME = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
+_TIME = re.compile(r"\b(?:ago|last|next|recently|just|week|weekend|month|year|since|\w+day|tonight|tomorrow)\b", re.I)
+_QUESTION_CHARS = 120
+
+
+@dataclass(frozen=True)
+class Ranked:
+    candidate: Candidate
+    score: float
+    asked: str = ""
+    """The question that the turn before ended on."""
+    relevance: float | None = None
+    """The reranker's logit, for those that it read."""
+
+    @property
+    def passage(self) -> Passage:
+        return self.candidate.passage
+
+    @property
+    def in_context(self) -> str:
+        return f"{self.asked} {self.passage.labelled}".strip()
+
+
+def rank(candidates: Sequence[Candidate], query: Query) -> list[Ranked]:
+    """Best first. Ties go to the newest, and then by text, so that ids never have a say."""
+    matches: dict[str, float] = defaultdict(float)
+    by_conversation: dict[str, dict[int, float]] = defaultdict(dict)
+    questions: dict[str, str] = {}
+    for candidate in sorted(candidates, key=lambda c: c.passage.part):
+        passage = candidate.passage
+        matches[passage.place()] = max(matches[passage.place()], candidate.match)
+        by_conversation[passage.conversation][passage.position] = matches[passage.place()]
+        questions[passage.place(1)] = _closing_question(passage.text)
+    lent = {}
+    for conversation, turns in by_conversation.items():
+        best, *rest = sorted(turns.values(), reverse=True)
+        lent[conversation] = _CONVERSATION_BEST * best + _CONVERSATION_REST * sum(rest[:3]) / 3
+    named = named_speakers(query, {c.passage.speaker for c in candidates})
+    ranked = []
+    for candidate in candidates:
+        passage = candidate.passage
+        asked = questions.get(passage.place(), "") if passage.part == 0 else ""
+        score = _WORDS * candidate.words + _MEANING * candidate.meaning + lent[passage.conversation]
+        if passage.kind == "turn":
+            score += sum(weight * min(1, matches.get(passage.place(by), 0)) for by, weight in _NEIGHBOURS.items())
+            score += _ANSWER_TO_A_MATCH * min(1, matches[passage.place(-1)]) if asked else 0
+            score += _newsworthiness(passage, query)
+        else:
+            score += _STANDS_ALONE * (1 + min(1, candidate.match))
+        score += _NAMED_SPEAKER * (named == {passage.speaker}) + _fit(candidate, query)
+        ranked.append(Ranked(candidate, score, asked))
+    return in_order(ranked)
+
+
+def in_order(ranked: Sequence[Ranked]) -> list[Ranked]:
+    return sorted(ranked, key=lambda one: (-round(one.score, 4), -one.passage.said_at.timestamp(), one.passage.text))
+
+
+def named_speakers(query: Query, speakers: Collection[str]) -> set[str]:
+    """The imported speakers and the files that the query names, by their first word."""
+    said = set(words(query.text))
+    return {name for name in speakers if name not in (USER, ASSISTANT) and said.intersection(words(name)[:1])}
+
+
+def _closing_question(text: str) -> str:
+    if "?" not in text[-_QUESTION_CHARS:]:
+        return ""
+    return [sentence for sentence in sentences(text) if "?" in sentence][-1][-_QUESTION_CHARS:]
+
+
+def _newsworthiness(passage: Passage, query: Query) -> float:
+    dated = bool(_TIME.search(passage.text))
+    return (
+        _OPENING * (passage.position < 2)
+        + _FIRST_PERSON * bool(_ME.search(passage.text))
+        + _LENGTH * math.log(min(len(passage.text) + 20, _AMPLE_CHARS) / _USUAL_CHARS)
+        + (_DATED + _DATED_WHEN_ASKED * query.asks_when) * dated
+    )
+
+
+def _fit(candidate: Candidate, query: Query) -> float:
+    passage, fact = candidate.passage, candidate.fact
+    score = _IN_PERIOD * query.period.nearness(passage.said_at) if query.period else 0.0
+    if query.phrases:
+        text = fold(" ".join(passage.text.split()))
+        score += _EXACT_PHRASE * sum(phrase in text for phrase in query.phrases) / len(query.phrases)
+    if query.follows:
+        score += _FOLLOW_UP * query.coverage(passage.labelled)
+    if passage.speaker == ASSISTANT:
+        score += _REPLY_ABOUT_USER * query.about_user + _REPLY_ASKED_FOR * query.about_replies
+    if fact:
+        score += _GUESS * (fact.origin == "inferred") + _HISTORY * (fact.status != "current")
+    return score
