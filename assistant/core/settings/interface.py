@@ -4,5 +4,5 @@ from assistant.core.settings.section import Section
 
 
 class InterfaceSettings(Section):
-    theme: str = "textual-dark"
-    """The name of a Textual theme."""
+    theme: str = "kith-dark"
+    """`kith-dark`, `kith-light`, or any other theme that `/theme` lists."""

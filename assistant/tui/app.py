@@ -1,0 +1,99 @@
+"""The app. It paints and takes typing at once; the memory opens on a thread behind it."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from assistant.core.errors import KithError
+from assistant.core.text import printable
+from assistant.tui.attempts import toast
+from assistant.tui.backend.threads import in_thread
+from assistant.tui.chat.screen import ChatScreen
+from assistant.tui.commands import COMMANDS
+from assistant.tui.themes import DARK, LIGHT
+
+if TYPE_CHECKING:
+    from assistant.api import Assistant
+    from assistant.tui.backend.connection import Backend
+
+_ACTIVITY = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
+
+
+class KithApp(App[None]):
+    TITLE = "Kith"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", priority=True)]
+    CSS = """
+    Bar { height: 1; padding: 0 1; }
+    #top { background: $surface; }
+    Picker, Transcript, VerticalScroll {
+        overflow-x: hidden;
+        scrollbar-size-vertical: 1;
+        scrollbar-color: $panel;
+        scrollbar-background: $foreground 0%;
+        scrollbar-gutter: stable;
+    }
+    """
+
+    backend: "Backend"
+    """There once `opened` has returned."""
+
+    def __init__(self, open_assistant: Callable[[], "Assistant"], theme: str = "") -> None:
+        super().__init__()
+        self._open_assistant = open_assistant
+        self._opened = asyncio.Event()
+        self._wanted_theme = theme or DARK.name
+        self.failure = ""
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = self._wanted_theme if self._wanted_theme in self.available_themes else DARK.name
+
+    def get_default_screen(self) -> ChatScreen:
+        self.chat = ChatScreen()
+        return self.chat
+
+    async def opened(self) -> "Backend":
+        await self._opened.wait()
+        return self.backend
+
+    def on_ready(self) -> None:
+        self.run_worker(self._open())
+        if self.theme != self._wanted_theme:
+            toast(self, f"There is no theme '{self._wanted_theme}'. Choose one with /theme.", error=True)
+
+    async def _open(self) -> None:
+        def connect() -> "Backend":
+            from assistant.tui.backend.connection import Backend
+
+            return Backend(self._open_assistant())
+
+        try:
+            self.backend = await in_thread(connect)
+        except KithError as error:
+            self.failure = printable(str(error))
+            self.exit(return_code=1)
+            return
+        self._opened.set()
+
+    def close_backend(self) -> None:
+        if self._opened.is_set():
+            self._opened.clear()
+            self.backend.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, _ACTIVITY) and not event.is_forwarded and self._opened.is_set():
+            self.backend.touch()
+        await super().on_event(event)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for command in COMMANDS.values():
+            yield SystemCommand(f"/{command.name}", command.summary, partial(self.chat.action_command, command.name))
+
+    def back_to_chat(self) -> None:
+        while self.screen is not self.chat:
+            self.pop_screen()

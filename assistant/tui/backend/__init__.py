@@ -1,0 +1,1 @@
+"""The app's calls to `Assistant`, each made off the thread that paints."""

@@ -1,0 +1,44 @@
+"""An open `Assistant`, as the screens use it. Importing this module imports all that is heavy."""
+
+from collections.abc import Callable
+
+from assistant.api import Assistant
+from assistant.core.events import Progress
+from assistant.core.settings.editing import set_setting
+from assistant.jobs.idle import IdleWorker, Rest
+from assistant.tui.backend.chat import ChatBackend
+from assistant.tui.backend.memory import MemoryBackend
+from assistant.tui.backend.models import ModelsBackend
+from assistant.tui.backend.news import NewsBackend
+from assistant.tui.backend.threads import threaded
+
+
+class Backend:
+    def __init__(self, kith: Assistant) -> None:
+        self._kith = kith
+        self._idle: IdleWorker | None = None
+        self.now = kith._home.now
+        self.chat = ChatBackend(kith)
+        self.memory = MemoryBackend(kith)
+        self.news = NewsBackend(kith)
+        self.models = ModelsBackend(kith._home.settings, kith._home.models)
+
+    def work_when_idle(self, report: Callable[[Progress | Rest], None]) -> None:
+        self._idle = self._kith._background.when_idle(report)
+
+    def touch(self, wait: float | None = None) -> None:
+        """Put off the background work. It stays off during a reply, and in incognito, where nothing is written."""
+        if self._idle and (self.chat.replying or self.chat.incognito):
+            self._idle.hold()
+        elif self._idle:
+            self._idle.touch(wait)
+
+    @threaded
+    def save_theme(self, name: str) -> None:
+        set_setting(self._kith._home.folder, "interface.theme", name)
+
+    def close(self) -> None:
+        self._idle = None
+        self._kith.close()
+        self.models.stop()
+        self.chat.close()

@@ -1,0 +1,133 @@
+"""Facts, the profile, reminders, jobs and files."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal
+
+from assistant.api import Assistant
+from assistant.core.cancel import Cancel
+from assistant.core.errors import InputError
+from assistant.core.events import Progress
+from assistant.core.profile import Profile
+from assistant.core.records import USER, Fact, Refinement
+from assistant.core.tasks import ListItem, Reminder
+from assistant.jobs.queue import JobStatus
+from assistant.memory.erasure import Erasure
+from assistant.persona.ledger import Conflict, Explanation
+from assistant.persona.traits import Estimate
+from assistant.transfer.exporting import ExportSummary
+from assistant.transfer.importing import ImportSummary
+from assistant.tui.backend.threads import threaded
+
+
+class MemoryBackend:
+    def __init__(self, kith: Assistant) -> None:
+        self._kith = kith
+
+    @threaded
+    def facts(self, query: str = "", *, history: bool = False) -> list[Fact]:
+        """Those with every word of the query: pinned, then the user's own, then others', then guesses; newest first."""
+        words = query.casefold().split()
+        found = [
+            fact
+            for fact in reversed(self._kith.facts(history))
+            if all(word in f"{fact.speaker * (fact.speaker != USER)} {fact.text}".casefold() for word in words)
+        ]
+        return sorted(found, key=lambda fact: (not fact.pinned, fact.origin == "inferred", fact.speaker != USER))
+
+    @threaded
+    def facts_by_id(self, ids: Sequence[str]) -> list[Fact]:
+        return list(self._kith._home.store.get_many(Fact, ids).values())
+
+    @threaded
+    def why(self, id: str) -> Explanation:
+        return self._kith.why(id)
+
+    @threaded
+    def remember(self, text: str) -> list[Fact]:
+        return self._kith.remember(text)
+
+    @threaded
+    def edit(self, id: str, text: str) -> Fact:
+        return self._kith._ledger.edit(id, text)
+
+    @threaded
+    def pin(self, id: str, pinned: bool) -> None:
+        self._kith._ledger.pin(id, pinned)
+
+    @threaded
+    def retract(self, id: str) -> Refinement:
+        return self._kith._ledger.retract(id)
+
+    @threaded
+    def undo(self, id: str | None = None) -> list[Fact]:
+        """Reverse a refinement, by default the latest, and return the facts that hold again."""
+        return list(self._kith._home.store.get_many(Fact, self._kith.undo(id).retired).values())
+
+    async def undo_about(self, id: str) -> list[Fact]:
+        """Reverse the latest change in a fact's timeline."""
+        changes = [r for r in (await self.why(id)).refinements if r.retired and not r.undone]
+        if not changes:
+            raise InputError("That fact has no change to undo. To be rid of it, mark it wrong or forget it.")
+        return await self.undo(changes[-1].id)
+
+    @threaded
+    def conflicts(self) -> list[Conflict]:
+        return self._kith._ledger.conflicts()
+
+    @threaded
+    def settle(self, id: str, keep: Literal["older", "newer", "both"]) -> Refinement:
+        return self._kith._ledger.settle(id, keep)
+
+    @threaded
+    def forget(
+        self, ids: Sequence[str] = (), matching: str | None = None, conversation: str | None = None, *, dry_run: bool
+    ) -> Erasure:
+        return self._kith.forget(ids, matching=matching, conversation=conversation, dry_run=dry_run)
+
+    @threaded
+    def profile(self) -> tuple[Profile, list[Estimate]]:
+        return self._kith.profile(), self._kith._traits.estimates()
+
+    @threaded
+    def edit_line(self, id: str, text: str) -> None:
+        self._kith._profile.edit(id, text)
+
+    @threaded
+    def hide_line(self, id: str) -> None:
+        self._kith._profile.hide(id)
+
+    @threaded
+    def add_line(self, heading: str, text: str) -> None:
+        self._kith._profile.add(heading, text)
+
+    @threaded
+    def set_trait(self, trait: str, choice: str) -> None:
+        self._kith._traits.set(trait, choice)
+
+    @threaded
+    def agenda(self) -> list[Reminder | ListItem]:
+        return [*self._kith._agenda.reminders(), *self._kith._agenda.items()]
+
+    @threaded
+    def dismiss(self, item: Reminder | ListItem) -> None:
+        (self._kith._agenda.cancel if isinstance(item, Reminder) else self._kith._agenda.tick)(item.id)
+
+    @threaded
+    def jobs(self) -> list[JobStatus]:
+        return self._kith._background.status()
+
+    @threaded
+    def retry_failures(self) -> int:
+        return self._kith._background.retry_failures()
+
+    @threaded
+    def import_file(
+        self, path: Path, passphrase: str | None, report: Callable[[Progress], None], stop: Cancel, *, dry_run: bool
+    ) -> ImportSummary:
+        with stop.active():
+            return self._kith.import_file(path, dry_run=dry_run, passphrase=passphrase, progress=report)
+
+    @threaded
+    def export_file(self, path: Path, passphrase: str | None, *, markdown: bool) -> ExportSummary:
+        return self._kith.export_file(path, markdown=markdown, passphrase=passphrase)

@@ -1,0 +1,84 @@
+"""Setting up the models. It outlasts its screen, so that the user can chat while the rest arrives."""
+
+from typing import TYPE_CHECKING
+
+from assistant.core.cancel import Cancelled
+from assistant.core.errors import KithError
+from assistant.core.models import ModelRole
+from assistant.inference.catalog import ROLE_NAMES
+from assistant.inference.setup import Plan, SetupEvent
+from assistant.tui.attempts import attempted
+from assistant.tui.pages.setup import SetupScreen
+from assistant.tui.widgets.entries import Note
+
+if TYPE_CHECKING:
+    from assistant.tui.chat.screen import ChatScreen
+
+
+class Installation:
+    def __init__(self, screen: "ChatScreen") -> None:
+        self._screen, self.app = screen, screen.app
+        self._models = screen.app.backend.models
+        self.running = False
+        self.can_chat = False
+        self.latest: dict[ModelRole, SetupEvent] = {}
+        """Where each model stands."""
+        self.notices: list[str] = []
+        self.status = ""
+
+    async def offer(self) -> None:
+        """At start: open set-up if there is nothing to chat with, or point to it if something else is missing."""
+        self.can_chat = await self._models.can_chat()
+        if not self.can_chat:
+            self.show()
+        elif not await self._models.can_learn():
+            text = "Kith can chat, but needs one more model to learn facts."
+            self._screen.transcript.add(Note(text, "warning", "/models", "command('models')"))
+
+    def show(self) -> None:
+        self.app.push_screen(SetupScreen(self))
+
+    def start(self, plan: Plan) -> None:
+        self.running, self.latest, self.notices = True, {}, []
+        self._install(plan)
+
+    @attempted
+    async def _install(self, plan: Plan) -> None:
+        try:
+            await self._models.install(plan, lambda event: self._screen.call_later(self._hear, event) and None)
+        except Cancelled:
+            self._screen.call_later(self._notice, "Set-up was stopped. It will resume where it left off.")
+        except KithError as error:
+            self._screen.call_later(self._notice, str(error))
+        can_chat = await self._models.can_chat()
+        # Through the same queue as the events, so that it comes after the last of them.
+        self._screen.call_later(self._finish, can_chat)
+
+    def _hear(self, event: SetupEvent) -> None:
+        if event.kind == "chat_ready":
+            self.can_chat = True
+            self._screen.talk.read_ahead()
+        else:
+            self.latest[event.role] = event
+        if event.kind in ("notice", "missing"):
+            self._notice(event.message)
+        share = f" {event.done_bytes / event.total_bytes:.0%}" if event.total_bytes else ""
+        self.status = f"installing the {ROLE_NAMES[event.role]}{share}"
+        self._redraw()
+
+    def _notice(self, text: str) -> None:
+        self.notices.append(text)
+        if not isinstance(self.app.screen, SetupScreen):
+            self._screen.transcript.add(Note(text, "warning"))
+
+    def _finish(self, can_chat: bool) -> None:
+        self.running, self.can_chat, self.status = False, can_chat, ""
+        self.latest = {role: event for role, event in self.latest.items() if event.kind != "progress"}
+        self.app.backend.touch()
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._screen.watch_over.show_status()
+        for screen in self.app.screen_stack:
+            if isinstance(screen, SetupScreen):
+                screen.redraw()

@@ -1,0 +1,205 @@
+"""The chat screen: its widgets, and where each key goes."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.screen import Screen
+
+from assistant.tui.attempts import attempted, toast
+from assistant.tui.chat.talk import Talk
+from assistant.tui.chat.welcome import welcome
+from assistant.tui.commands import COMMANDS, Command, completions, key_label, parse
+from assistant.tui.ink import FAINT, GUESS, KITH, MUTED, ink, line
+from assistant.tui.widgets.bars import Bar, hints
+from assistant.tui.widgets.entries import Reply, Said
+from assistant.tui.widgets.picker import Picker, Row
+from assistant.tui.widgets.prompt import Prompt
+from assistant.tui.widgets.transcript import Transcript
+
+if TYPE_CHECKING:
+    from assistant.tui.app import KithApp
+    from assistant.tui.chat.actions import Actions
+    from assistant.tui.chat.watch import Watch
+
+_HINTS = (
+    ("ctrl+j", "new line", "newline"),
+    ("ctrl+n", "new", "command('new')"),
+    ("ctrl+o", "conversations", "command('conversations')"),
+    ("f2", "memory", "command('memory')"),
+    ("f1", "help", "command('help')"),
+    ("ctrl+q", "quit", "command('quit')"),
+)
+
+
+class ChatScreen(Screen[None]):
+    app: "KithApp"
+
+    AUTO_FOCUS = "Prompt"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(c.key, f"command('{c.name}')") for c in COMMANDS.values() if c.key and c.name != "quit"),
+        Binding("escape", "back"),
+        Binding("tab", "complete"),
+        Binding("ctrl+c", "interrupt", priority=True),
+    ]
+    DEFAULT_CSS = """
+    Transcript { height: 1fr; padding: 0 0 0 2; margin-bottom: 1; background: $background; }
+    #menu { display: none; height: auto; max-height: 8; margin: 0 1; background: $surface; }
+    ChatScreen > Prompt, ChatScreen > Prompt:focus {
+        height: auto;
+        max-height: 40%;
+        margin: 0 1;
+        background: $background;
+        border: round $primary 60%;
+        border-title-color: $text-primary;
+        scrollbar-size-vertical: 1;
+    }
+    ChatScreen.incognito > Prompt { border: dashed $accent; border-title-color: $text-accent; }
+    ChatScreen.incognito > #top { background: $accent 30%; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.transcript = Transcript()
+        self.menu = Picker(_menu_row, id="menu")
+        self.menu.can_focus = False
+        self.prompt = Prompt(self.menu)
+        self.top = Bar(id="top")
+        self.bottom = Bar(hints(_HINTS), id="bottom")
+        self.talk = Talk(self)
+
+    # These two import what is heavy, so they are first used once the memory is open.
+    @cached_property
+    def actions(self) -> "Actions":
+        from assistant.tui.chat.actions import Actions
+
+        return Actions(self)
+
+    @cached_property
+    def watch_over(self) -> "Watch":
+        from assistant.tui.chat.watch import Watch
+
+        return Watch(self)
+
+    def compose(self) -> ComposeResult:
+        yield from (self.top, self.transcript, self.menu, self.prompt, self.bottom)
+
+    def on_mount(self) -> None:
+        self.show_title("")
+        self.top.show(right=ink("starting…", MUTED))
+        self.transcript.reset([welcome()])
+        self._start()
+
+    @attempted
+    async def _start(self) -> None:
+        await self.app.opened()
+        await self.watch_over.start()
+
+    def show_title(self, title: str, *, incognito: bool = False) -> None:
+        self.set_class(incognito, "incognito")
+        name = ink("INCOGNITO", f"bold {GUESS}") + ink(" nothing here is stored") if incognito else line(title, MUTED)
+        self.top.show(ink("kith  ", f"bold {KITH}") + name)
+
+    def show_state(self) -> None:
+        """Make the hints and the prompt's frame say what Esc and Enter would do."""
+        talk = self.talk
+        keys = [("escape", "stop", "back")] if talk.busy else [("escape", "cancel", "back")] if talk.editing else _HINTS
+        self.bottom.show(hints(keys), ink(f"{len(talk.waiting)} waiting to be sent" if talk.waiting else "", MUTED))
+        self.prompt.border_title = "editing your last message" if talk.editing else None
+
+    def on_text_area_changed(self) -> None:
+        draft = self.prompt.text
+        found = [] if self.prompt.browsing else completions(draft)
+        self.menu.display = bool(found)
+        if found:
+            self.menu.show(found)
+        if draft and not draft.startswith("/"):
+            self.talk.read_ahead(draft)
+
+    def on_prompt_sent(self, sent: Prompt.Sent) -> None:
+        text = sent.text
+        if offered := completions(text):
+            self._pick(self.menu.current if self.menu.items == offered else offered[0])
+        elif (typed := parse(text)) and typed[0] in COMMANDS:
+            self.action_command(*typed)
+        elif typed:
+            self.prompt.write(text)
+            toast(self.app, f"There is no command /{typed[0]}. To send it as a message, put a space first.", error=True)
+        elif text.strip():
+            self.talk.send(text.strip("\n"))
+
+    def on_picker_chosen(self) -> None:
+        self.prompt.write("")
+        self._pick(self.menu.current)
+
+    def _pick(self, command: Command) -> None:
+        if command.argument.isalpha():
+            self.prompt.write(f"/{command.name} ")
+        else:
+            self.action_command(command.name)
+
+    def on_transcript_reached_top(self) -> None:
+        self.talk.show_earlier()
+
+    def action_command(self, name: str, argument: str = "") -> None:
+        if name == "quit":
+            self.app.exit()
+        else:
+            self._run(name, argument)
+
+    @attempted
+    async def _run(self, name: str, argument: str) -> None:
+        await self.app.opened()
+        self.app.back_to_chat()
+        await self.actions.run(name, argument)
+
+    @attempted
+    async def action_undo(self, id: str) -> None:
+        await self.watch_over.undo(id)
+
+    def action_source(self, reply: str, source: str) -> None:
+        for entry in self.transcript.entries:
+            if isinstance(entry, Reply) and entry.id == reply:
+                self.actions.open_sources(entry, source)
+                return
+
+    def action_unfold(self, id: str) -> None:
+        for entry in self.transcript.entries:
+            if isinstance(entry, Said) and entry.id == id:
+                self.transcript.swap(entry, Said(entry.text, id, whole=True))
+
+    def action_newline(self) -> None:
+        self.prompt.action_newline()
+
+    def action_complete(self) -> None:
+        if self.menu.display:
+            self.prompt.write(f"/{self.menu.current.name}{' ' * bool(self.menu.current.argument)}")
+
+    def action_scroll(self, pages: int) -> None:
+        self.transcript.scroll_relative(y=pages * max(1, self.transcript.size.height - 2), animate=False)
+
+    def action_back(self) -> None:
+        if self.menu.display:
+            self.prompt.write("")
+        else:
+            self.talk.stop()
+            self.transcript.follow()
+
+    def action_interrupt(self) -> None:
+        if selected := self.prompt.selected_text or self.get_selected_text():
+            self.app.copy_to_clipboard(selected)
+            self.clear_selection()
+        elif self.talk.busy:
+            self.talk.stop()
+        elif self.prompt.text:
+            self.prompt.clear()
+        else:
+            self.app.exit()
+
+
+def _menu_row(command: Command) -> Row:
+    name = ink(f"/{command.name} ", "bold") + ink(command.argument, FAINT)
+    padding = Content(" " * max(1, 23 - name.cell_length))
+    return name + padding + ink(command.summary, MUTED), ink(key_label(command.key), FAINT)

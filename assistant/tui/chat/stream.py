@@ -1,0 +1,85 @@
+"""One reply, drawn as it arrives."""
+
+import asyncio
+import time
+from collections import deque
+from dataclasses import replace
+
+from assistant.core.cancel import Cancel
+from assistant.core.events import Corrected, Event, Heard, Notice, Recalled, Replied, Token
+from assistant.tui.backend.chat import ChatBackend, source_of
+from assistant.tui.widgets.entries import Note, Reply, Said
+from assistant.tui.widgets.transcript import Transcript
+
+# Drawing takes its time from the model, so tokens are drawn in batches, and less often if a batch is costly.
+_FRAME_SECONDS = 0.1
+_REST_PER_SECOND_DRAWN = 25
+_SLOWEST_FRAME_SECONDS = 0.5
+_DOT_SECONDS = 0.5
+
+
+class ReplyStream:
+    def __init__(self, transcript: Transcript, said: Said, reply: Reply, stop: Cancel) -> None:
+        self._transcript, self._said, self._stop = transcript, said, stop
+        self._reply = self._shown = reply
+        self._events: deque[Event] = deque()
+        self._correction = ""
+        self._started = time.monotonic()
+        self.heard = False
+        """Whether the user's message was stored."""
+
+    async def run(self, chat: ChatBackend, attachment: str) -> None:
+        loop, wake = asyncio.get_running_loop(), asyncio.Event()
+
+        def hear(event: Event) -> None:
+            self._events.append(event)
+            if not self._reply.text and not loop.is_closed():
+                loop.call_soon_threadsafe(wake.set)
+
+        turn = asyncio.ensure_future(chat.send(self._said.text, attachment, hear, self._stop))
+        turn.add_done_callback(lambda _: wake.set())
+        try:
+            while not turn.done():
+                before = time.thread_time()
+                self._draw(finished=False)
+                rest = (time.thread_time() - before) * _REST_PER_SECOND_DRAWN
+                timer = loop.call_later(min(_SLOWEST_FRAME_SECONDS, max(_FRAME_SECONDS, rest)), wake.set)
+                await wake.wait()
+                wake.clear()
+                timer.cancel()
+        finally:
+            turn.cancel()
+        self._draw(finished=True)
+        turn.result()
+
+    def _draw(self, *, finished: bool) -> None:
+        while self._events:
+            self._take(self._events.popleft())
+        if self._stop.cancelled:
+            remark = "stopped"
+        elif finished or self._reply.text:
+            remark = self._correction
+        else:
+            remark = "thinking" + "." * (1 + int((time.monotonic() - self._started) / _DOT_SECONDS) % 3)
+        # The sources wait for the end, so that the text does not push them down line by line.
+        sources = self._reply.sources if finished and self._reply.text else ()
+        reply = replace(self._reply, remark=remark, sources=sources)
+        if finished or (reply.text, reply.remark) != (self._shown.text, self._shown.remark):
+            self._transcript.swap(self._shown, reply if reply.text or remark else None)
+            self._shown = reply
+
+    def _take(self, event: Event) -> None:
+        match event:
+            case Heard(id):
+                self.heard = True
+                self._transcript.swap(self._said, replace(self._said, id=id))
+            case Recalled(hits):
+                self._reply = replace(self._reply, sources=tuple(source_of(hit) for hit in hits))
+            case Token(piece):
+                self._reply = replace(self._reply, text=self._reply.text + piece)
+            case Corrected(text, reason):
+                self._reply, self._correction = replace(self._reply, text=text), reason
+            case Notice(text):
+                self._transcript.add(Note(text, "warning"))
+            case Replied(id, text):
+                self._reply = replace(self._reply, id=id, text=text)

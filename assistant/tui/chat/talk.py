@@ -1,0 +1,192 @@
+"""The conversation on screen: sending, stopping, retrying, and changing to another."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from textual.timer import Timer
+
+from assistant.core.cancel import Cancel
+from assistant.core.errors import InputError, KithError
+from assistant.tui.attempts import attempted
+from assistant.tui.chat.welcome import welcome
+from assistant.tui.widgets.entries import Note, Reply, Said
+
+if TYPE_CHECKING:
+    from assistant.core.records import Turn
+    from assistant.tui.app import KithApp
+    from assistant.tui.chat.screen import ChatScreen
+
+# Turns are drawn so many at a time, as the user scrolls up to them.
+_PAGE_TURNS = 40
+# A pause in typing this long is worth a look at the draft.
+_PAUSE_SECONDS = 0.35
+
+
+class Talk:
+    def __init__(self, screen: "ChatScreen") -> None:
+        self._screen, self._transcript, self._prompt = screen, screen.transcript, screen.prompt
+        self._one_at_a_time = asyncio.Lock()
+        self._stop: Cancel | None = None
+        self._earlier: list[Turn] = []
+        self._paging = False
+        self._pause: Timer | None = None
+        self._model_trouble = ""
+        self.waiting: list[str] = []
+        """Messages that were sent while a reply was under way."""
+        self.editing: Sequence[Turn] = ()
+        """The exchange that the next message replaces."""
+
+    @property
+    def app(self) -> "KithApp":
+        return self._screen.app
+
+    @property
+    def busy(self) -> bool:
+        return self._stop is not None
+
+    def send(self, text: str) -> None:
+        self._prompt.add_history(text)
+        self.waiting.append(text)
+        self._screen.show_state()
+        self._send_next()
+
+    @attempted
+    async def _send_next(self) -> None:
+        async with self._one_at_a_time:
+            if self.waiting:
+                replaced, self.editing = self.editing, ()
+                await self._take_turn(self.waiting.pop(0), replaced)
+
+    async def retry(self) -> None:
+        self.stop()
+        async with self._one_at_a_time:
+            exchange = await self._last_exchange()
+            await self._take_turn(exchange[0].text, exchange)
+
+    async def edit_last(self) -> None:
+        self.stop()
+        async with self._one_at_a_time:
+            self.editing = await self._last_exchange()
+            self._prompt.write(self.editing[0].text)
+            self._screen.show_state()
+
+    def stop(self) -> None:
+        """Cut the reply short, hand back the messages that were waiting, and give up any edit."""
+        if self._stop:
+            self._stop.cancel()
+        if self.editing:
+            self._prompt.write("")
+        self._hand_back(self.waiting)
+        self.waiting, self.editing = [], ()
+        self._screen.show_state()
+
+    async def hush(self) -> None:
+        """Stop the reply, and wait until it has ended."""
+        self.stop()
+        async with self._one_at_a_time:
+            pass
+
+    async def change(self, *, resume: str = "", incognito: bool = False) -> None:
+        """Go to another conversation: by default, a new one."""
+        self.stop()
+        async with self._one_at_a_time:
+            chat = self.app.backend.chat
+            await (chat.resume(resume) if resume else chat.start(incognito=incognito))
+            await self._load()
+        self.app.backend.touch()
+        self.read_ahead()
+
+    async def reload(self) -> None:
+        """Show only what is still stored."""
+        async with self._one_at_a_time:
+            self.editing = ()
+            await self._load()
+            self._screen.show_state()
+
+    @attempted
+    async def show_earlier(self) -> None:
+        if self._paging or not self._earlier:
+            return
+        earlier, self._paging = self._earlier, True
+        try:
+            entries = await self.app.backend.chat.entries(earlier[-_PAGE_TURNS:])
+        finally:
+            self._paging = False
+        if earlier is self._earlier:
+            self._earlier = earlier[:-_PAGE_TURNS]
+            self._transcript.prepend(entries)
+
+    def read_ahead(self, draft: str = "") -> None:
+        """At the next pause, have the models load and read what they will need."""
+        if self._pause:
+            self._pause.stop()
+        self._pause = self._screen.set_timer(_PAUSE_SECONDS, lambda: self._prepare(draft))
+
+    @attempted
+    async def _prepare(self, draft: str) -> None:
+        backend = await self.app.opened()
+        if not await backend.models.can_chat() or self.busy:
+            return
+        try:
+            await backend.chat.prepare(draft)
+        except KithError as error:
+            # Once, not at every pause in typing.
+            if self._model_trouble != str(error):
+                self._model_trouble = str(error)
+                self._transcript.add(Note(str(error), "error"))
+
+    async def show_title(self) -> None:
+        chat = self.app.backend.chat
+        self._screen.show_title(await chat.title(), incognito=chat.incognito)
+
+    async def _take_turn(self, text: str, replaced: Sequence["Turn"]) -> None:
+        self._stop = stop = Cancel()
+        said, reply = Said(text), Reply(remark="thinking.")
+        if replaced:
+            self._transcript.cut(replaced[0].id)
+        self._transcript.add(said)
+        self._transcript.add(reply)
+        self._transcript.follow()
+        self._screen.show_state()
+        backend = await self.app.opened()
+        from assistant.tui.chat.stream import ReplyStream
+
+        stream = ReplyStream(self._transcript, said, reply, stop)
+        backend.chat.replying = True
+        backend.touch()
+        try:
+            if replaced:
+                await backend.chat.drop(replaced)
+            await stream.run(backend.chat, replaced[0].attachment if replaced else "")
+        except KithError as error:
+            self._transcript.swap(reply, None)
+            self._transcript.add(Note(str(error), "error", "retry" if stream.heard else "", "command('retry')"))
+        finally:
+            self._stop, backend.chat.replying = None, False
+        if not stream.heard:
+            self._transcript.swap(said, None)
+            self._hand_back([text])
+        self._screen.show_state()
+        backend.touch()
+        self._screen.watch_over.look_now()
+        self.read_ahead(self._prompt.text)
+        await self.show_title()
+
+    async def _last_exchange(self) -> Sequence["Turn"]:
+        if exchange := await self.app.backend.chat.last_exchange():
+            return exchange
+        raise InputError("You have not said anything in this conversation yet.")
+
+    async def _load(self) -> None:
+        chat = self.app.backend.chat
+        turns = await chat.turns()
+        entries = await chat.entries(turns[-_PAGE_TURNS:])
+        self._earlier = turns[:-_PAGE_TURNS]
+        self._transcript.reset(entries or [welcome(incognito=chat.incognito)])
+        await self.show_title()
+        self._prompt.set_history(await chat.history())
+
+    def _hand_back(self, messages: Sequence[str]) -> None:
+        if messages:
+            self._prompt.write("\n".join(filter(None, [*messages, self._prompt.text])))

@@ -1,0 +1,183 @@
+"""Keeping the chat screen in step with the background: jobs, what they learn, reminders and forgetting."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from assistant.core.errors import KithError
+from assistant.core.events import Progress
+from assistant.core.records import Fact
+from assistant.core.tasks import Reminder
+from assistant.core.text import shorten
+from assistant.jobs.idle import Rest
+from assistant.tui.attempts import toast
+from assistant.tui.backend.news import Change, News
+from assistant.tui.chat.installation import Installation
+from assistant.tui.ink import BAD, MEMORY, MUTED, WARNING, count, day_and_time, ink, link
+from assistant.tui.pages.jobs import DOING, RESTING, JobsPage
+from assistant.tui.pages.page import Page
+from assistant.tui.widgets.entries import Note
+
+if TYPE_CHECKING:
+    from assistant.tui.chat.screen import ChatScreen
+
+# How soon another terminal's writes show here, and a reminder that fell due while the laptop slept.
+_LOOK_SECONDS = 15.0
+_SHORTEST_LOOK_SECONDS = 0.2
+# A reminder later than this was missed, and says when it was for.
+_LATE = timedelta(minutes=2)
+# More lines in a row than this are summed up in one: digesting an import must not flood the chat.
+_LINES_IN_A_ROW = 6
+_LINE_WIDTH = 240
+_VERBS = {"learned": "Learned", "changed": "Changed", "conflict": "Which is it:"}
+
+
+class Watch:
+    def __init__(self, screen: "ChatScreen") -> None:
+        self._screen, self._transcript, self.app = screen, screen.transcript, screen.app
+        self._backend = screen.app.backend
+        self._nudge = asyncio.Event()
+        self._looking = asyncio.Lock()
+        self._lines: dict[Note, Change] = {}
+        self._overflow: tuple[Note, int] | None = None
+        self._conflicts = 0
+        self._trouble = ""
+        self.work: Progress | Rest = Rest("done")
+        self.installation = Installation(screen)
+
+    async def start(self) -> None:
+        self._backend.work_when_idle(lambda report: self._screen.call_later(self._hear, report) and None)
+        if not self._screen.talk.busy:
+            self._screen.prompt.set_history(await self._backend.chat.history())
+        self.show_status()
+        await self.installation.offer()
+        self._screen.talk.read_ahead()
+        while True:
+            self._nudge.clear()
+            wait = await self._look_once()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._nudge.wait(), wait)
+
+    def look_now(self) -> None:
+        self._nudge.set()
+
+    async def look(self) -> News:
+        """Bring the screen up to date with the store."""
+        async with self._looking:
+            news = await self._backend.news.look()
+            if news.erased:
+                self._lines, self._overflow = {}, None
+                self.app.clear_notifications()
+                await self._screen.talk.reload()
+            self._conflicts = news.conflicts
+            self.show_status()
+            self._announce(news.changes)
+            for reminder in news.due:
+                self._remind(reminder)
+            if isinstance(page := self.app.screen, Page) and (news.erased or news.changes or news.due):
+                page.reload()
+            return news
+
+    def has_shown(self, id: str) -> bool:
+        return any(change.id == id for change in self._lines.values())
+
+    async def undo(self, id: str = "") -> None:
+        """Take back one line's change; by default that of the last line, or else the latest refinement."""
+        shown = [self._lines[e] for e in self._transcript.entries if isinstance(e, Note) and e in self._lines]
+        if change := next((change for change in reversed(shown) if id in ("", change.id)), None):
+            await self.take_back(change)
+        elif not id:
+            self._transcript.add(_undone(await self._backend.memory.undo()))
+
+    async def take_back(self, change: Change) -> None:
+        if change.kind == "learned":
+            await self._backend.memory.retract(change.id)
+            done = Note(f"No longer believed: {change.text}")
+        else:
+            done = _undone(await self._backend.memory.undo(change.id))
+        for note in [note for note, shown in self._lines.items() if shown.id == change.id]:
+            del self._lines[note]
+            self._transcript.swap(note, done)
+
+    def show_status(self) -> None:
+        parts = []
+        if self._conflicts:
+            parts.append(link(ink(count(self._conflicts, "conflict"), WARNING), "command('conflicts')"))
+        if self.installation.status:
+            parts.append(link(ink(self.installation.status, MEMORY), "command('models')"))
+        elif isinstance(self.work, Progress):
+            doing = f"{DOING.get(self.work.name, self.work.name)} {self.work.done:,}/{self.work.total:,}"
+            parts.append(link(ink(doing, MEMORY), "command('jobs')"))
+        elif resting := RESTING.get(self.work.why):
+            parts.append(link(ink(resting, BAD if self.work.why == "failed" else MUTED), "command('jobs')"))
+        self._screen.top.show(right=ink(" · ", MUTED).join(parts) if parts else Content())
+
+    async def _look_once(self) -> float:
+        """Returns the seconds until the next look."""
+        try:
+            news = await self.look()
+        except KithError as error:
+            self._complain(str(error))
+            return _LOOK_SECONDS
+        until_due = (news.next_due - self._backend.now()).total_seconds() if news.next_due else _LOOK_SECONDS
+        return max(_SHORTEST_LOOK_SECONDS, min(_LOOK_SECONDS, until_due))
+
+    def _hear(self, report: Progress | Rest) -> None:
+        before, self.work = self.work, report
+        self.show_status()
+        if isinstance(report, Rest) or not isinstance(before, Progress) or before.name != report.name:
+            self.look_now()
+        if isinstance(report, Rest) and report.why == "failed":
+            self._complain(f"Background work stopped: {report.detail}")
+        if isinstance(report, Rest) and report.why == "done":
+            self._screen.talk.read_ahead(self._screen.prompt.text)
+        if isinstance(page := self.app.screen, JobsPage):
+            page.reload()
+
+    def _complain(self, trouble: str) -> None:
+        if trouble != self._trouble:
+            self._trouble = trouble
+            self._transcript.add(Note(trouble, "error"))
+
+    def _announce(self, changes: Sequence[Change]) -> None:
+        if away := [change for change in changes if change.at < self._backend.news.opened_at]:
+            self._transcript.add(Note(f"While you were away: {_summary(away)}.", "memory", "show", "command('digest')"))
+        fresh = changes[len(away) :]
+        last = self._transcript.entries[-_LINES_IN_A_ROW - 1 :]
+        room = _LINES_IN_A_ROW - next((n for n, e in enumerate(reversed(last)) if not isinstance(e, Note)), len(last))
+        for change in fresh[: max(0, room)]:
+            text = f"{_VERBS[change.kind]}{':' * (change.kind != 'conflict')} {shorten(change.text, _LINE_WIDTH)}"
+            if change.kind == "conflict":
+                self._transcript.add(Note(text, "memory", "settle", "command('conflicts')"))
+            else:
+                self._transcript.add(note := Note(text, "memory", "undo", f"undo({change.id!r})"))
+                self._lines[note] = change
+        if rest := len(fresh[max(0, room) :]):
+            if self._overflow and self._overflow[0] in last:
+                self._transcript.swap(self._overflow[0], None)
+                rest += self._overflow[1]
+            self._overflow = Note(f"And {rest:,} more.", "memory", "show", "command('digest')"), rest
+            self._transcript.add(self._overflow[0])
+
+    def _remind(self, reminder: Reminder) -> None:
+        now = self._backend.now()
+        missed = now - reminder.due_at > _LATE
+        lead = f"Missed reminder, for {day_and_time(reminder.due_at, now)}" if missed else "Reminder"
+        self._transcript.add(Note(f"{lead}: {reminder.text}", "reminder"))
+        self.app.bell()
+        if self.app.screen is not self._screen:
+            toast(self.app, f"{lead}: {reminder.text}")
+
+
+def _undone(restored: Sequence[Fact]) -> Note:
+    return Note(f"Undone. True again: {' '.join(fact.text for fact in restored)}")
+
+
+def _summary(changes: Sequence[Change]) -> str:
+    kinds = [change.kind for change in changes]
+    nouns = {"learned": "new fact", "changed": "change", "conflict": "conflict"}
+    return ", ".join(count(kinds.count(kind), noun) for kind, noun in nouns.items() if kind in kinds)  # type: ignore[arg-type]

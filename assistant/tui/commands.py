@@ -1,0 +1,75 @@
+"""The one table behind slash commands, their completion, the command palette, the chat's keys and the help."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    summary: str
+    key: str = ""
+    argument: str = ""
+
+    @property
+    def usage(self) -> str:
+        return f"/{self.name} {self.argument}".strip()
+
+
+GROUPS = {
+    "Chat": (
+        Command("new", "Start a new conversation", "ctrl+n"),
+        Command("conversations", "Search, resume, rename or delete conversations", "ctrl+o", "[TEXT]"),
+        Command("incognito", "Start or leave a conversation that is never stored"),
+        Command("rename", "Give this conversation a title", argument="[TITLE]"),
+        Command("delete", "Forget this conversation"),
+        Command("retry", "Ask for another reply", "ctrl+r"),
+        Command("edit", "Change your last message", "ctrl+up"),
+        Command("editor", "Write the message in your own editor", "ctrl+g"),
+        Command("copy", "Copy the last reply"),
+        Command("code", "Copy a code block from the last reply that has one"),
+    ),
+    "Memory": (
+        Command("memory", "Browse, correct and forget facts", "f2", "[TEXT]"),
+        Command("profile", "See how Kith sums you up", "f3"),
+        Command("conflicts", "Settle facts that disagree", "f4"),
+        Command("digest", "See what was learned and changed lately"),
+        Command("jobs", "See and run the background work"),
+        Command("sources", "Open the memories behind the last reply", "ctrl+s"),
+        Command("remember", "Store a fact now", argument="TEXT"),
+        Command("forget", "Erase all that matches, after a preview", argument="TEXT"),
+        Command("undo", "Take back the last thing learned or changed"),
+        Command("reminders", "See and cancel reminders"),
+        Command("import", "Bring in a memory file, chat export or notes", argument="[PATH]"),
+        Command("export", "Write the memory to a file", argument="[PATH]"),
+    ),
+    "App": (
+        Command("models", "Set up the models"),
+        Command("theme", "Choose the colours", argument="[NAME]"),
+        Command("help", "List the commands and keys", "f1"),
+        Command("quit", "Leave Kith", "ctrl+q"),
+    ),
+}
+COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
+
+# One line only: a paste of several is a message, whatever it starts with. So is a path such as /etc/hosts.
+_TYPED = re.compile(r"/([A-Za-z]+)(?:[ \t]+([^\n]*))?")
+
+
+def parse(draft: str) -> tuple[str, str] | None:
+    """The name and argument, if the draft has the form of a command."""
+    typed = _TYPED.fullmatch(draft)
+    return (typed[1].lower(), (typed[2] or "").strip()) if typed else None
+
+
+def completions(draft: str) -> list[Command]:
+    """The commands that a half-typed name could be; an exact match comes first."""
+    if not re.fullmatch(r"/[A-Za-z]*", draft):
+        return []
+    typed = draft[1:].lower()
+    return sorted((c for c in COMMANDS.values() if c.name.startswith(typed)), key=lambda c: c.name != typed)
+
+
+def key_label(key: str) -> str:
+    label = key.replace("ctrl+", "^").replace("escape", "esc").replace("slash", "/").replace("up", "↑")
+    return label.upper() if re.fullmatch(r"f\d+", label) else label

@@ -1,0 +1,79 @@
+"""Importing and exporting, from any screen."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assistant.core.cancel import Cancel
+from assistant.core.errors import InputError
+from assistant.transfer.encryption import PassphraseNeeded
+from assistant.transfer.importing import ImportSummary
+from assistant.tui.attempts import toast
+from assistant.tui.ink import ink
+from assistant.tui.widgets.dialogs import Ask, Choose, Confirm, Wait
+from assistant.tui.widgets.entries import Note
+
+if TYPE_CHECKING:
+    from assistant.tui.app import KithApp
+
+_IMPORTABLE = "A memory file, another assistant's export, or a file or folder of notes. → completes a name."
+_FORMS = ("Memory file, for another Kith", "Memory file, locked with a passphrase", "Markdown, to read")
+
+
+async def import_file(app: "KithApp", typed: str = "") -> None:
+    given = typed or await app.push_screen_wait(Ask("Import from", note=_IMPORTABLE, path=True))
+    if not given:
+        return
+    path, passphrase = typed_path(given), None
+
+    async def read(title: str, *, dry_run: bool) -> ImportSummary:
+        wait = Wait(f"{title} {path.name}", stop := Cancel())
+        return await wait.during(
+            app, app.backend.memory.import_file(path, passphrase, wait.report, stop, dry_run=dry_run)
+        )
+
+    try:
+        preview = await read("Reading", dry_run=True)
+    except PassphraseNeeded:
+        if not (passphrase := await app.push_screen_wait(Ask("Passphrase", note="This file is locked.", secret=True))):
+            return
+        preview = await read("Reading", dry_run=True)
+    if await app.push_screen_wait(Confirm(f"Import {path.name}?", ink(preview.describe()), "import")):
+        summary = await read("Importing", dry_run=False)
+        await app.chat.watch_over.look()
+        await app.chat.talk.reload()
+        _tell(app, summary.describe())
+
+
+async def export_file(app: "KithApp", typed: str = "") -> None:
+    form = await app.push_screen_wait(Choose("Export as", _FORMS, 2 if typed.endswith(".md") else 0))
+    if form is None:
+        return
+    locked, markdown = form == 1, form == 2
+    suggested = f"~/kith-{app.backend.now():%Y-%m-%d}.{'md' if markdown else 'kith'}"
+    if not (given := typed or await app.push_screen_wait(Ask("Export to", suggested, path=True))):
+        return
+    path, passphrase = typed_path(given), None
+    exists = os.path.isfile(path)  # noqa: PTH113 (`Path.is_file` raises for a name that is too long)
+    if exists and not await app.push_screen_wait(Confirm("Replace this file?", ink(str(path)), "replace")):
+        return
+    if locked:
+        note = "Without it, nobody can open the file, not even you."
+        if not (passphrase := await app.push_screen_wait(Ask("Passphrase", note=note, secret=True))):
+            return
+        if passphrase != await app.push_screen_wait(Ask("The passphrase again", secret=True)):
+            raise InputError("The passphrases differ, so nothing was written.")
+    summary = await Wait("Exporting").during(app, app.backend.memory.export_file(path, passphrase, markdown=markdown))
+    _tell(app, summary.describe())
+
+
+def typed_path(typed: str) -> Path:
+    """A file dropped on a terminal arrives quoted, or with its spaces escaped."""
+    text = typed.strip().strip("'\"")
+    return Path(os.path.expanduser(text if os.name == "nt" else text.replace("\\ ", " ")))  # noqa: PTH111 (never raises)
+
+
+def _tell(app: "KithApp", text: str) -> None:
+    app.chat.transcript.add(Note(text))
+    if app.screen is not app.chat:
+        toast(app, text)

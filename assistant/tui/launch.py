@@ -1,0 +1,43 @@
+"""Starting and ending the app's process."""
+
+import os
+import sys
+import tomllib
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from assistant.core.errors import InputError
+from assistant.core.paths import home_folder
+from assistant.tui.app import KithApp
+
+if TYPE_CHECKING:
+    from assistant.api import Assistant
+
+
+def launch() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("The app needs a terminal. In a pipe or a script, use `kith ask`.")
+    app = KithApp(_open, _saved_theme())
+    app.run()
+    app.close_backend()
+    if app.failure:
+        print(f"kith: {app.failure}", file=sys.stderr)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # Threads may be deep in a native library, where Python would wait for them or crash as it shuts down. Every
+    # write is atomic, and the children end when their pipes close.
+    os._exit(app.return_code or 0)
+
+
+def _open() -> "Assistant":
+    from assistant.api import Assistant
+
+    return Assistant.open()
+
+
+def _saved_theme() -> str:
+    """Read by hand, since the first paint can't wait for pydantic. A bad file is reported when the home opens."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        text = (home_folder() / "config.toml").read_text(encoding="utf-8-sig")
+        return str(tomllib.loads(text)["interface"]["theme"])
+    return ""

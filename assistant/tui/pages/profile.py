@@ -1,0 +1,97 @@
+"""The profile's lines, each with its facts, and the traits with their evidence."""
+
+from collections.abc import Sequence
+from typing import ClassVar, get_args
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from assistant.core.profile import Heading, ProfileLine
+from assistant.persona.traits import Estimate
+from assistant.tui.attempts import attempted
+from assistant.tui.ink import FAINT, GUESS, KITH, MEMORY, MUTED, heading, ink, line, stack
+from assistant.tui.pages.page import Page
+from assistant.tui.pages.stories import fact_line
+from assistant.tui.widgets.dialogs import Ask, Choose
+from assistant.tui.widgets.picker import Row
+
+_HEADINGS: tuple[Heading, ...] = get_args(Heading)
+_LABEL_WIDTH = 19
+_HALF_BAR = 8
+_CHOICES = {"auto": "Let Kith estimate it", "high": "High", "low": "Low", "off": "Off: neither estimated nor used"}
+
+Item = ProfileLine | Estimate
+
+
+class ProfilePage(Page[Item]):
+    NAME = "Profile"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("e", "edit", "edit"),
+        Binding("a", "add", "add a line"),
+        Binding("h", "hide", "hide"),
+    ]
+    DEFAULT_CSS = "ProfilePage.-narrow #list { max-height: 65%; }"
+
+    _firsts: frozenset[str] = frozenset()
+
+    async def load(self, query: str) -> Sequence[Item]:
+        profile, traits = await self.memory.profile()
+        groups = [[line for line in profile.under(name) if not line.hidden] for name in _HEADINGS]
+        self._firsts = frozenset(group[0].id for group in groups if group)
+        return [*(line for group in groups for line in group), *traits]
+
+    def row(self, item: Item) -> Row:
+        if isinstance(item, Estimate):
+            label = ink(item.trait.capitalize().ljust(_LABEL_WIDTH), GUESS)
+            return label + _bar(item) + ink(f" {_reading(item)}", MUTED), Content()
+        label = ink((item.heading.capitalize() if item.id in self._firsts else "").ljust(_LABEL_WIDTH), KITH)
+        return label + line(item.text), ink("yours" if item.edited else "", FAINT)
+
+    async def detail(self, item: Item) -> Content:
+        if isinstance(item, ProfileLine):
+            facts = await self.memory.facts_by_id(item.facts)
+            parts = [ink(item.text, "bold"), *[ink("Your wording, which is never rewritten.", MUTED)] * item.edited]
+            return stack(*parts, *[heading("From these facts")] * bool(facts), *map(fact_line, facts))
+        parts = [ink(f"{item.trait.capitalize()}: {_reading(item)}", "bold")]
+        parts.append(ink("Traits change only the tone and length of replies.", MUTED))
+        parts += [heading("Evidence")] * bool(item.evidence)
+        return stack(*parts, *(ink(f"{e.level:<5}", MEMORY) + line(f"“{e.quote}”") for e in item.evidence))
+
+    @attempted
+    async def action_edit(self) -> None:
+        if isinstance(item := self.current, Estimate):
+            question = Choose(item.trait.capitalize(), list(_CHOICES.values()), list(_CHOICES).index(item.choice))
+            if (index := await self.app.push_screen_wait(question)) is not None:
+                await self.memory.set_trait(item.trait, list(_CHOICES)[index])
+        elif item and (text := await self.app.push_screen_wait(Ask("Put it in your own words", item.text))):
+            await self.memory.edit_line(item.id, text)
+        self.reload()
+
+    @attempted
+    async def action_add(self) -> None:
+        index = await self.app.push_screen_wait(Choose("Add a line to", [name.capitalize() for name in _HEADINGS]))
+        if index is not None and (text := await self.app.push_screen_wait(Ask(_HEADINGS[index].capitalize()))):
+            await self.memory.add_line(_HEADINGS[index], text)
+            self.reload()
+
+    @attempted
+    async def action_hide(self) -> None:
+        if isinstance(item := self.current, Estimate):
+            await self.memory.set_trait(item.trait, "off")
+        elif item:
+            await self.memory.hide_line(item.id)
+        self.reload()
+
+
+def _bar(estimate: Estimate) -> Content:
+    """From the middle: leftwards for low, rightwards for high, and as long as Kith is confident."""
+    length = round(estimate.confidence * _HALF_BAR) if estimate.level else 0
+    low, high = (length, 0) if estimate.level == "low" else (0, length)
+    left = ink("─" * (_HALF_BAR - low), FAINT) + ink("■" * low, GUESS)
+    return left + ink("│", MUTED) + ink("■" * high, GUESS) + ink("─" * (_HALF_BAR - high), FAINT)
+
+
+def _reading(estimate: Estimate) -> str:
+    if estimate.choice != "auto":
+        return "off" if estimate.choice == "off" else f"{estimate.choice}, set by you"
+    return f"{estimate.level}, {estimate.confidence:.0%} sure" if estimate.level else "too early to say"

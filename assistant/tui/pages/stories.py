@@ -1,0 +1,101 @@
+"""Why Kith thinks something, in words: the quote in its dialogue, the timeline, and each refinement."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from textual.content import Content
+
+from assistant.core.records import USER, Fact, Refinement, Turn
+from assistant.core.text import shorten
+from assistant.persona.ledger import Explanation
+from assistant.tui.ink import (
+    FAINT,
+    GUESS,
+    KITH,
+    MEMORY,
+    MUTED,
+    day,
+    day_and_time,
+    heading,
+    ink,
+    line,
+    speaker_name,
+    stack,
+)
+
+_TURN_WIDTH, _CONTEXT_WIDTH = 600, 160
+_STRATEGIES = {
+    "resolution": "Changed over time",
+    "disambiguation": "Two different situations",
+    "preservation": "Both kept",
+    "removal": "Dropped",
+    "edit": "Your correction",
+}
+
+
+def fact_line(fact: Fact) -> Content:
+    """Its mark tells what kind of fact it is, with or without colour."""
+    text = fact.text if fact.speaker == USER else f"{speaker_name(fact.speaker)}: {fact.text}"
+    if fact.status != "current":
+        return ink("× ", FAINT) + line(text, f"strike {MUTED}")
+    if fact.origin == "inferred":
+        return ink("~ ", GUESS) + line(text, f"italic {GUESS}")
+    return (ink("★ ", KITH) if fact.pinned else ink("• ", MEMORY)) + line(text)
+
+
+def dialogue(turns: Sequence[Turn], marked: Collection[str] = (), quote: str = "") -> Content:
+    """The marked turns stand out from those around them, and the quote from its turn."""
+    lines = []
+    for turn in turns:
+        text, main = turn.text or turn.attachment, turn.id in marked or not marked
+        start = text.find(quote) if main and quote else -1
+        if start > _CONTEXT_WIDTH:
+            text = "…" + text[start - _CONTEXT_WIDTH :]
+        said = line(text, "" if main else MUTED, _TURN_WIDTH if main else _CONTEXT_WIDTH)
+        if start >= 0 and (at := said.plain.find(shown := shorten(quote, _TURN_WIDTH))) >= 0:
+            said = said.stylize(f"bold {MEMORY}", at, at + len(shown))
+        lines.append(line(speaker_name(turn.speaker), f"bold {MUTED}") + "  " + said)
+    return stack(*lines)
+
+
+def story(found: Explanation, now: datetime) -> Content:
+    fact = found.fact
+    parts = [ink(fact.text, f"bold italic {GUESS}" if fact.origin == "inferred" else "bold"), _standing(fact, now)]
+    if fact.origin == "inferred":
+        parts += [heading("Guessed from"), *(fact_line(other) for other in found.timeline if other.id in fact.parents)]
+    elif len(found.timeline) > 1:
+        parts.append(heading("Timeline"))
+        dates = [day(other.said_at, now) for other in found.timeline]
+        for date, other in zip(dates, found.timeline, strict=True):
+            parts.append(ink(date.ljust(max(map(len, dates)) + 2), MUTED) + fact_line(other))
+    if said := [turn for turn in found.dialogue if turn.id in fact.sources]:
+        parts += [
+            heading(f"Said {day_and_time(said[0].said_at, now)}"),
+            dialogue(found.dialogue, fact.sources, fact.quote),
+        ]
+    elif fact.quote:
+        parts += [heading("From the words"), ink(f"“{fact.quote}”")]
+    if found.refinements:
+        parts += [heading("Refinements"), *(_refinement(refinement, now) for refinement in found.refinements)]
+    return stack(*parts)
+
+
+def _standing(fact: Fact, now: datetime) -> Content:
+    origins = {
+        "stated": f"{speaker_name(fact.speaker)} said this",
+        "inferred": "A guess, which nobody said",
+        "refined": "Put together from what was said",
+    }
+    marks = ["Your wording" if fact.edited else origins[fact.origin], day(fact.said_at, now)]
+    marks += ["pinned"] * fact.pinned
+    if fact.status != "current":
+        marks.append(f"{fact.status} {day(fact.ended_at or fact.updated_at, now)}\n{fact.reason}")
+    elif fact.expires_at:
+        marks.append(f"lapses {day(fact.expires_at, now)}")
+    return ink(" · ".join(marks), MUTED)
+
+
+def _refinement(refinement: Refinement, now: datetime) -> Content:
+    state = " (undone)" if refinement.undone else " (yours to settle)" if refinement.open else ""
+    lead = ink(f"{day(refinement.made_at, now)}  ", MUTED) + ink(f"{_STRATEGIES[refinement.strategy]}{state}. ")
+    return lead + ink(refinement.rationale, MUTED)

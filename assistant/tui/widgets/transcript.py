@@ -1,0 +1,135 @@
+"""The conversation on screen.
+
+It is one widget that holds finished lines. With a widget for each message, every token would lay out the whole
+screen, and take its time from the model.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.selection import Selection
+from textual.strip import Strip
+
+from assistant.tui.widgets.entries import Entry, Note, Said
+from assistant.tui.widgets.typesetter import GUTTER, Typesetter
+
+
+class Transcript(ScrollView, can_focus=False):
+    """Follows the newest line until the user scrolls away from it."""
+
+    class ReachedTop(Message):
+        """Time to `prepend` earlier entries, if there are any."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.auto_links = False
+        self.entries: list[Entry] = []
+        self._drawn: dict[Entry, list[Strip]] = {}
+        self._lines: list[Strip] = []
+        self._typesetter: Typesetter | None = None
+        self._width = 0
+        self._following = True
+
+    def reset(self, entries: Iterable[Entry]) -> None:
+        self.entries = list(entries)
+        self._redraw()
+        self.follow()
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self._arrange()
+
+    def prepend(self, entries: Sequence[Entry]) -> None:
+        before, place = len(self._lines), self.scroll_y
+        self.entries[:0] = entries
+        self._arrange()
+        self.scroll_to(y=place + len(self._lines) - before, animate=False)
+
+    def swap(self, old: Entry, new: Entry | None) -> None:
+        """Put an entry in another's place, if that is still on screen."""
+        if old in self.entries:
+            index = self.entries.index(old)
+            self.entries[index : index + 1] = [new] if new else []
+            self._drawn.pop(old, None)
+            self._arrange()
+
+    def cut(self, id: str) -> None:
+        """Remove a message of the user's and all that follows it."""
+        for index, entry in enumerate(self.entries):
+            if isinstance(entry, Said) and entry.id == id:
+                self.reset(self.entries[:index])
+                return
+
+    def follow(self) -> None:
+        self._following = True
+        self.scroll_to(y=self.max_scroll_y, animate=False)
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._redraw))
+
+    def on_resize(self) -> None:
+        if self._width != self.scrollable_content_region.width:
+            self._redraw()
+        if self._following:
+            self.follow()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self._following = new_value >= self.max_scroll_y
+        if new_value < min(old_value, 1):
+            self.post_message(self.ReachedTop())
+
+    def render_line(self, y: int) -> Strip:
+        row, width = y + self.scroll_offset.y, self.size.width
+        if row >= len(self._lines):
+            return Strip.blank(width, self.rich_style)
+        strip = self._lines[row]
+        if self.text_selection and (span := self.text_selection.get_span(row)):
+            strip = self._selected(strip, *span)
+        return strip.crop_extend(0, width, self.rich_style).apply_offsets(0, row)
+
+    def get_selection(self, selection: Selection) -> tuple[str, str]:
+        spans = ((strip.text, selection.get_span(row)) for row, strip in enumerate(self._lines))
+        picked = (text[max(GUTTER, span[0]) : None if span[1] < 0 else span[1]] for text, span in spans if span)
+        return "\n".join(text.rstrip() for text in picked), "\n"
+
+    def _selected(self, strip: Strip, start: int, end: int) -> Strip:
+        left = cell_len(strip.text[: max(GUTTER, start)])
+        right = max(left, strip.cell_length if end < 0 else cell_len(strip.text[:end]))
+        marked = Strip(Segment.apply_style(strip.crop(left, right), post_style=self.selection_style))
+        return Strip.join([strip.crop(0, left), marked, strip.crop(right)])
+
+    def _redraw(self) -> None:
+        self._width = self.scrollable_content_region.width
+        self._typesetter = Typesetter(self, self._width) if self._width else None
+        self._drawn = {}
+        self._arrange()
+
+    def _arrange(self) -> None:
+        if self._typesetter is None:
+            return
+        lines: list[Strip] = []
+        previous: Entry | None = None
+        gap = Strip([])
+        for entry in self.entries:
+            if entry not in self._drawn:
+                self._drawn[entry] = self._typesetter.lines(entry)
+            if not (isinstance(entry, Note) and isinstance(previous, Note)):
+                lines.append(gap)
+            lines += self._drawn[entry]
+            previous = entry
+        old, self._lines, following = self._lines, lines, self._following
+        if len(old) == len(lines):
+            top = self.scroll_offset.y
+            for row in range(top, min(len(lines), top + self.size.height)):
+                if old[row] != lines[row]:
+                    self.refresh_line(row)
+            return
+        self.virtual_size = Size(0, len(lines))
+        self.refresh()
+        if following:
+            self.follow()
