@@ -13,6 +13,8 @@ from assistant.inference.loader import open_models
 from assistant.inference.manifest import verify
 from assistant.inference.sources import installed_source, location, sources_for
 
+TRY_AGAIN = "`kith models setup` tries for that again"
+
 
 @dataclass(frozen=True)
 class RoleReport:
@@ -55,14 +57,15 @@ def _resolve(role: ModelRole, settings: Settings, folder: Path) -> RoleReport:
     sources = sources_for(role, settings)
     entry = installed_source(role, settings, folder)
     if entry is None and role == "commonsense" and not options.commonsense:
-        absent = f"{sources[0].name} is not installed, so the" if sources else "The"
-        return RoleReport(role, "fallback" if sources else "ok", f"{absent} chat model draws the inferences.")
+        if not sources:
+            return RoleReport(role, "ok", "The chat model draws the inferences.")
+        return RoleReport(role, "fallback", f"The chat model stands in for {sources[0].name}; {TRY_AGAIN}.")
     if entry is None:
         return RoleReport(role, "missing", f"No {ROLE_NAMES[role]} is installed: run `kith models setup`.")
     report = RoleReport(role, "ok", "Installed.", entry.name, entry.source, entry.licence, str(location(entry, folder)))
     if entry == sources[0]:
         return report
-    return replace(report, status="fallback", detail=f"In place of {sources[0].name}, which is not installed.")
+    return replace(report, status="fallback", detail=f"In place of {sources[0].name}; {TRY_AGAIN}.")
 
 
 def _try_out(report: RoleReport, settings: Settings, folder: Path) -> str:

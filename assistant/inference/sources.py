@@ -14,7 +14,6 @@ from assistant.inference.manifest import MANIFEST, read_manifest
 
 OWN_LICENCE = "your own files"
 WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
-RECIPES: dict[ModelRole, Recipe] = {"chat": "gguf-q8", "commonsense": "onnx-block8"}
 
 
 def sources_for(role: ModelRole, settings: Settings) -> list[Entry]:
@@ -64,7 +63,9 @@ def _from_folder(role: ModelRole, path: Path) -> Entry:
         if made.role != role:
             raise InputError(f"Setting 'models.{role}' names {path}, which holds a {ROLE_NAMES[made.role]}.")
         return Entry(made.name, role, str(path), made.licence, made.recipe, embedding=made.embedding, local=True)
-    recipe, files = RECIPES.get(role, "onnx-int8"), {}
+    # An unknown model gets the slower recipe, which few are harmed by.
+    recipe: Recipe = "gguf-q8" if role == "chat" else "onnx-block8"
+    files = {}
     if has_weights(path):
         weights = sorted(file for pattern in WEIGHTS for file in path.glob(pattern))
     else:

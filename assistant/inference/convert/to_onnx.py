@@ -56,7 +56,7 @@ def quantise(exported: Path, recipe: Recipe, folder: Path) -> None:
 
 
 def _in_blocks(model: Any) -> Any:
-    """Slower than per-token products, but a decoder's errors compound, and this keeps its text."""
+    """Slower than per-token products, but close enough for a decoder, whose errors compound, and for BERT-base."""
     model = quantise_per_token(model, products=False)
     quantiser = MatMulNBitsQuantizer(model, bits=8, block_size=32, is_symmetric=True, accuracy_level=INT8_ARITHMETIC)
     quantiser.process()

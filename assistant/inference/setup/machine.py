@@ -55,7 +55,8 @@ def free_disk_mb(folder: Path) -> int:
 
 def scratch_mb(entry: Entry) -> int:
     """Disk needed only while installing: the checkpoint, and its export. A decoder is exported twice."""
-    return entry.download_mb * {"ready": 0, "gguf-q8": 1, "onnx-int8": 2, "onnx-block8": 3}[entry.recipe]
+    copies = {"ready": 0, "gguf-q8": 1}.get(entry.recipe, 3 if entry.role == "commonsense" else 2)
+    return entry.download_mb * copies
 
 
 def size_text(megabytes: int) -> str:

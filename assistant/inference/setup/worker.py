@@ -19,7 +19,7 @@ from assistant.inference.catalog import Entry
 from assistant.inference.child import Parent
 from assistant.inference.manifest import GGUF, MANIFEST, verify, write_manifest
 from assistant.inference.runtimes import start_runtime
-from assistant.inference.selfcheck import check_model
+from assistant.inference.selfcheck import SelfCheckError, check_model
 from assistant.inference.setup.machine import CONVERT_EXTRA
 from assistant.inference.setup.origins import holds_source
 
@@ -54,7 +54,11 @@ def install(
         original = start_runtime(entry, exported, settings) if exported else None
     tell(f"Checking {entry.name}")
     model = start_runtime(entry, folder, settings)
-    finding = check_model(entry.role, model, original)
+    try:
+        finding = check_model(entry.role, model, original)
+    except SelfCheckError:
+        shutil.rmtree(downloads, ignore_errors=True)
+        raise
     if entry.role == "chat":
         if 0 < (speed := _tokens_per_second(model)) < SLOW_TOKENS_PER_SECOND:
             advice = "`kith models list` shows lighter ones to name in `models.chat`"
