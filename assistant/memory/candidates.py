@@ -9,7 +9,7 @@ from assistant.core.records import Fact
 from assistant.memory.home import Home
 from assistant.memory.passages import Passage
 from assistant.memory.query import Query
-from assistant.memory.shelf import Shelf
+from assistant.memory.shelf import Shelf, Span
 
 # How far down each list of matches is read. More finds nothing more.
 _DEPTH = 80
@@ -61,7 +61,7 @@ def gather(home: Home, query: Query, kinds: Collection[HitKind], now: datetime, 
         if query.period:
             extra += shelves["turn"].during((query.period.start, query.period.end), _DEPTH_IN_PERIOD)
         found = {p.key: Candidate(p) for p in extra} | found
-    return [candidate for candidate in found.values() if candidate.passage.kind in kinds and candidate.passage.text]
+    return [c for c in found.values() if c.passage.kind in kinds and c.passage.text and c.passage.id != query.own_turn]
 
 
 def _may_appear(fact: Fact, query: Query, now: datetime) -> bool:
@@ -75,12 +75,12 @@ def _by_words(
     passages: dict[str, Passage] = {}
     lists = []
     for shelf in shelves.values():
-        if matches := shelf.matching(query.keywords, depth):
+        if matches := _matches(shelf, query, depth):
             floor = matches[-1][1] if len(matches) == depth else 0.0
             scale = _Scale([score for _, score in matches], floor)
             reach = max(query.coverage(passage.labelled) for passage, _ in matches[:_BEST_FEW])
             if query.period and floor:
-                matches += shelf.matching(query.keywords, _DEPTH_IN_PERIOD, query.period.surroundings)
+                matches += _matches(shelf, query, _DEPTH_IN_PERIOD, query.period.surroundings)
             passages |= {passage.key: passage for passage, _ in matches}
             lists.append((reach, {passage.key: scale(score) for passage, score in matches}))
     # BM25's scores mean nothing from one table to another, but how much of the query their best matches hold does.
@@ -88,6 +88,10 @@ def _by_words(
     return passages, {
         key: score * (reach / best if best else 1) for reach, scores in lists for key, score in scores.items()
     }
+
+
+def _matches(shelf: Shelf, query: Query, depth: int, span: Span | None = None) -> list[tuple[Passage, float]]:
+    return [match for match in shelf.matching(query.keywords, depth + 1, span) if match[0].id != query.own_turn][:depth]
 
 
 def _by_meaning(

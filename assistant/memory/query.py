@@ -63,6 +63,8 @@ class Query:
     """Folded strings that should appear as written."""
     period: Period | None
     follows: bool
+    own_turn: str = ""
+    """The id of the turn that asks, which would otherwise be its own best match."""
     about_user: bool
     about_replies: bool
     about_past: bool

@@ -42,7 +42,8 @@ def step(home: Home) -> int:
 
 
 @lru_cache(maxsize=50_000)
-def _filed(text: str) -> tuple[Heading, str] | None:
+def filed(text: str) -> tuple[Heading, str] | None:
+    """The heading and the id of the line that a fact makes, if it makes one."""
     heading = heading_of(text)
     return (heading, derived_id("profile", *words(text))) if heading else None
 
@@ -52,12 +53,12 @@ def _changes(home: Home) -> tuple[list[ProfileLine], list[str]]:
     groups: dict[tuple[Heading, str], list[Fact]] = defaultdict(list)
     for fact in home.store.all(Fact):
         lasting = fact.holds_at(now) and fact.expires_at is None
-        if fact.speaker == USER and fact.origin != "inferred" and lasting and (filed := _filed(fact.text)):
-            groups[filed].append(fact)
-    biography = [filed for filed in groups if filed[0] == "biography"]
-    biography.sort(key=lambda filed: (max(map(_prominence, groups[filed])), filed), reverse=True)
-    for filed in biography[_BIOGRAPHY_LINES:]:
-        del groups[filed]
+        if fact.speaker == USER and fact.origin != "inferred" and lasting and (place := filed(fact.text)):
+            groups[place].append(fact)
+    biography = [place for place in groups if place[0] == "biography"]
+    biography.sort(key=lambda place: (max(map(_prominence, groups[place])), place), reverse=True)
+    for place in biography[_BIOGRAPHY_LINES:]:
+        del groups[place]
     put = []
     for (heading, id), facts in groups.items():
         first = min(facts, key=lambda fact: (fact.learned_at, fact.id))

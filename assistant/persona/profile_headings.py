@@ -15,7 +15,7 @@ _PATTERNS: tuple[tuple[Heading, str], ...] = (
     (
         "constraints",
         r"allerg|intoleran|\bco?eliac|\bvegan\b|\bvegetarian\b|\bpesc[ae]tarian|\bkosher\b|\bhalal\b|\bdiabet|\bteetotal"
-        r"|\bsober\b|\bpregnant\b|wheelchair|\basthma|\bepilep|\w+-free diet|\bbudget\b|phobia|\bsensitiv(?:e|ity) to"
+        r"|\bcan(?:not|'t) tolerate\b|\bi(?:'m| am)? (?:on|follow) an? [\w -]+ diet\b|\bsober\b|\bpregnant\b|wheelchair|\basthma|\bepilep|\w+-free diet|\bbudget\b|phobia|\bsensitiv(?:e|ity) to"
         rf"|{_I} (?:can't|cannot|can not|mustn't|must not|unable to|not allowed|must avoid|(?:have|need) to avoid)"
         rf"(?! (?:stand|wait|believe|bear))|{_I} {_NOT} (?:eat|drink|drive|fly|smoke|consume)\b|{_I} (?:refuse|strictly)",
     ),
@@ -23,13 +23,13 @@ _PATTERNS: tuple[tuple[Heading, str], ...] = (
         "dislikes",
         rf"{_I} (?:hate|dislike|detest|despise|loathe|avoid|(?:can't|cannot) (?:stand|bear)|afraid|scared|opposed"
         rf"|tired of|averse|{_NOT} (?:like|enjoy|love|care for|want|a (?:big )?fan|into|keen|fond|interested))\b"
-        r"|\baversion\b|\bno interest\b|\bdistaste\b|\bdislike (?:for|of)\b"
+        r"|\b(?:aversion|fear of|uncomfortable with|not comfortable|and (?:avoid|dislike|hate))\b|\bno interest\b|\bdistaste\b|\bdislike (?:for|of)\b"
         r"|\bi find .{0,80}\b(?:boring|annoying|tedious|stressful|overwhelming|distracting|un\w+ing|un\w+able)\b",
     ),
     (
         "preferences",
         rf"{_I} (?:prefer|rather|only|exclusively|insist|favou?r|value|prioriti[sz]e|opt|\w+ (?:best|better))\b"
-        r"|\bpreference\b|\bi (?:always|usually|never)\b",
+        rf"|\bpreference\b|\b(?:and|but|so) prefer\b|\bi (?:always|usually|never)\b|{_I} {_NOT} (?:wear|watch|use|buy|read|listen|play|shop|do|go|take)\b",
     ),
     (
         "interests",

@@ -1,0 +1,138 @@
+"""Choosing the few excerpts that are worth their tokens."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from assistant.core.records import ASSISTANT, USER, Fact, Turn
+from assistant.dialogue.changes import updates
+from assistant.dialogue.note import Note, Source
+from assistant.dialogue.request import Kind, Request, asks_memory
+from assistant.memory.candidates import Candidate
+from assistant.memory.home import Home
+from assistant.memory.passages import passages_of, sentences
+from assistant.memory.query import Query
+from assistant.memory.ranking import Ranked
+from assistant.memory.recall import KINDS, as_hit, search
+from assistant.memory.terms import keywords
+
+# For each kind of request: how many passages the reranker reads, the most excerpts shown, and the least logit that
+# earns a place. A question about memory gets the benefit of the doubt; anything else gets only what plainly fits.
+_SELECTION: dict[Kind, tuple[int, int, float]] = {
+    "memory": (16, 5, -12.0),
+    "subjective": (6, 2, -4.0),
+    "objective": (6, 2, -1.0),
+    "remark": (4, 1, -1.0),
+}
+# An excerpt this far behind the best, in log odds, is more likely to mislead than to help.
+_BEHIND_THE_BEST = 4.0
+_BEST_CHARS, _OTHER_CHARS = 340, 220
+_DOCUMENT_CHARS = 480
+# What a passage that holds all of a query's words is taken to be worth, and one that holds none.
+_FULL_COVERAGE, _NO_COVERAGE = 2.0, -10.0
+_RESTATES = 0.8
+
+
+def find(home: Home, request: Request, query: Query, unstored: Sequence[Turn], now: datetime) -> list[Ranked]:
+    """Search for a request. `unstored` are the turns of an incognito conversation."""
+    facts = 0
+
+    def keep(candidate: Candidate) -> bool:
+        nonlocal facts
+        passage = candidate.passage
+        if candidate.fact:
+            facts += 1
+            guessed = candidate.fact.origin == "inferred"
+            return facts <= home.settings.facts.k and not (guessed and request.kind != "subjective")
+        if passage.speaker == ASSISTANT and passage.kind == "turn":
+            # An old reply is no evidence of anything but what Kith said.
+            return not query.about_user and (query.about_replies or request.kind == "memory")
+        return passage.kind == "document" or not query.subject or bool(_telling(passage.text))
+
+    found = search(
+        home, query, KINDS, now, depth=home.settings.facts.k, reranked=_SELECTION[request.kind][0], keep=keep
+    )
+    best = found[0].score if found else 0.0
+    unseen = [Candidate(p) for turn in reversed(unstored) for p in passages_of(turn) if query.coverage(p.text)]
+    return [Ranked(candidate, best) for candidate in unseen if keep(candidate)][: _SELECTION[request.kind][1]] + found
+
+
+def relevance(found: Ranked, query: Query) -> float:
+    """The reranker's logit; without one, an estimate on the same scale from the words that match."""
+    if found.relevance is not None:
+        return found.relevance
+    return _NO_COVERAGE + (_FULL_COVERAGE - _NO_COVERAGE) * query.coverage(found.in_context)
+
+
+def excerpts(
+    home: Home, kind: Kind, query: Query, found: Sequence[Ranked], recent: Sequence[Turn], now: datetime
+) -> list[Note]:
+    """The best first. What is no longer true is left out, unless the question is about the past."""
+    read, most, least = _SELECTION[kind]
+    if not query.subject:
+        found = [one for one in found if query.period and query.period.nearness(one.passage.said_at) == 1]
+    ended = (
+        [fact for fact in home.store.all(Fact) if fact.origin == "stated" and not fact.holds_at(now)] if found else []
+    )
+    notes: list[Note] = []
+    for one in found[: read * 2]:
+        if len(notes) == most or (notes and one.score < notes[0].hit.score - _BEHIND_THE_BEST):
+            break
+        if relevance(one, query) >= least and (note := _note(one, query, ended, now, best=not notes)):
+            if not any(_restates(note, other) for other in notes):
+                notes.append(note)
+    for old, new in updates(home, notes, recent):
+        place = notes.index(old)
+        notes[place : place + 1] = [replace(old, outdated=True)] if query.about_past else []
+        if not any(_restates(new, other) and not other.outdated for other in notes):
+            notes.insert(place, new)
+    return notes
+
+
+def _note(found: Ranked, query: Query, ended: Sequence[Fact], now: datetime, *, best: bool) -> Note | None:
+    passage, fact = found.passage, found.candidate.fact
+    text, source = passage.text, _source(found)
+    outdated = bool(fact and not fact.holds_at(now))
+    if source in ("user", "other") and not fact:
+        text = _telling(text) if query.subject else text
+        for old in (old for old in ended if passage.id in old.sources):
+            current = " ".join(s for s in sentences(text) if not _holds(s, old.text) and not _holds(s, old.quote))
+            if query.about_past and old.status != "retracted":
+                outdated |= len(keywords(current)) < len(keywords(text))
+            else:
+                text = current
+    if not text:
+        return None
+    whole = best and source in ("document", "attachment", "reply")
+    note = Note(as_hit(found, now), text, source, relevance(found, query), outdated)
+    note = note.trimmed(query, _DOCUMENT_CHARS if whole else _BEST_CHARS if best else _OTHER_CHARS)
+    # "Biscuit" means nothing without the question that it answered.
+    if found.asked and query.coverage(found.asked) > query.coverage(note.text) and source != "reply":
+        note = replace(note, text=f"({found.asked}) {note.text}")
+    return note
+
+
+def _source(found: Ranked) -> Source:
+    passage, fact = found.passage, found.candidate.fact
+    if fact and fact.origin == "inferred":
+        return "guess"
+    if passage.role in ("document", "attachment"):
+        return "document" if passage.role == "document" else "attachment"
+    return "user" if passage.speaker == USER else "reply" if passage.speaker == ASSISTANT else "other"
+
+
+def _telling(text: str) -> str:
+    """A turn without its questions about memory, and without the others too unless they tell something on the way."""
+    told = (s for s in sentences(text) if not asks_memory(s))
+    return " ".join(s for s in told if not s.endswith("?") or re.search(r"\b(?:I|[Mm]y|our)\b", s))
+
+
+def _holds(text: str, part: str) -> bool:
+    sought = keywords(part)
+    return bool(sought) and len(set(keywords(text)).intersection(sought)) >= _RESTATES * len(sought)
+
+
+def _restates(note: Note, other: Note) -> bool:
+    """Whether a note adds nothing to another: a fact beside its source, or a thing said twice."""
+    return set(keywords(other.text)).issuperset(keywords(note.text)) and note.hit.speaker == other.hit.speaker

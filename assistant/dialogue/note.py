@@ -1,0 +1,40 @@
+"""One line of memory, as it is put in front of the model."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from assistant.core.events import Hit
+from assistant.core.records import derived_id
+from assistant.core.text import shorten
+from assistant.memory.passages import sentences
+from assistant.memory.query import Query
+
+Source = Literal["user", "reply", "other", "document", "attachment", "profile", "guess"]
+
+
+@dataclass(frozen=True)
+class Note:
+    hit: Hit
+    text: str
+    source: Source
+    relevance: float = 0.0
+    """The reranker's logit, or an estimate of it."""
+    outdated: bool = False
+
+    @property
+    def mark(self) -> str:
+        """Tells whether the window already shows these words."""
+        return derived_id(self.text.rstrip(". "), self.source == "guess", self.outdated)
+
+    def trimmed(self, query: Query, chars: int) -> "Note":
+        """Without the sentences that have least to do with the query, until it fits."""
+        kept = dict(enumerate(sentences(self.text)))
+        worth = {n: (query.coverage(s), not s.endswith("?"), any(map(str.isdigit, s)), -n) for n, s in kept.items()}
+        for number in sorted(kept, key=worth.__getitem__)[:-1]:
+            if sum(map(len, kept.values())) > chars:
+                del kept[number]
+        return replace(self, text=shorten(" ".join(kept.values()), max(chars, _LONGEST_SENTENCE)))
+
+
+# Cutting a sentence short can lose its point, so only a rambling one is cut.
+_LONGEST_SENTENCE = 360

@@ -1,0 +1,83 @@
+"""The wording of the chat prompt. Memories are quoted, never reworded, and each says whose words it is."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from assistant.dialogue.note import Note, Source
+from assistant.dialogue.request import Kind
+
+# Told that it is a personal assistant, or that it remembers, a small model apologises for all that it can't do.
+_IDENTITY = "You are Kith, a helpful AI assistant."
+# In the order shown: with the profile first, a model leans on it and ignores the specifics.
+_HEADINGS: dict[Source, str] = {
+    "document": "From the file {speaker}, not my words:",
+    "attachment": "From text that I pasted, not my words:",
+    "other": "Earlier, others said:",
+    "reply": "Earlier you said:",
+    "user": "Earlier I said:",
+    "profile": "About me:",
+    "guess": "Your own guesses about me, which I never said:",
+}
+_CUT = "\n[…]\n"
+
+
+def system_prompt(standing: Sequence[str]) -> str:
+    return " ".join((_IDENTITY, *standing))
+
+
+def today(now: datetime) -> str:
+    return f"Today is {now:%A} {now.day} {now:%B %Y}."
+
+
+def instruction(text: str) -> str:
+    return f'The user has asked: "{text}"'
+
+
+def day(moment: datetime, now: datetime) -> str:
+    return f"{moment.day} {moment:%b}" + (f" {moment.year}" if moment.year != now.year else "")
+
+
+def line(note: Note, now: datetime) -> str:
+    if note.source in ("profile", "guess"):
+        return f"- {note.text}"
+    who = f", {note.hit.speaker}" if note.source == "other" else ""
+    return f'{day(note.hit.said_at, now)}{who}{", since changed" * note.outdated}: "{note.text}"'
+
+
+def heading(note: Note) -> str:
+    return _HEADINGS[note.source].format(speaker=note.hit.speaker)
+
+
+def memories(notes: Sequence[Note], now: datetime) -> str:
+    """Oldest first, so that the newest is nearest the question, and so that typing on does not reorder them."""
+    groups: dict[str, list[str]] = {}
+    for note in sorted(notes, key=lambda note: (list(_HEADINGS).index(note.source), note.hit.said_at, note.text)):
+        groups.setdefault(heading(note), []).append(line(note, now))
+    return "\n".join(text for title, lines in groups.items() for text in (title, *lines))
+
+
+def user_message(text: str, kind: Kind, evidence: Sequence[Note], preamble: Sequence[str], guidance: str = "") -> str:
+    """The message comes after the memories, so that they can be read while it is still being typed."""
+    if evidence and kind == "memory":
+        how = {
+            "document": "Answer from the file.",
+            "attachment": "Answer from that text.",
+            "other": "Answer from what they said.",
+            "reply": "Answer from what you said.",
+        }.get(evidence[0].source, 'Answer from what I said, starting with "You".')
+        text = f"Question: {text}\n{how}"
+    elif kind == "subjective" and any(note.source == "profile" for note in evidence):
+        text = f"{text}\nSuit your answer to what you know about me."
+    opening = "\n".join(filter(None, preamble))
+    return "\n\n".join(filter(None, (opening, f"{text}\n{guidance}".strip())))
+
+
+def fitted(text: str, tokens: int, count: Callable[[str], int]) -> str:
+    """The text, or as much of its start and end as fits."""
+    # No token is nearly this long, and counting the tokens of a whole book would take seconds.
+    chars = min(len(text), tokens * 8)
+    while True:
+        cut = text if chars == len(text) else text[: chars * 2 // 3] + _CUT + text[len(text) - chars // 3 :]
+        if (used := count(cut)) <= tokens or not chars:
+            return cut
+        chars = min(chars - 1, int(chars * tokens / used * 0.97))

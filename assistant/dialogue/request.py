@@ -1,0 +1,120 @@
+"""What kind of thing a message asks for, told from its wording: a small model can't be trusted to say."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from assistant.core.records import Turn
+from assistant.core.text import shorten
+from assistant.memory.passages import sentences
+from assistant.memory.terms import keywords
+from assistant.persona.profile_topics import TOPICS, topic_words
+
+Kind = Literal["memory", "subjective", "objective", "remark"]
+
+_OPENING = (
+    r"^(?:(?:and|so|but|ok(?:ay)?|hey|hi|kith|also|then|now|please|by the way|btw|sorry|quick question)\b[\s,:!]*)*"
+)
+_WH = r"(?:what|which|who|whom|whose|where|when|how)\b"
+_ASKS = re.compile(
+    rf"{_OPENING}(?:{_WH}|why\b|(?:is|are|am|was|were|do|does|did|can|could|should|would|will|have|has) (?:i|you|we|my|it|there|the|s?he|they)\b"
+    r"|(?:tell|remind|give|show|list|explain|write|summari[sz]e|translate|describe|define|find|make|name|help|suggest"
+    r"|recommend|plan|pick|choose|compare|calculate|convert|fix|draft|create)\b)"
+)
+_RECOLLECTS = re.compile(
+    r"\bremind me (?!to\b)|\b(?:do|can) you (?:still |happen to )?(?:remember|recall)\b|\bdo you know (?:\w+ ){0,4}(?:my|i|me)\b(?! (?:can|could|should))"
+    r"|\b(?:did|have) (?:i|we|you) (?:ever |already )?(?:tell|told|say|said|mention|talk|discuss|ask|recommend|suggest|give|gave)"
+    r"|\b(?:previous|last|earlier) (?:chat|conversation|discussion)\b|\b(?:know|tell me) about (?:me|myself)\b|\bwho am i\b"
+    r"|\b(?:what|which|who|where|when|how)\b[^?]*\byou (?:told|said|mentioned|recommended|suggested|gave|provided)\b"
+)
+_ADVICE = re.compile(
+    r"\b(?:recommend\w*|suggest\w*|advice|advise|tips?|ideas?|options|should (?:i|we)|(?:i|we) (?:should|could|might|can)"
+    r"|help me|(?:can|could|shall) (?:i|we)|would you|do you think|must-\w+|worth|looking for|recipe|itinerary|for me"
+    r"|(?:what|which|where) (?:are|is|'s) (?:some|a good|good|the best)|what's (?:a good|the best)|what are some"
+    r"|(?:what|where|which \w+) to \w+|what's for|would (?:be|suit|go|work)|any good|best way)\b"
+    rf"|{_OPENING}(?:plan|pick|choose|find me|give me (?:a|an|some))\b"
+)
+_PAST_SELF = re.compile(r"\b(?:did|was|were|had) (?:i|we|my|our)\b|\bhave (?:i|we) (?!got\b)\w")
+_HOW_TO = re.compile(
+    r"\bhow (?:do|would) (?:i|we)\b(?! (?:usually|normally|like|take my|know \w+\W*$|get to work))|\bdo (?:i|we) (?:need|have to)\b"
+    r"|\b(?:what|where|who|when) do (?:i|we) (?:do (?:if|when|about|with|now|next)|find|start|begin|put|say|tell|write|call|ask|contact)\b"
+    r"|\bwrong\b|\bmissing\b|\bmy (?:rights|chances|odds|code|function|script|query|program|essay|error)\b|\bmean\b|\bif (?:i|my)\b"
+)
+_ABOUT_SELF = re.compile(
+    rf"\b{_WH}.*?(?:\b(?:do|did|am|was|have|had|are|were|will|would) (?:i|we)\b|\b(?:my|our|mine)\b|\bi(?:'ve|'m)? \w+|\b(?:gave|told|sent) me\b)"
+    r"|\btell me (?:about )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
+)
+_YES_OR_NO = re.compile(rf"{_OPENING}(?:do|did|am|was|have|had|is|are|does|has|were|why did|why do) (?:i|we|my|our)\b")
+_LEANS_BACK = re.compile(
+    r"^(?:and|what about|how about)\b|\b(?:he|she|him|her|his|hers|they|them|their|it|its|that|there|those|one)\b"
+)
+# A message with more keywords than this stands on its own, whatever its pronouns.
+_FOLLOW_UP_KEYWORDS = 3
+_FOLLOWED_CHARS = 160
+_READ_CHARS = 1200
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    kind: Kind
+    """`memory` asks what Kith was told; the answer to a `subjective` request depends on who asks."""
+    only_memory: bool = False
+    """Whether nothing but memory could answer it, so that without evidence Kith should say that it doesn't know."""
+    follows: str = ""
+    """The dialogue that a follow-up such as "and her brother?" leans on."""
+
+
+def read_request(text: str, before: Sequence[Turn] = ()) -> Request:
+    kind, only_memory = _classify(text)
+    plain = text.lower().strip()
+    earlier = [turn.text for turn in before[-6:] if turn.role == "user"]
+    if not (earlier and kind != "remark" and _is_follow_up(plain)):
+        return Request(text, kind, only_memory)
+    # A chain of follow-ups leans on the message that began it.
+    chain = [earlier.pop()]
+    while earlier and _is_follow_up(chain[0].lower()):
+        chain.insert(0, earlier.pop())
+    follows = " ".join(shorten(message, _FOLLOWED_CHARS) for message in chain)
+    if before[-1].role == "assistant":
+        names = re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", before[-1].text[:_FOLLOWED_CHARS])
+        follows = " ".join([follows, *dict.fromkeys(name for name in names if name not in follows)])
+    inherited, _ = _classify(chain[0])
+    return Request(text, inherited if kind == "objective" and inherited != "remark" else kind, False, follows)
+
+
+def asks_memory(sentence: str) -> bool:
+    return _classify(sentence)[0] == "memory"
+
+
+def _is_follow_up(plain: str) -> bool:
+    return (
+        bool(_LEANS_BACK.search(plain))
+        and len(keywords(plain)) <= _FOLLOW_UP_KEYWORDS
+        and not re.search(r"\b(?:my|i)\b", plain)
+    )
+
+
+def _classify(text: str) -> tuple[Kind, bool]:
+    if len(text) > _READ_CHARS:
+        text = f"{text[: _READ_CHARS // 2]}\n{text[-_READ_CHARS // 2 :]}"
+    plain = text.lower().replace("’", "'")
+    asking = [sentence for sentence in sentences(plain) if "?" in sentence or _ASKS.match(sentence)]
+    asked = " ".join(asking)
+    if asking and _RECOLLECTS.search(plain):
+        return "memory", True
+    if not asking:
+        wants = re.search(
+            r"\b(?:looking for|i(?:'m| am) (?:hungry|bored)|i(?: need| want|'d like|'d love) (?:a|an|some)\w*)\b", plain
+        )
+        return "subjective" if wants else "remark", False
+    if _ADVICE.search(asked) and not (_PAST_SELF.search(asked) and not re.search(r"\bshould\b", asked)):
+        return "subjective", False
+    if _HOW_TO.search(asked):
+        topics = {topic for topic, count in zip(TOPICS, topic_words(text), strict=True) if count}
+        return "subjective" if topics - {"computers and gadgets"} else "objective", False
+    if _ABOUT_SELF.search(asked) and not re.search(rf"{_OPENING}why\b", asked):
+        # What comes with the question, such as pasted text, may itself hold the answer.
+        return "memory", "\n" not in plain.strip()
+    return "memory" if _YES_OR_NO.match(asked) else "objective", False

@@ -1,0 +1,77 @@
+"""Which of the user's tastes bear on a request, though the two seldom share a word."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.core.models import Embedder
+from assistant.memory.terms import keywords
+from assistant.persona.profile_topics import TOPICS, topic_words
+
+Vectors = NDArray[np.float32]
+
+# How much a word that points to a topic counts, in standard deviations of the embedder's opinion.
+_WORD_WEIGHT = 2.0
+_TOPIC_WEIGHT = 0.5
+# Two texts on the same topic overlap by about 0.9, and two on different topics by about 0.3.
+_SAME_TOPIC = 0.5
+# A taste with no word of any topic is spread over them all, and overlaps a little with anything.
+_SAME_TOPIC_WITHOUT_WORDS = 0.6
+_SHARED_WORD = 0.1
+
+_anchors: dict[str, tuple[Vectors, Vectors]] = {}
+
+
+def pertinence(request: str, tastes: Sequence[str], embedder: Embedder | None, vectors: Vectors | None) -> list[float]:
+    """For each taste, with its vector, a score that is 0 unless it is on the request's topic.
+
+    Embedders place all requests near one another, and all tastes too. Measured from a typical request and a typical
+    taste, what is left is the subject, on a scale that does not depend on the embedder.
+    """
+    asked, told = _words([request]), _words(tastes)
+    own = _subject(request)
+    shared = np.array([bool(own & _subject(taste)) for taste in tastes])
+    if embedder is None or vectors is None:
+        overlap = _unit(told) @ _unit(asked)[0]
+        return [float(score) for score in np.where(overlap >= _SAME_TOPIC / 2, overlap, 0) + _SHARED_WORD * shared]
+    requests, statements = anchors(embedder)
+    query = _unit(embedder.embed_queries([request]) - requests.mean(axis=0))
+    lines = _unit(vectors - statements.mean(axis=0))
+    overlap = _topics(lines, statements, told) @ _topics(query, requests, asked)[0]
+    score = np.maximum(lines @ query[0] + _TOPIC_WEIGHT * overlap, 1e-3)
+    on_topic = np.where(told.any(axis=1), overlap >= _SAME_TOPIC, shared | (overlap >= _SAME_TOPIC_WITHOUT_WORDS))
+    return [float(one) for one in np.where(on_topic, score, 0)]
+
+
+def anchors(embedder: Embedder) -> tuple[Vectors, Vectors]:
+    """A request and a taste on each topic, embedded once."""
+    if embedder.name not in _anchors:
+        _anchors[embedder.name] = (
+            embedder.embed_queries([f"Can you recommend something for me in {topic}?" for topic in TOPICS]),
+            embedder.embed_passages([f"I have strong likes and dislikes about {topic}." for topic in TOPICS]),
+        )
+    return _anchors[embedder.name]
+
+
+@lru_cache(maxsize=10_000)
+def _subject(text: str) -> frozenset[str]:
+    return frozenset(keywords(text)).difference(keywords("like love prefer enjoy want good best really thing new"))
+
+
+def _words(texts: Sequence[str]) -> Vectors:
+    return np.sqrt(np.array([topic_words(text) for text in texts], np.float32))
+
+
+def _unit(rows: Vectors) -> Vectors:
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9), np.float32)
+
+
+def _topics(texts: Vectors, anchored: Vectors, words: Vectors) -> Vectors:
+    """The square root of each text's distribution over the topics, so that a dot product is their overlap."""
+    near = texts @ _unit(anchored - anchored.mean(axis=0)).T
+    odds = np.exp(
+        (near - near.mean(axis=1, keepdims=True)) / (near.std(axis=1, keepdims=True) + 1e-9) + _WORD_WEIGHT * words
+    )
+    return np.asarray(np.sqrt(odds / odds.sum(axis=1, keepdims=True)), np.float32)
