@@ -45,7 +45,7 @@ def import_(
         try:
             summary = run(os.environ.get(_PASSPHRASE))
         except PassphraseNeeded:
-            if not sys.stdin.isatty():
+            if os.environ.get(_PASSPHRASE) or not sys.stdin.isatty():
                 raise
             summary = run(typer.prompt("Passphrase", hide_input=True, err=True))
     if as_json:

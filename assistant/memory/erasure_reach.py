@@ -55,9 +55,8 @@ def reach_of_request(
         reach.add(record for record in memory.records.values() if phrase.found_in_record(record) and _erasable(record))
         reach.add(_paraphrases(memory, phrase.statement, reach.dead - whole))
     reach.add(_earlier_wordings(memory, [record for record in reach.gone.values() if isinstance(record, Fact)]))
-    direct = [record for record in reach.gone.values() if getattr(record, "origin", "stated") == "stated"]
-    facts = [record for record in direct if isinstance(record, Fact)]
-    reach.add(fetch({id for record in direct for id in getattr(record, "sources", ())}))
+    facts = [record for record in reach.gone.values() if isinstance(record, Fact) and not _derived(record)]
+    reach.add(fetch({id for record in reach.gone.values() for id in _own_sources(memory, record)}))
     for fact in facts:
         reach.add(_restatements(memory, fact))
     _follow(memory, reach, whole)
@@ -84,6 +83,15 @@ def reach_of_tombstones(memory: Memory) -> Reach:
                 reach.citing.append(turn)
     _follow(memory, reach, reach.dead)
     return reach
+
+
+def _own_sources(memory: Memory, record: Record) -> set[str]:
+    """The turns in which it was said. A refined fact's are mostly its parents', and an inference was never said."""
+    sources = set(getattr(record, "sources", ()))
+    if isinstance(record, Fact) and _derived(record):
+        inherited = [getattr(memory.records.get(id), "sources", ()) for id in record.parents]
+        return set() if record.origin == "inferred" else sources.difference(*inherited)
+    return sources
 
 
 def _erasable(record: Record) -> bool:

@@ -38,7 +38,7 @@ def survivors(
     standing = {id for d in decisions if d.id not in reach.dead and not d.undone for id in d.retired}
     fallen = [decision for decision in decisions if decision.id in reach.dead and not decision.undone]
     unexplained = {id for d in muted for id in d.retired} | ({id for d in fallen for id in d.retired} - standing)
-    restored = {id for decision in fallen for id in _restored(decision, taken_back)} - standing
+    restored = {id for decision in fallen for id in _restored(decision, memory, taken_back)} - standing
 
     changed: list[Record] = [_reworded(decision, rationale=REASON_FORGOTTEN) for decision in muted]
     for fact in living.values():
@@ -84,8 +84,11 @@ def _sources(fact: Fact, living: dict[str, Fact], dead: set[str], notes: dict[st
     return tuple(dict.fromkeys(id for parent in parents for id in _sources(parent, others, dead, notes)))
 
 
-def _restored(decision: Refinement, taken_back: bool) -> tuple[str, ...]:
-    """A fact that was only reworded holds again. One that was overtaken stays in the past: forgetting is not denying."""
+def _restored(decision: Refinement, memory: Memory, taken_back: bool) -> tuple[str, ...]:
+    """A fact that was only reworded holds again. One that was overtaken stays in the past."""
+    successors = decision.outputs or [id for id in decision.inputs if id not in decision.retired]
+    if not any(getattr(memory.records.get(id), "status", "") == "current" for id in successors):
+        return ()
     if taken_back or decision.strategy == "disambiguation":
         return decision.retired
     reworded = decision.strategy == "resolution" and decision.outputs
@@ -107,7 +110,7 @@ def _untitled(memory: Memory, reach: Reach, phrase: Phrase | None) -> Iterator[C
             lost.setdefault(turn.conversation, []).append(turn)
     for conversation in memory.records.values():
         if isinstance(conversation, Conversation) and conversation.id not in reach.dead:
-            turns = lost.get(conversation.id, []) if conversation.source not in ("notes", "document") else []
+            turns = lost.get(conversation.id, []) if conversation.source != "document" else []
             if _holds(conversation.title, phrase) or any(_names(conversation.title, turn) for turn in turns):
                 yield _reworded(conversation, title="")
 

@@ -121,7 +121,7 @@ def _links(home: Home) -> tuple[bool, str]:
     if homeless or orphans:
         return (
             False,
-            f"{len(homeless)} conversations are missing, and {len(orphans)} derived records lack their facts. {_REPAIR}",
+            f"{len(homeless)} conversations and the facts of {len(orphans)} records are missing. {_REPAIR}",
         )
     return True, "Every turn has its conversation, and every inference and profile line its facts."
 
@@ -135,7 +135,7 @@ def _search(home: Home) -> tuple[bool, str]:
     if stored != indexed:
         return (
             False,
-            f"{len(stored - indexed)} records are not indexed, and {len(indexed - stored)} entries are stale. {_REPAIR}",
+            f"{len(stored - indexed)} records are not indexed; {len(indexed - stored)} entries are stale. {_REPAIR}",
         )
     for shelf in home.index.shelves.values():
         shelf.matching(["doctor"], 1)

@@ -10,7 +10,7 @@ _OPENINGS = (b"age-encryption.org/v1", b"-----BEGIN AGE ENCRYPTED FILE-----")
 
 
 class PassphraseNeeded(InputError):
-    """The file is encrypted, and no passphrase was given."""
+    """The file is encrypted, and the passphrase is missing or wrong."""
 
 
 def encrypt(plain: bytes, passphrase: str) -> bytes:
@@ -30,5 +30,7 @@ def decrypted(source: Source, passphrase: str | None) -> Source:
     try:
         plain = pyrage.passphrase.decrypt(source.head(source.size), passphrase)
     except pyrage.DecryptError as error:
-        raise InputError(f"Can't decrypt {source.name}: the passphrase is wrong, or the file is damaged.") from error
+        raise PassphraseNeeded(
+            f"Can't decrypt {source.name}: the passphrase is wrong, or the file is damaged."
+        ) from error
     return replace(source, name=source.name.removesuffix(".age"), size=len(plain), open=lambda: io.BytesIO(plain))

@@ -86,7 +86,7 @@ def _parse_loosely(text: str, day_first: bool | None) -> datetime:
         try:
             # Whatever differs between two defaults was missing from the text.
             one, other = (
-                parser.parse(text, default, dayfirst=bool(numeric and day_first), tzinfos=zones)
+                parser.parse(text, default=default, dayfirst=bool(numeric and day_first), tzinfos=zones)
                 for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
             )
         except parser.UnknownTimezoneWarning as unknown:
