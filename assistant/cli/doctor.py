@@ -47,4 +47,6 @@ def _examine_store(repair: bool) -> tuple[list[str], list["Check"]]:
         with open_kith() as kith:
             return health.repair(kith._home) if repair else [], health.check(kith._home)
     except StoreError as error:
-        return [], [health.Check("records", False, str(error))]
+        mend = "The records themselves can't be rebuilt: move that folder aside, and import your latest export."
+        detail = str(error).replace("Run `kith doctor --repair`.", mend) if repair else str(error)
+        return [], [health.Check("records", False, detail)]

@@ -18,6 +18,7 @@ from assistant.memory import recovery
 
 # LanceDB reads this once, as it loads; its warnings would otherwise be drawn over the TUI.
 os.environ.setdefault("LANCEDB_LOG", "error")
+os.environ.setdefault("LANCE_LOG", "error")
 import lancedb
 
 T = TypeVar("T")
@@ -29,8 +30,11 @@ RECORDS = "records"
 _DURABLE = {"local_fsync": "true"}
 # Longer than any compaction or erasure, so that only a stuck process makes another give up.
 _LOCK_SECONDS = 120
-# Every write leaves a fragment and a version behind; thousands of them make a search take seconds.
-COMPACT_EVERY = 100
+# Every write leaves three files behind, and a compacted table has only about ten. These keep it within twice that.
+_MOST_VERSIONS = 2
+_MOST_SMALL_FRAGMENTS = 5
+# A fragment of this size is left alone between compactions, so that tidying costs the same in a store of any size.
+_SETTLED_ROWS = 4000
 # LanceDB has no exception type of its own.
 _LANCE_ERRORS = (RuntimeError, ValueError, OSError)
 
@@ -76,7 +80,8 @@ class Database:
                 if folder.stem == RECORDS:
                     self._empty_trash()
                     recovery.recover_records(folder, self._upsert)
-                elif not recovery.step_back(folder):
+                else:
+                    # Going back a version would leave it out of step with the records, from which it is rebuilt.
                     self.drop(folder.stem)
 
     def _upsert(self, rows: Any) -> None:
@@ -109,7 +114,7 @@ class Database:
                 else:
                     table = self._connection.create_table(name, schema=schema, exist_ok=True, storage_options=_DURABLE)
                 # Counting from what earlier processes left keeps a run of one-shot commands compact too.
-                self._writes[name] = len(list(self._path(name).glob("_versions/*.manifest"))) - 1
+                self._writes[name] = len(list(self._path(name).glob("data/*.lance"))) - 1
                 self._tables[name] = table
         return self._tables[name]
 
@@ -139,13 +144,23 @@ class Database:
 
     @contextmanager
     def writing(self, name: str) -> Iterator[Any]:
-        """A table to change, under the lock. It is compacted first when due, so a failure there loses nothing."""
+        """A table to change, under the lock. It is tidied first when due, so a failure there loses nothing."""
         with self.locked():
             table = self.table(name)
-            if self._writes[name] >= COMPACT_EVERY:
-                self.compact(name)
+            if len(list(self._path(name).glob("_versions/*.manifest"))) > _MOST_VERSIONS:
+                self._tidy(name)
             yield table
             self._writes[name] += 1
+
+    def _tidy(self, name: str) -> None:
+        """Merge the latest small fragments and drop old versions. Unlike `compact`, it doesn't wait for the indexes."""
+        import lance
+
+        dataset = lance.dataset(self._path(name), storage_options=_DURABLE)
+        latest = dataset.get_fragments()[-_MOST_SMALL_FRAGMENTS - 1 :]
+        if sum(fragment.physical_rows < _SETTLED_ROWS for fragment in latest) > _MOST_SMALL_FRAGMENTS:
+            dataset.optimize.compact_files(target_rows_per_fragment=_SETTLED_ROWS)
+        dataset.cleanup_old_versions(timedelta(0), delete_unverified=True)
 
     def untidy(self, writes: int) -> list[str]:
         """The open tables that have had at least this many writes since they were compacted."""

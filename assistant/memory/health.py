@@ -50,11 +50,11 @@ def repair(home: Home) -> list[str]:
     """Mend what `check` looks for, and say what was done. No turn, fact or edit that can be read is changed."""
     store, done = home.store, []
     with store.database.locked():
+        if saved := _set_aside_unreadable(home):
+            done.append(f"Moved the records that can't be read to {saved}.")
         # The search tables follow every write, so a damaged one would make the other repairs fail.
         for name in reversed(home.index.tables):
             store.database.drop(name)
-        if saved := _set_aside_unreadable(home):
-            done.append(f"Moved the records that can't be read to {saved}.")
         turns = {id: store.turns(id)[0] for id in _homeless(home)}
         store.write(
             [Conversation(id=id, started_at=turn.said_at, updated_at=turn.said_at) for id, turn in turns.items()],

@@ -34,7 +34,7 @@ def needs_recovery(table: Path) -> bool:
     return table.exists() and not (manifests and _whole(manifests[0]))
 
 
-def step_back(table: Path) -> bool:
+def _step_back(table: Path) -> bool:
     """Remove the damaged manifests, and say whether a whole one is left."""
     for manifest in _manifests(table):
         if not _whole(manifest):
@@ -54,7 +54,7 @@ def recover_records(table: Path, upsert: Callable[[Any], None]) -> None:
 
     aside = table.with_suffix(ASIDE)
     aside.mkdir(exist_ok=True)
-    if step_back(table):
+    if _step_back(table):
         since = _manifests(table)[0].stat().st_mtime_ns
         used = {file.path for part in lance.dataset(table).get_fragments() for file in part.metadata.files}
         files = [path for path in table.glob("data/*.lance") if path.name not in used and _written(path) >= since]
