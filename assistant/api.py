@@ -149,7 +149,9 @@ class Assistant:
         progress: Callable[[Progress], None] | None = None,
     ) -> ImportSummary:
         """Merge in a memory file, another assistant's export, or documents. The format is told from the content."""
-        return import_path(self._home, Path(path), dry_run=dry_run, passphrase=passphrase, text_as=text_as, progress=progress)
+        return import_path(
+            self._home, Path(path), dry_run=dry_run, passphrase=passphrase, text_as=text_as, progress=progress
+        )
 
     def export_file(
         self,

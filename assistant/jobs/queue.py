@@ -100,7 +100,9 @@ def choose(jobs: Sequence[Job], only: Iterable[str] | None) -> list[Job]:
         return list(jobs)
     names = {name.strip() for name in (only.split(",") if isinstance(only, str) else only)}
     if unknown := sorted(names - {job.name for job in jobs}):
-        raise InputError(f"There is no job '{unknown[0]}'. The jobs are {', '.join(dict.fromkeys(job.name for job in jobs))}.")
+        raise InputError(
+            f"There is no job '{unknown[0]}'. The jobs are {', '.join(dict.fromkeys(job.name for job in jobs))}."
+        )
     return [job for job in jobs if job.name in names]
 
 

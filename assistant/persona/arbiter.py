@@ -53,7 +53,11 @@ def arbitrate(home: Home, doubt: Decision, older: str, newer: str) -> Decision:
     if not home.models.has("chat") or not _is_trusted(home, chat := home.models.chat()):
         return doubt
     choice, probability = scored_choice(chat, older, newer)
-    return replace(doubt, strategy=choice, rationale=_RATIONALES[choice], sure=True) if probability >= _CONFIDENT else doubt
+    return (
+        replace(doubt, strategy=choice, rationale=_RATIONALES[choice], sure=True)
+        if probability >= _CONFIDENT
+        else doubt
+    )
 
 
 def scored_choice(chat: ChatModel, older: str, newer: str) -> tuple[Choice, float]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from assistant.core.models import Nli
 from assistant.persona.language.claim import ENDS, REPLACES, Claim, ceased
+from assistant.persona.language.words import numbers
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,20 @@ class Evidence:
     """The probability that the newer fact entails "I no longer ..." of the older."""
 
     @property
+    def names_what_it_replaces(self) -> bool:
+        return bool(self.new.left) and self.new.left <= self.old.words and not self.old.negative
+
+    @property
     def delta(self) -> float:
         """The weight of their edge. Direction matters: selling a bike contradicts owning it only one way round."""
+        if (
+            self.old.attribute == self.new.attribute != ""
+            and numbers(self.old.state)
+            and numbers(self.new.state) - numbers(self.old.state)
+        ):
+            return 1.0  # NLI is unreliable on numbers, and code is not.
+        if self.names_what_it_replaces:
+            return 1.0
         return max(self.forward, self.backward, self.ceased)
 
 

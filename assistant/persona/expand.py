@@ -48,7 +48,9 @@ class PromptedCommonsense:
             prompt += [Message("user", f"{example}."), Message("assistant", "\n".join(lines))]
         prompt.append(Message("user", f"{head}."))
         tails_found = [self._chat.complete(prompt, _A_FEW_WORDS, prefix=_LEADS[name]).strip() for name in relations]
-        return [[f"to {t}" if _LEADS[name].endswith(" to") else t] for name, t in zip(relations, tails_found, strict=True)]
+        return [
+            [f"to {t}" if _LEADS[name].endswith(" to") else t] for name, t in zip(relations, tails_found, strict=True)
+        ]
 
 
 def expander(home: Home) -> Commonsense:

@@ -50,7 +50,7 @@ def extract_facts(home: Home, turns: Sequence[Turn]) -> None:
 
 def _asserted(home: Home, turn: Turn, earlier: list[Turn], learning: Learning) -> list[Statement]:
     said = [other.text for other in earlier if other.role == "user"]
-    if in_role_play([*said, turn.text] if turn.role == "user" else said) and in_role_play(said):
+    if in_role_play(said) and in_role_play([*said, turn.text]):
         return []
     before = earlier[-1] if earlier else None
     if turn.speaker == ASSISTANT and before and asks_for_writing(before.text):
@@ -70,7 +70,9 @@ def _asserted(home: Home, turn: Turn, earlier: list[Turn], learning: Learning) -
 
 def _verbatim(statement: Statement) -> bool:
     """Whether it is its whole sentence, or an instruction, which NLI can't judge."""
-    return tokens(statement.text) == tokens(statement.premise) or statement.text.startswith(("I want you to", "I like to be called"))
+    return tokens(statement.text) == tokens(statement.premise) or statement.text.startswith(
+        ("I want you to", "I like to be called")
+    )
 
 
 def _not_echoed(home: Home, turn: Turn, found: list[Statement], said: list[str], learning: Learning) -> list[Statement]:
@@ -107,7 +109,9 @@ def _answered(home: Home, reply: str, message: str, stated: list[Statement]) -> 
 def _fragment(earlier: list[Turn], learning: Learning) -> list[str]:
     """The turns since the last one that held a fact."""
     recent = earlier[-_FRAGMENT_TURNS:]
-    bearing = {id for speaker in {turn.speaker for turn in recent} for fact in learning.of(speaker) for id in fact.sources}
+    bearing = {
+        id for speaker in {turn.speaker for turn in recent} for fact in learning.of(speaker) for id in fact.sources
+    }
     since = [turn.id for turn in takewhile(lambda turn: turn.id not in bearing, reversed(recent))]
     # An answer needs its question, even if that turn held a fact too.
     return since[::-1] or [turn.id for turn in recent[-1:] if "?" in turn.text]

@@ -49,7 +49,8 @@ class Ledger:
         self._store = home.store
 
     def facts(self, history: bool = False) -> list[Fact]:
-        facts = [fact for fact in self._store.all(Fact) if history or fact.status == "current"]
+        now = self._home.now()
+        facts = [fact for fact in self._store.all(Fact) if history or fact.holds_at(now)]
         return sorted(facts, key=lambda fact: (fact.said_at, fact.learned_at, fact.id))
 
     def why(self, id: str) -> Explanation:

@@ -56,7 +56,9 @@ class Refiner:
     def compare(self, new: Sequence[Fact]) -> Mapping[Edge, Evidence]:
         """Weigh each new fact against its nominees. Facts still in the queue will meet these when their turn comes."""
         batch = {fact.id for fact in new}
-        current = [f for f in self._facts.values() if f.status == "current" and (f.id in batch or "refine" not in f.pending)]
+        current = [
+            f for f in self._facts.values() if f.status == "current" and (f.id in batch or "refine" not in f.pending)
+        ]
         edges: set[Edge] = set()
         for speaker in {fact.speaker for fact in new}:
             theirs = [fact for fact in current if fact.speaker == speaker]
@@ -80,7 +82,7 @@ class Refiner:
             kept = new if guesses[0] is old else old
             return self._write(edge, evidence, "resolution", f"This guess does not fit “{kept.text}”", guesses[:1])
         passing = bool(old.expires_at or new.expires_at)
-        decision = decide(evidence, Circumstances(old.said_at, new.said_at, self._wording(new), passing))
+        decision = decide(evidence, Circumstances(old.said_at, new.said_at, self._wording(new), passing), self._entails)
         if not decision.sure:
             decision = arbitrate(self._home, decision, old.text, new.text)
         if decision.strategy == "resolution" and _protected(old):
@@ -102,17 +104,29 @@ class Refiner:
     def _resolve(self, edge: Edge, evidence: Evidence, decision: Decision) -> set[str]:
         old, new = self._facts[edge[0]], self._facts[edge[1]]
         rationale = f"Replaced by “{self._root(new).text}”, said on {day(new.said_at)}. {decision.rationale}"
-        mergeable = new.origin == "stated" and new.status == old.status == "current" and not (_protected(new) or decision.corrects)
+        mergeable = (
+            new.origin == "stated"
+            and new.status == old.status == "current"
+            and not (_protected(new) or decision.corrects)
+        )
         if mergeable and (text := merged(self._home.models, evidence.old, evidence.new, new.text)):
             return self._write(edge, evidence, "resolution", rationale, [old, new], [self._reworded(new, text, edge)])
         return self._write(edge, evidence, "resolution", rationale, [old])
 
     def _disambiguate(self, edge: Edge, evidence: Evidence, decision: Decision) -> set[str]:
-        plain = [self._facts[id] for id, claim in zip(edge, (evidence.old, evidence.new), strict=True) if not claim.circumstantial]
+        plain = [
+            self._facts[id]
+            for id, claim in zip(edge, (evidence.old, evidence.new), strict=True)
+            if not claim.circumstantial
+        ]
         free = [fact for fact in plain if fact.origin == "stated" and fact.status == "current" and not _protected(fact)]
-        rewritten = [(fact, text) for fact in free if (text := qualified(self._home.models, fact.text, self._dialogue(fact)))]
+        rewritten = [
+            (fact, text) for fact in free if (text := qualified(self._home.models, fact.text, self._dialogue(fact)))
+        ]
         outputs = [self._reworded(fact, text, (fact.id,)) for fact, text in rewritten]
-        return self._write(edge, evidence, "disambiguation", decision.rationale, [fact for fact, _ in rewritten], outputs)
+        return self._write(
+            edge, evidence, "disambiguation", decision.rationale, [fact for fact, _ in rewritten], outputs
+        )
 
     def _write(
         self,
@@ -152,7 +166,9 @@ class Refiner:
     def _edges(self, fact: Fact, nominator: Nominator, most: int | None) -> Iterable[Edge]:
         def allowed(other: Fact) -> bool:
             # What is said in one breath was meant to hold together.
-            apart = other.id != fact.id and (other.said_at != fact.said_at or set(other.sources).isdisjoint(fact.sources))
+            apart = other.id != fact.id and (
+                other.said_at != fact.said_at or set(other.sources).isdisjoint(fact.sources)
+            )
             return apart and other.id not in fact.parents and self._verdict_id(fact, other) not in self._judged
 
         for other in nominator.nominees(fact, allowed)[:most]:
@@ -179,7 +195,19 @@ class Refiner:
     def _reworded(self, fact: Fact, text: str, parents: tuple[str, ...]) -> Fact:
         now = self._home.now()
         id = derived_id("refined", *parents)
-        return replace(fact, id=id, text=text, origin="refined", parents=parents, learned_at=now, updated_at=now, pending=tuple(dict.fromkeys((*fact.pending, "refine"))))
+        return replace(
+            fact,
+            id=id,
+            text=text,
+            origin="refined",
+            parents=parents,
+            learned_at=now,
+            updated_at=now,
+            pending=tuple(dict.fromkeys((*fact.pending, "refine"))),
+        )
+
+    def _entails(self, premise: str, hypothesis: str) -> float:
+        return self._home.models.nli().judge([(premise, hypothesis)])[0].entailment
 
     def _wording(self, fact: Fact) -> str:
         turn = self._home.store.get(Turn, fact.sources[0]) if fact.sources else None

@@ -13,7 +13,9 @@ _GLUE = content("used now previously before")
 _PAST = re.compile(r"\b(?:used to|previously|from)\b")
 
 _MERGE = (
-    Message("system", "Merge the two sentences into one that says what used to be true and what is true now. Add nothing."),
+    Message(
+        "system", "Merge the two sentences into one that says what used to be true and what is true now. Add nothing."
+    ),
     Message("user", "Before: I rent a room in Graz.\nNow: I bought a flat in Linz in May 2021."),
     Message("assistant", "I bought a flat in Linz in May 2021, and I used to rent a room in Graz."),
     Message("user", "Before: My bike is a Brompton.\nNow: My bike is a Dawes now."),
@@ -56,7 +58,11 @@ def qualified(models: Models, fact: str, dialogue: str) -> str | None:
     if not models.has("chat") or not content(dialogue) - content(fact):
         return None
     text = models.chat().complete([*_QUALIFY, Message("user", f"Said: {dialogue}\nFact: {fact}")], _SENTENCE).strip()
-    if not (content(fact) < content(text) <= content(f"{dialogue} {fact}")) or not _keeps(text, fact) or is_filler(text):
+    if (
+        not (content(fact) < content(text) <= content(f"{dialogue} {fact}"))
+        or not _keeps(text, fact)
+        or is_filler(text)
+    ):
         return None
     if not read_claim(text).circumstantial:
         return None

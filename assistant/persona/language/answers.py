@@ -2,14 +2,18 @@
 
 import re
 
-from assistant.persona.language.clauses import bare, clauses, sentences, tidy
+from assistant.persona.language.clauses import QUESTION, bare, clauses, sentences, tidy
 from assistant.persona.language.person import turned_round
 from assistant.persona.language.words import AUXILIARY, NUMBER, content, either, has_verb, inflect, pattern, verb_forms
 
 _SHORT_WORDS = 10
 
-_YES = pattern(r"^(?:oh,? )?(?:yes|yeah|yep|yup|yea|aye|sure|of course|absolutely|definitely|indeed|I (?:do|am|have|did|was)(?=[,.!]|$))\b[\s,.!:-]*")
-_NO = pattern(r"^(?:no|nope|nah|never|not really|not any ?more|not yet|none|I(?: don't|'m not| haven't| didn't)(?=[,.!]|$))\b[\s,.!:-]*")
+_YES = pattern(
+    r"^(?:oh,? )?(?:yes|yeah|yep|yup|yea|aye|sure|of course|absolutely|definitely|indeed|I (?:do|am|have|did|was)(?=[,.!]|$))\b[\s,.!:-]*"
+)
+_NO = pattern(
+    r"^(?:no|nope|nah|never|not really|not any ?more|not yet|none|I(?: don't|'m not| haven't| didn't)(?=[,.!]|$))\b[\s,.!:-]*"
+)
 _NO_ANSWER = pattern(
     r"\b(?:idk|dunno|not sure|no idea|why|rather not|business|pass|skip|maybe|whatever|nothing|later|depends|hm+|thanks?|thank you|"
     r"guess|never ?mind|you|secret|private|who knows|not telling|no comment|good question|ok(?:ay)?|fine|good|great|stop|nowhere)\b"
@@ -17,7 +21,7 @@ _NO_ANSWER = pattern(
 # Questions that offer something, or ask about the conversation, tell nothing about the one who answers.
 _AN_OFFER = pattern(
     r"^(?:would|will|could|shall|should|may|can I)\b|\byou (?:want|need|mean|think|know|like (?:me|to (?:know|hear|talk|see|try))|understand|agree|see|tried|considered|"
-    r"heard|sure|ready|ok(?:ay)?|there|looking|doing|feeling|interested in (?:learning|hearing))\b|\b(?:questions?|help|anything else|would|if)\b|^how (?:are|about|was|is)\b|^what about\b"
+    r"heard|sure|ready|ok(?:ay)?|there|looking|doing|feeling|interested in (?:learning|hearing))\b|\b(?:questions?|thoughts?|ideas?|luck|help|anything else|would|if)\b|^how (?:are|about|was|is)\b|^what about\b"
 )
 _QUESTION = pattern(
     rf"^(?:(?P<wh>what|which|who|where|when|how)(?P<about>(?: (?!{AUXILIARY}\b)[\w-]+)*))?(?:(?:^| )(?P<aux>{AUXILIARY})|(?P<is>'s))"
@@ -30,7 +34,16 @@ def asked(reply: str) -> str | None:
     """The last question in someone's turn that asks the listener about themselves."""
     for candidate in reversed(sentences(tidy(reply.replace("’", "'")))[-2:]):
         if candidate.rstrip("!").endswith("?") and (parts := clauses(candidate)):
-            question = parts[-1].text
+            question = next((part.text for part in parts if QUESTION.match(part.text)), parts[-1].text)
+            question = re.sub(
+                r"(?i),? (?:if (?:you don't mind|I may|I can ask).*|(?:that )?I should know.*|these days|at the moment|right now|then|exactly)$",
+                "",
+                question,
+            )
+            if re.fullmatch(r"(?i)(?:and |\w+'s |\w+ (?:is|are|about) )?yours", question):
+                mine = re.findall(r"(?i)\bmy ((?:\w+ ){1,3}?)(is|are)\b", reply)
+                return f"What {mine[-1][1]} your {mine[-1][0].strip()}" if mine else None
+            question = re.sub(r"(?i)^(?:got )?any ", "Do you have any ", question)
             return question if re.search(r"(?i)\byour?\b", question) and not _AN_OFFER.search(question) else None
     return None
 
@@ -43,9 +56,22 @@ def short_answer(message: str) -> str | None:
     parts = clauses(opening)
     if not parts or (opening.endswith("?") and len(parts) == 1):
         return None
-    answer = re.sub(r"(?i)^(?:it's|it is|that'd be|that would be|probably|definitely|mostly|mainly) ", "", parts[0].text)
-    own_subject = re.match(r"(?i)(?:I|we|he|she|they|that|this|there|it)\b", answer) or (has_verb(answer) and len(answer.split()) > 3)
-    return None if own_subject or _NO_ANSWER.search(answer) or len(answer.split()) > _SHORT_WORDS or not content(answer) else answer
+    answer = re.sub(
+        r"(?i)^(?:it's|it is|that'd be|that would be|probably|definitely|mostly|mainly) ", "", parts[0].text
+    )
+    own_subject = re.match(r"(?i)(?:I|we|he|she|they|that|this|there|it)\b", answer) or (
+        has_verb(answer) and len(answer.split()) > 3
+    )
+    answer = re.sub(
+        r"(?i), (?:no contest|hands down|for sure|definitely|obviously|easily|probably|I think|I guess|I'd say|by far)$",
+        "",
+        answer,
+    )
+    return (
+        None
+        if own_subject or _NO_ANSWER.search(answer) or len(answer.split()) > _SHORT_WORDS or not content(answer)
+        else answer
+    )
 
 
 def is_polar(answer: str) -> bool:
@@ -71,16 +97,16 @@ def combined(question: str, answer: str) -> str | None:
         return f"I work {answer[0].lower()}{answer[1:]}" if placed else f"My job is {answer[0].lower()}{answer[1:]}"
     verb, _, tail = rest.partition(" ")
     if about.startswith("many") and re.fullmatch(NUMBER, answer, re.IGNORECASE):
-        return f"{_subject(aux, verb)} {answer.lower()} {about.removeprefix('many ')} {tail}"
+        return f"{_subject(aux, verb)} {answer.lower()} {about.removeprefix('many ')} {tail}".strip()
     return f"{_subject(aux, rest)} {_placed(wh, about, rest, answer)}"
 
 
 def _subject(aux: str, rest: str, negative: bool = False) -> str:
     verb, _, tail = rest.partition(" ")
     if aux in ("do", "did") and not negative:
-        return f"I {inflect(verb, 'VBD') if aux == 'did' else verb} {tail}"
+        return f"I {inflect(verb, 'VBD') if aux == 'did' else verb} {tail}".strip()
     aux = {"are": "am", "were": "was"}.get(aux, aux)
-    return f"I {aux}{' not' * negative} {rest}"
+    return f"I {aux}{' not' * negative} {rest}".strip()
 
 
 def _polar(aux: str, rest: str, answer: str) -> str | None:
@@ -108,11 +134,15 @@ def _placed(wh: str, about: str, rest: str, answer: str) -> str:
     """The answer, with the preposition or unit that its question implies."""
     if re.match(rf"(?i){_PREPOSITION}\b", answer):
         answer = answer[0].lower() + answer[1:]
-        return answer.partition(" ")[2] if rest.endswith(" " + answer.split()[0]) or rest == answer.split()[0] else answer
+        return (
+            answer.partition(" ")[2] if rest.endswith(" " + answer.split()[0]) or rest == answer.split()[0] else answer
+        )
     if about == "old":
         return f"{answer} years old" if re.fullmatch(NUMBER, answer, re.IGNORECASE) else answer
     if about == "long":
         return f"for {answer}"
     if (wh == "where" or about in ("city", "town", "country")) and not re.search(rf"\b{_PREPOSITION}$", rest):
-        return f"{'at' if re.search('work|stud|school', rest) else 'to' if re.search('go$|move', rest) else 'in'} {answer}"
+        return (
+            f"{'at' if re.search('work|stud|school', rest) else 'to' if re.search('go$|move', rest) else 'in'} {answer}"
+        )
     return re.sub(r"^(An?|The|My)\b", lambda article: article[0].lower(), answer)

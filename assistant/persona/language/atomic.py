@@ -52,7 +52,9 @@ def as_head(fact: str) -> str | None:
     if not found or " you" in text:
         return None
     verb = found[2]
-    verb = _THIRD_PERSON.get(verb) or (inflect(verb, "VBZ") if "VB" in verb_forms(verb) and not is_past(verb) and verb not in ("can", "will") else verb)
+    verb = _THIRD_PERSON.get(verb) or (
+        inflect(verb, "VBZ") if "VB" in verb_forms(verb) and not is_past(verb) and verb not in ("can", "will") else verb
+    )
     rest = re.sub(r"\b(?:I|me|myself|we|us)\b", "PersonX", re.sub(r"\b(?:my|our)\b", "PersonX's", found[3]))
     return f"PersonX {found[1]}{verb}{rest}"
 
@@ -65,10 +67,16 @@ def as_sentence(relation: str, tail: str) -> str | None:
         return None
     first, _, rest = tail.partition(" ")
     first = first.lower()
-    if re.search(rf"\b{either('a an the to of and or for with in on at that because as their his her very is be more')}$", tail):
+    if re.search(
+        rf"\b{either('a an the to of and or for with in on at that because as their his her very is be more')}$", tail
+    ):
         return None  # cut short
     if relation.endswith(("Attr", "React")):
-        if "ADJ" not in classes(first) and "VBN" not in verb_forms(first) and first not in ("a", "an", "very", "like", "more", "well"):
+        if (
+            "ADJ" not in classes(first)
+            and "VBN" not in verb_forms(first)
+            and first not in ("a", "an", "very", "like", "more", "well")
+        ):
             return None
     elif not verb_forms(first) and first not in ("is", "are", "can", "will", "not"):
         return None

@@ -32,11 +32,11 @@ _RELATIVE = pattern(
     r")\b(?!'s)"
 )
 _DAYS = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1, "day after tomorrow": 2}
-_ABSOLUTE = pattern(
-    rf",? ?\b(?:(?:on|in|around) )?(?:the (?:week|weekend) of )?(?:\d{{1,2}} )?{_MONTH} \d{{4}}\b,?"
-)
+_ABSOLUTE = pattern(rf",? ?\b(?:(?:on|in|around) )?(?:the (?:week|weekend) of )?(?:\d{{1,2}} )?{_MONTH} \d{{4}}\b,?")
 
-FUTURE = pattern(rf"\b(?:tomorrow|tonight|(?:next|this|on) (?:{_UNIT}|{_WEEKDAY})|in (?:{_MONTH}|{_COUNT} {_UNIT}s?))\b")
+FUTURE = pattern(
+    rf"\b(?:tomorrow|tonight|(?:next|this|on) (?:{_UNIT}|{_WEEKDAY})|in (?:{_MONTH}|{_COUNT} {_UNIT}s?))\b"
+)
 _BE = rf"^(?:I|we)(?:'m|'re| am| are|'ve been| have been| feel| felt| was)(?: (?:{ADVERB}|so|very|a bit|a little|quite|pretty|super|feeling|kind of|not))*"
 MOOD = pattern(
     _BE
@@ -60,7 +60,9 @@ _ERRAND = pattern(
     )
     + r"\b"
 )
-_PLAN = pattern(r"\b(?:plan(?:ning|s)? (?:to|on|a|an|my|our)|going (?:to|on)|will|about to|upcoming|coming up|flying to|moving to)\b|'ll\b")
+_PLAN = pattern(
+    r"\b(?:plan(?:ning|s)? (?:to|on|a|an|my|our)|going (?:to|on)|will|about to|upcoming|coming up|flying to|moving to)\b|'ll\b"
+)
 _LASTING = pattern(
     r"\b(?:every|each|always|usually|never|birthday|anniversary|allerg\w+|favou?rite|best|record|new|no longer|any ?more|"
     rf"start(?:ed)?|as of|sober|since|now(?<!right now))\b|\b(?:I'm|I am|is|turn|turns) \d+\b"
@@ -103,7 +105,11 @@ def anchor(statement: str, said_at: datetime) -> tuple[str, datetime | None]:
 
     text = _RELATIVE.sub(dated, statement)
     ahead = [span.last for span in spans if span.last >= today]
-    if MOOD.match(statement) and not habit and not (ahead and max(ahead) > today):
+    if (
+        MOOD.match(statement)
+        and not (habit or (past and " because " in statement))
+        and not (ahead and max(ahead) > today)
+    ):
         return text, said_at + _MOOD_LASTS
     if past or (_LASTING.search(statement) and not planned) or habit:
         return text, None

@@ -31,14 +31,16 @@ _TEXT = either(
     " this these below speech dm"
 )
 _HANDED_OVER = pattern(
-    rf"(?:\b{_HANDLE}\b[^.!?:\n]{{0,80}}|\b{_TEXT}s?\b[^.!:\n]{{0,60}}"
+    rf"(?:(?:^|(?<=[.!?,] )|(?<=please )|(?<=you )|(?<=me )|(?<=and )|(?<=to )|(?<=now )|(?<=pls )){_HANDLE}\b[^.!?:\n]{{0,80}}|\b{_TEXT}s?\b[^.!:\n]{{0,60}}"
     rf"|\b{either('wrote writes said says sent texted posted replied reads goes messaged emailed asked told')}\b[^.!?:\n]{{0,30}})"
     rf":(?!\d|//)"
     rf"|\b{_HANDLE}\b[^.!?\n]{{0,30}}\b(?:this|the following|below)\b[^.!?\n]{{0,50}}[.?]?[ \t]*\n"
     r"|^(?:dear\b[^\n,]{0,40},|(?:hi|hello|hey) (?!kith|there|again)\w+,[ \t]*\n|(?:from|to|subject):|-{3,})"
 )
 _HANDED_OVER = re.compile(_HANDED_OVER.pattern, re.IGNORECASE | re.MULTILINE)
-_ABOUT_ME = pattern(r"\b(?:remember|about me|about myself|note (?:this|that)|get this|know this|this (?:week|morning|year|month))\b")
+_ABOUT_ME = pattern(
+    r"\b(?:remember|about me|about myself|note (?:this|that)|get this|know this|this (?:week|morning|year|month))\b"
+)
 
 _OPENING = r"(?:^|(?<=[.!?\n,:]))\s*(?:(?:ok(?:ay)?|now|so|please|just|can you|could you|can we|i want you to)\W+)*"
 _GAME = pattern(
@@ -89,7 +91,7 @@ def own_words(text: str) -> str:
 
 
 def _straight(text: str) -> str:
-    return text.translate(str.maketrans("‘’“”„\r", "''\"\"\"\n"))
+    return text.translate(str.maketrans("‘’“”„\r", '\'\'"""\n'))
 
 
 def _without_speech(quotation: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from assistant.persona.language.words import ADVERB, BEING, MEN, NAME, NUMBER, WOMEN, has_verb, pattern
+from assistant.persona.language.words import ADVERB, BEING, MEN, NAME, NUMBER, PET, WOMEN, has_verb, pattern
 
 _KIND = rf"(?:(?:best|old|older|younger|little|big|baby|twin|new|eldest|oldest|youngest|rescue) )?{BEING}"
 _MENTION = pattern(
@@ -14,7 +14,13 @@ _MENTION = pattern(
 _INTRODUCED = pattern(
     rf"\b(?:my|our|have an?|got an?) (?P<kind>{_KIND})(?:,|'s name is| is called| is named| called| named)? (?P<name>{NAME})"
 )
-_THING = pattern(rf"\b(?:my|your|(?:have|own|bought|got) an?) ((?:new |old )?(?!{BEING}\b)[\w-]+)(?=[,.?!]| (?:is|was|has|and|for|but)\b)")
+_BELONGING = pattern(
+    rf"\bmy (?:(?:new|older|younger|little|big|two|three) )?((?:wife|husband|partner|(?:girl|boy)friend|(?:grand)?(?:son|daughter|kid)s?|(?:grand)?children|(?:sister|brother)s?|{PET}|car|truck|garden|farm|boat|job|wheelchair|hearing aids?|pacemaker|insulin pump|inhaler))\b(?![ -](?:in-law|interview|search))"
+)
+_PLACE = pattern(rf"\b(?:in|from|to|near|around|at) ({NAME}(?: {NAME})*)")
+_THING = pattern(
+    rf"\b(?:my|your|(?:have|own|bought|got) an?) ((?:new |old )?(?!{BEING}\b)[\w-]+)(?=[,.?!]| (?:is|was|has|and|for|but)\b)"
+)
 _PRONOUN = pattern(rf"^(?P<pronoun>he|she|they|his|her|their)\b(?P<short>'s|'re|'ve)?(?= (?:{ADVERB} )*(?P<next>\w+))")
 
 
@@ -39,18 +45,44 @@ def _introduced(text: str) -> tuple[tuple[str, str], ...]:
 
 def introductions(clause: str) -> list[str]:
     """What a question takes for granted by naming someone: "a gift for my sister Ana?"."""
-    return [f"I have a {found['kind'].lower()} called {found['name']}" for found in _INTRODUCED.finditer(clause) if found[0].lower().startswith("my ") and not found["kind"].endswith("s")]
+    return [
+        f"I have a {found['kind'].lower()} called {found['name']}"
+        for found in _INTRODUCED.finditer(clause)
+        if found[0].lower().startswith("my ") and not found["kind"].endswith("s")
+    ]
+
+
+def belongings(clause: str) -> list[str]:
+    """What a remark takes for granted: "it's my husband's turn" tells of a husband."""
+    found = [match[1].lower() for match in _BELONGING.finditer(clause)]
+    return [
+        f"I have {'' if re.search(r'[^s]s$|children$', kind) else 'an ' if kind[0] in 'aeiou' else 'a '}{kind}"
+        for kind in found
+    ]
 
 
 def resolved(clause: str, before: str, known: Mapping[str, str]) -> str:
     """The clause with its subject, or a lone "it", spelled out from the words `before` it."""
     for subject in (r"(?:the )?(\w+ \w+)", r"(?:the )?(\w+)"):
         found = re.match(subject, clause, re.IGNORECASE)
-        if found and found[1].lower() in known and has_verb(clause) and not re.match(r"\S+ (?:me|you|I|my|a|the)\b", clause):
+        if (
+            found
+            and found[1].lower() in known
+            and has_verb(clause)
+            and not re.match(r"\S+ (?:me|you|I|my|a|the)\b", clause)
+        ):
             return known[found[1].lower()] + clause[found.end() :]
-    if found := re.fullmatch(r"(?i)(?:that's|that is|which is) where (I (?:live|work|grew up|was born))(?: now)?", clause):
-        places = re.findall(rf"\b(?:in|from|to|near|around|at) ({NAME}(?: {NAME})*)", before)
+    if found := re.fullmatch(
+        r"(?i)(?:that's|that is|which is) where (I (?:live|work|grew up|was born))(?: now)?", clause
+    ):
+        places = _PLACE.findall(before)
         return f"{found[1]} in {places[-1]}" if places else clause
+    if re.search(r"(?i)\b(?:live|lived|living|work|worked|moved|born|grew up|based) here\b", clause) and (
+        places := _PLACE.findall(before)
+    ):
+        return re.sub(
+            r"(moved )?\bhere\b", lambda here: f"{'moved to' if here[1] else 'in'} {places[-1]}", clause, count=1
+        )
     before = re.sub(NAME, lambda name: known.get(name[0].lower(), name[0]), before)
     if (found := _PRONOUN.match(clause)) and (who := _someone(found["pronoun"].lower(), before)):
         if found["pronoun"].lower() in ("his", "her", "their"):
@@ -61,7 +93,10 @@ def resolved(clause: str, before: str, known: Mapping[str, str]) -> str:
     if found := re.match(rf"(?i)((?:I|we)(?:'ve)? (?:{ADVERB} )*\w+ )(it|him|her|them)\b(?! \w+ing)", clause):
         things = set(_THING.findall(before))
         what = _someone(found[2], before) if found[2] != "it" else f"my {things.pop()}" if len(things) == 1 else None
-        if what and (found[2] != "her" or not re.match(r" (?!to|in|on|at|for|every|last|a\b|so|and|from)\w", clause[found.end() :])):
+        if what and (
+            found[2] != "her"
+            or not re.match(r" (?!to|in|on|at|for|every|last|a\b|so|and|from)\w", clause[found.end() :])
+        ):
             return f"{found[1]}m{what[1:]}{clause[found.end() :]}"
     return clause
 

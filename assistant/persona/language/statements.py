@@ -6,29 +6,47 @@ from dataclasses import dataclass
 
 from assistant.persona.language.clauses import QUESTION, Clause, bare, clauses, sentences, tidy
 from assistant.persona.language.dates import MOOD
-from assistant.persona.language.filler import is_filler
+from assistant.persona.language.filler import MOST_WORDS, dangles, is_context, is_filler, is_unreal
 from assistant.persona.language.own_words import QUOTED, own_words
 from assistant.persona.language.person import from_note, with_subject
-from assistant.persona.language.references import introductions, resolved
-from assistant.persona.language.words import ADVERB, either, has_verb, inflect, pattern, sentence, verb_forms
+from assistant.persona.language.references import belongings, introductions, resolved
+from assistant.persona.language.words import (
+    ADVERB,
+    content,
+    either,
+    has_verb,
+    inflect,
+    pattern,
+    sentence,
+    tokens,
+    verb_forms,
+)
 
 _FIRST_PERSON = pattern(rf"^(?:{ADVERB} )*(?:I|we|my|our)\b")
 _FRONTED = pattern(
     r"^(?:when(?:ever)?|after|before|while|ever since|every|each|growing up|back|in|on|at|for|last|this|next|these|nowadays|lately|most|"
     r"yesterday|today|tonight|tomorrow|right now|as (?:a|of)|\S+ \w+ ago|\S+ and|the \w+ I)\b.*?\b(?:I|we|my)\b"
 )
-_OF_MINE = pattern(
-    r"^(?!(?:it|that|this|there|he|she|they|here|you|what|which)\b)[^,]+? (?:(?:is|are|was|were|has been|have been)(?: \w+){0,2} (?:my|our|home$)"
-    r"|\w+ .*\b(?:for|with|to) me$|(?:gives?|makes?|keeps?|helps?|scares?|bores?|relax(?:es)?|terrif\w+|hired|promoted|diagnosed|offered|dumped) me|(?:wrecks?|ruins?|triggers?|upsets?|hurts?) my)\b"
+_PERSONAL = pattern(r"\b(?:I|me|my|mine|we|our)\b")
+_SUPPOSING = pattern(
+    r"\b(?:if|unless|wish|hope|pretend|whether)\b|\b(?:says?|said|saying|write|translate|spell|means?|thinks?|assum\w+|told|tell)\b(?:.*\b(?:I|my|we)\b|$)"
 )
-_SUPPOSING = pattern(r"\b(?:if|unless|wish|hope|say|says|said|write|saying|translate|spell|means?|thinks?|assum\w+|pretend|told|tell \w+ that|whether)\b")
-_STANDING = pattern(r"\b(?:from now on|going forward|in (?:the )?future|always|never|stop|by default|every time|(?:answers|replies|responses))\b")
+_STANDING = pattern(
+    r"\b(?:from now on|going forward|in (?:the )?future|always|never|stop|by default|every time|(?:answers|replies|responses))\b"
+)
 _DIRECTIVE = pattern(
     r"^(?:(?:from now on|going forward|in (?:the )?future),? )?(?:please |can you |could you |I(?: want| need|'d like|'d prefer) you to )*(?P<order>(?:always |never |don't |do not |stop |only )?"
-    + either("keep use using give giving answer reply respond write speak talk be call calling address include show explain suggest suggesting recommend mention add adding ask asking avoid make put skip apologi[sz]ing")
+    + either(
+        "keep use using give giving answer reply respond write speak talk be call calling address include show explain suggest suggesting recommend mention add adding ask asking avoid make put skip apologi[sz]ing"
+    )
     + r" .+?)(?:,? (?:from now on|going forward|in (?:the )?future))?$"
 )
-_PROMISE = pattern(rf"^(?:from now on,? )?I(?:'ll| will| promise)(?: {ADVERB})* (?:keep|remind|remember|call you|avoid|stop|use|check in|ask you|to \w+)\b(?! (?:that|this|it)\b)")
+_PROMISE = pattern(
+    rf"^(?:from now on,? )?I(?:'ll| will| promise)(?: {ADVERB})* (?:keep|remind|remember|call you|avoid|stop|use|check in|ask you|to \w+)\b(?! (?:that|this|it)\b)"
+)
+_RUN_ON = pattern(
+    r"(?:\b(?:because|now|glad|why|me|too|well|though|love it|know|yes|no|lol|haha)) ((?-i:I)(?:'m|'ve)? .+)"
+)
 _ELLIPSIS = pattern(r"^(?P<who>my [\w' ]+?) (?P<verb>is|are|does|do|has)$")
 _PREDICATE = pattern(r"^I(?:'m not| am not| don't) (?P<predicate>.+)")
 
@@ -42,12 +60,14 @@ class Statement:
     """What must entail it: its sentence, after whatever that sentence points back to."""
 
 
-def statements(message: str, before: str = "", known: Mapping[str, str] | None = None, *, promises: bool = False) -> list[Statement]:
+def statements(
+    message: str, before: str = "", known: Mapping[str, str] | None = None, *, promises: bool = False
+) -> list[Statement]:
     """What the speaker may have asserted. `before` is the turn before; `known` maps names to who they are."""
     found: list[Statement] = []
     for whole in sentences(tidy(own_words(message))):
-        for quote, text, leans in _in_sentence(whole, before, known or {}, promises):
-            found.append(Statement(sentence(text), quote, f"{' '.join(sentences(before)[-3:])} {whole}".strip() if leans else whole))
+        for quote, text in _in_sentence(whole, before, known or {}, promises):
+            found.append(Statement(sentence(text), quote, _premise(text, quote, whole, before, known or {})))
         before = f"{before[-400:]} {whole}"
     return found
 
@@ -59,55 +79,149 @@ def noted(note: str) -> list[Statement]:
         text = from_note(re.sub(r"(?i)^(?:please )?remember(?: that|:)? ", "", whole))
         parts = statements(text)
         complete = len(parts) >= len(clauses(text)) > 0
-        found += [Statement(part.text, part.quote if len(parts) > 1 else whole, "") for part in parts] if complete else [Statement(sentence(text), whole, "")]
+        found += (
+            [Statement(part.text, part.quote if len(parts) > 1 else whole, "") for part in parts]
+            if complete
+            else [Statement(sentence(text), whole, "")]
+        )
     return found
 
 
-def _in_sentence(whole: str, before: str, known: Mapping[str, str], promises: bool) -> Iterator[tuple[str, str, bool]]:
-    """Each statement's quote, its text, and whether it leans on earlier sentences."""
+def _premise(text: str, quote: str, whole: str, before: str, known: Mapping[str, str]) -> str:
+    """The sentence, with what NLI can't know: who is speaking, whom a name means, and what a pronoun points at."""
+    # NLI finds little entailed by a question, even by a statement in front of one.
+    if whole.endswith("?") and quote in whole and not QUESTION.match(quote):
+        whole = whole[: whole.index(quote) + len(quote)] + "."
+    if tokens(text) == tokens(quote):
+        return whole
+    meanings = [f"{full}." for short, full in known.items() if short in quote.lower() and full[1:] in text]
+    borrowed = content(text) - content(f"{whole} {' '.join(meanings)}")
+    context = sentences(before)[-3:] if borrowed else []
+    return " ".join([*context, *meanings, f"About me: {whole}"])
+
+
+def _in_sentence(whole: str, before: str, known: Mapping[str, str], promises: bool) -> Iterator[tuple[str, str]]:
+    """Each statement's quote and text."""
     parts = clauses(whole)
     supposed = False
+    found: list[tuple[str, str]] = []
+    # The remark just before, which a clause with a loose "it" or "she" is kept together with.
+    remark: tuple[str, str] | None = None
     for index, clause in enumerate(parts):
         # "If I moved and I hated it": whatever follows a supposition stays inside it, until a "but".
         supposed = supposed and clause.joint not in ("but", "because", "though", ";")
-        earlier = ", ".join(part.text for part in parts[:index])
-        asking = QUESTION.match(clause.text) or (whole.endswith("?") and len(parts) == 1)
+        last, remark = remark, None
         if supposed or QUOTED in clause.text:
             continue
-        if order := None if promises else _instruction(clause.text):
-            yield clause.text, order, False
-        elif promises and _PROMISE.match(clause.text):
-            yield clause.text, clause.text, False
-        elif text := _statement(clause, parts[index - 1] if index else None, f"{before} {earlier}.", known, bool(asking)):
-            following = parts[index + 1] if index + 1 < len(parts) else None
-            if following and following.joint == "because" and MOOD.match(text) and not _FIRST_PERSON.match(following.text):
-                yield whole, _mood_with_cause(text, following.text), False
-            else:
-                yield clause.text, text, not _FIRST_PERSON.match(clause.text) or " my " in f" {text} ".replace(clause.text, "")
-        elif supposed := bool(_SUPPOSING.search(clause.text)) and not re.search(r"(?i)\b(?:never thought|wondering)\b", clause.text):
+        earlier = f"{before} {', '.join(part.text for part in parts[:index])}."
+        asking = bool(
+            QUESTION.match(clause.text)
+            or (whole.endswith("?") and index == len(parts) - 1 and not (index and _FIRST_PERSON.match(clause.text)))
+        )
+        if text := _PROMISE.match(clause.text) and clause.text if promises else _instruction(clause.text):
+            found.append((clause.text, text))
+        elif text := _statement(clause, parts[index - 1] if index else None, earlier, known, asking):
+            found.append(remark := (clause.text, text))
+        elif last and not asking and (text := _continued(last[1], clause)):
+            start = whole.find(last[0])
+            quote = (
+                whole[start : whole.find(clause.text, start) + len(clause.text)]
+                if start >= 0 and clause.text in whole
+                else whole
+            )
+            found = [*(entry for entry in found if entry[0] != last[0]), (quote, text)]
+        elif supposed := bool(_SUPPOSING.search(clause.text)) and not re.search(
+            r"(?i)\b(?:never thought|wondering)\b", clause.text
+        ):
             continue
+        elif asking or _is_command(clause.text):
+            found += [(clause.text, text) for text in introductions(clause.text)]
         else:
-            yield from ((clause.text, text, False) for text in introductions(clause.text))
+            found += _salvaged(clause.text)
+            remark = (
+                (clause.text, clause.text)
+                if is_context(clause.text) and content(clause.text) and not dangles(clause.text)
+                else None
+            )
+    yield from found
 
 
-def _statement(clause: Clause, previous: Clause | None, before: str, known: Mapping[str, str], asking: bool) -> str | None:
+def _continued(first: str, clause: Clause) -> str | None:
+    """A remark and the clause that leans on it, as one statement: "The caravan's gone, we sold it"."""
+    if clause.joint == "because" and MOOD.match(first):
+        return _mood_with_cause(first, clause.text)
+    text = f"{first}{f' {clause.joint}' if clause.joint.isalpha() else ','} {clause.text}"
+    personal = _FIRST_PERSON.match(first) or _PERSONAL.search(clause.text)
+    adds = (
+        len(content(clause.text)) > 1
+        or _PERSONAL.search(clause.text)
+        or re.search(r"\b(?:now|any ?more|no longer)\b", clause.text)
+    )
+    leans = dangles(clause.text) and not re.match(r"(?i)that|this|there", clause.text)
+    return text if personal and adds and leans and is_context(clause.text) and len(text.split()) <= MOST_WORDS else None
+
+
+def _salvaged(remark: str) -> Iterator[tuple[str, str]]:
+    """From a remark that is not itself a fact: a statement that it runs on into, or what it takes for granted."""
+    if is_unreal(remark):
+        return
+    if (found := _RUN_ON.search(remark)) and not is_filler(found[1]) and has_verb(found[1]):
+        yield found[1], found[1]
+    else:
+        yield from ((remark, text) for text in introductions(remark) or belongings(remark))
+
+
+def _is_command(clause: str) -> bool:
+    first = clause.split()[0].lower()
+    return first in ("please", "let's", "don't") or (
+        "VB" in verb_forms(first) and not re.search(r" (?:is|are) ", clause)
+    )
+
+
+def _statement(
+    clause: Clause, previous: Clause | None, before: str, known: Mapping[str, str], asking: bool
+) -> str | None:
     text = clause.text
     if asking:
         role = with_subject(text) if re.match(r"(?i)(?:as|being) ", text) else None
         return role if role and not is_filler(role) else None
     if (gap := _ELLIPSIS.match(text)) and previous and (denied := _PREDICATE.match(previous.text)):
         verb, _, rest = denied["predicate"].partition(" ")
-        filled = f"{inflect(verb, 'VBZ')} {rest}" if gap["verb"] in ("does", "has") else f"{gap['verb']} {denied['predicate']}"
+        filled = (
+            f"{inflect(verb, 'VBZ')} {rest}"
+            if gap["verb"] in ("does", "has")
+            else f"{gap['verb']} {denied['predicate']}"
+        )
         return f"{gap['who']} {filled}"
     text = resolved(text, before, known)
-    if not ((_FIRST_PERSON.match(text) or _FRONTED.match(text)) and has_verb(text) and not re.search(r", I \w+$", text)):
-        commanding = "VB" in verb_forms(text.split()[0]) and re.match(r"\w+ (?:me|my|a|an|the|this|that|us|what|how|it|up|out|some)\b|.* for me$", text) and not re.search(r" (?:is|are) ", text)
-        restored = with_subject(text) or (text if _OF_MINE.match(text) and not commanding else None)
+    if not (
+        (_FIRST_PERSON.match(text) or _FRONTED.match(text)) and _has_own_verb(text) and not re.search(r", I \w+$", text)
+    ):
+        restored = with_subject(text) or (text if _is_personal(text) else None)
         if restored is None:
             return None
         text = resolved(restored, before, known)
     text = re.sub(rf"(?i)^((?:{ADVERB} )+)(I(?:'m|'ve)?) ", lambda m: f"{m[2]} {m[1].lower()}", text)
     return None if is_filler(text) else text
+
+
+def _is_personal(clause: str) -> bool:
+    """Whether a clause with some other subject is still about the speaker: "Peanuts give me hives"."""
+    if not (_PERSONAL.search(clause) and _has_own_verb(clause)) or _SUPPOSING.search(clause) or _RUN_ON.search(clause):
+        return False
+    order = _is_command(clause) and re.match(
+        r"\w+ (?:me|my|an?|the|this|that|us|what|how|it|up|out|some|in|to|like|as|\d+)\b", clause
+    )
+    return not order and not re.match(
+        r"(?i)(?:that|this|here|there|what|how|why|thanks?|sorry|glad|not sure|no idea|never thought|let|please|just)\b",
+        clause,
+    )
+
+
+def _has_own_verb(clause: str) -> bool:
+    """ "For my classes on Tuesdays" has none, though "classes" could be one."""
+    fronted = re.match(r"(?i)(?:for|in|on|at|with|after|before) (?:my|our) ", clause)
+    return has_verb(clause) and not (fronted and not re.search(r"\b(?:I|we|is|are|was)\b", clause))
 
 
 def _instruction(clause: str) -> str | None:

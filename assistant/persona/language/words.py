@@ -23,15 +23,22 @@ MEN = either(
     "husband hubby boyfriend fiancé fiance brother father dad papa son uncle nephew grandfather grandpa grandad"
     " granddad grandson bf"
 )
-PERSON = rf"(?:step-?|half-|ex-)?(?:{WOMEN}|{MEN}|" + either(
-    "partner spouse ex parent sibling child children kid baby toddler twin cousin grandparent grandchild(?:ren)? grandkid"
-    " friend mate buddy colleague co-?worker boss manager neighbou?r roommate flatmate housemate landlord teacher doctor"
-    " dentist therapist coach client student family in-law eldest oldest youngest"
-) + r")s?(?:-in-law)?"
-PET = either(
-    "dog puppy puppies pup cat kitten rabbit bunny hamster guinea_pig parrot budgie horse pony tortoise turtle goldfish"
-    " snake gecko lizard ferret rat pet lab labrador retriever beagle terrier spaniel collie poodle greyhound"
-) + "s?"
+PERSON = (
+    rf"(?:step-?|half-|ex-)?(?:{WOMEN}|{MEN}|"
+    + either(
+        "partner spouse ex parent sibling child children kid baby toddler twin cousin grandparent grandchild(?:ren)? grandkid"
+        " friend mate buddy colleague co-?worker boss manager neighbou?r roommate flatmate housemate landlord teacher doctor"
+        " dentist therapist coach client student family in-law eldest oldest youngest"
+    )
+    + r")s?(?:-in-law)?"
+)
+PET = (
+    either(
+        "dog puppy puppies pup cat kitten rabbit bunny hamster guinea_pig parrot budgie horse pony tortoise turtle goldfish"
+        " snake gecko lizard ferret rat pet lab labrador retriever beagle terrier spaniel collie poodle greyhound"
+    )
+    + "s?"
+)
 BEING = rf"(?:{PERSON}|{PET})"
 NAME = r"(?-i:(?!I\b)[A-ZÀ-Þ][\w-]+)"
 NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
@@ -104,7 +111,11 @@ def content(text: str) -> frozenset[str]:
 
 def numbers(text: str) -> frozenset[str]:
     spelled = {word: str(value) for value, word in enumerate(NUMBER_WORDS.split(), 1)}
-    return frozenset(spelled.get(w, w) for w in tokens(text) if re.fullmatch(rf"{NUMBER}\w*", w) and (w[0].isdigit() or re.fullmatch(NUMBER, w)))
+    return frozenset(
+        spelled.get(w, w)
+        for w in tokens(text)
+        if re.fullmatch(rf"{NUMBER}\w*", w) and (w[0].isdigit() or re.fullmatch(NUMBER, w))
+    )
 
 
 def names(text: str) -> frozenset[str]:
@@ -118,13 +129,17 @@ def has_verb(clause: str) -> bool:
         return True
     if re.search(r"\b(?:it|he|she|that|there|name)'s\b|\w's (?:an?|the|been|got|not|called|in|\w+ing)\b", clause, re.I):
         return True
+    if re.search(r"\b(?:I|[Ww]e) [a-z]", clause):
+        return True
     words = tokens(clause)
     start = 2 if words[:1] in (["my"], ["our"], ["the"], ["a"]) else 1
     for before, word in zip(words[start - 1 :], words[start:], strict=False):
         if before in ("to", "the", "a", "an", "my", "our", "of", "in", "for", "with"):
             continue
         forms = verb_forms(word)
-        plural_subject = before in ("i", "we", "they", "you", "children") or before.endswith("s") or re.fullmatch(ADVERB, before)
+        plural_subject = (
+            before in ("i", "we", "they", "you", "children") or before.endswith("s") or re.fullmatch(ADVERB, before)
+        )
         if forms & {"VBD", "VBZ"} or (plural_subject and "VB" in forms):
             return True
     return False

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test test-slow lint format models
+
+run: $(VENV)/.installed
+	@$(BIN)/kith
+
+test: models
+	$(BIN)/python -m pytest
+
+test-slow: models
+	$(BIN)/python -m pytest --slow -m slow
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/.installed-dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+models: $(VENV)/.installed-dev
+	$(BIN)/kith --preset small models setup --yes --missing
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python scripts/install_torch.py
+	$(BIN)/python -m pip install --editable ".[convert]"
+	@touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(BIN)/python -m pip install --editable ".[convert,dev,eval,mcp]"
+	@touch $@
