@@ -17,5 +17,7 @@ class Move:
     """Guidance on tone and length, which seldom changes."""
     follow_up: str = ""
     """A sentence written by code, added after the model's reply."""
+    notices: tuple[str, ...] = ()
+    """What the user should know besides the reply, such as a fault in a dialogue file."""
     mine: bool = True
     """Whether the message may hold facts. A command or a slot's value does not."""

@@ -1,27 +1,16 @@
 """Reminders and lists, as the front ends see them."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import TypeVar
 
 from assistant.core.errors import InputError
 from assistant.core.tasks import ListItem, Reminder
-from assistant.dialogue.tasks.zones import on_the_clock, zone_named
+from assistant.dialogue.tasks.when.moments import next_repeat
+from assistant.dialogue.tasks.zones import zone_named
 from assistant.memory.home import Home
 
 R = TypeVar("R", Reminder, ListItem)
-
-
-def next_repeat(repeat: str, start: datetime, after: datetime) -> datetime | None:
-    """The first time after `after` that a rule gives, counted on the clocks of `start`'s zone."""
-    from dateutil.rrule import rrulestr
-
-    rule = rrulestr(repeat, dtstart=start.replace(tzinfo=None))
-    for wall in rule.xafter(after.astimezone(start.tzinfo).replace(tzinfo=None), inc=True):
-        # Times in one zone compare by their clocks, which show the same hour twice in autumn.
-        if (moment := on_the_clock(wall, start.tzinfo)).astimezone(UTC) > after:
-            return moment
-    return None
 
 
 class Agenda:

@@ -1,0 +1,1 @@
+"""Asking which one is meant, when memory holds several."""

@@ -1,0 +1,1 @@
+"""The sub-dialogues that the selector chooses between."""

@@ -1,0 +1,54 @@
+"""What a sub-dialogue offers the selector."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from assistant.core.records import Turn
+from assistant.dialogue.move import Move
+from assistant.dialogue.thread import Thread
+
+AWAITED = "awaited"
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A topic that Kith could bring up."""
+
+    subject: str
+    """What it is about. No subject is brought up twice."""
+    question: str
+    notes: dict[str, Any] = field(default_factory=dict)
+    """Handed to `resume` with the answer."""
+
+
+class Dialogue:
+    """By itself, plain chat. A subclass overrides what it needs."""
+
+    name = "chat"
+    description = "Talk, or answer a question"
+    examples: tuple[str, ...] = ()
+    """Typical messages, for the embedder."""
+    writes = False
+    """Whether it changes memory, and so can't be had in incognito."""
+
+    def requested(self, text: str) -> bool:
+        """Whether the wording leaves no doubt that a message asks for this."""
+        return False
+
+    def suspected(self, text: str) -> bool:
+        """Whether a message has enough in common with this to be worth asking the models."""
+        return False
+
+    def start(self, thread: Thread, turn: Turn) -> Move:
+        return Move(dialogue=self.name)
+
+    def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
+        """Take the message after `await_answer`. None hands control back to the selector."""
+        return None
+
+    def openings(self) -> list[Opening]:
+        """What it could bring up at a pause, best first."""
+        return []
+
+    def await_answer(self, thread: Thread, notes: dict[str, Any]) -> None:
+        thread.state[AWAITED] = {"dialogue": self.name, "notes": notes}

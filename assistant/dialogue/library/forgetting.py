@@ -1,0 +1,110 @@
+"""The dialogue for "forget that". It shows what would go, and erases only after a yes."""
+
+import re
+from typing import Any
+
+from assistant.core.records import USER, Fact, Record, Turn
+from assistant.dialogue.library.dialogue import Dialogue
+from assistant.dialogue.move import Move
+from assistant.dialogue.thread import Thread
+from assistant.dialogue.wording import LEAD, cancels, is_all, opens, plain, says_no, says_yes, stems
+from assistant.memory import erasure
+from assistant.memory.home import Home
+
+_LINES_SHOWN = 6
+_CONFIRM = "This can't be undone. Shall I forget it?"
+_TOLD = r"(?:what|everything|anything|all|whatever|the (?:thing|things|bit|part|stuff))(?: that)?(?: (?:i|you|we)(?:'ve| have)? (?:just |ever )?(?:said|told you|mentioned|shared|know|wrote|typed|remember|stored|saved|have|discussed))?(?: earlier| before)?"
+_ERASE = r"(?:delete|erase|wipe|remove|scrub|purge|clear|drop|unlearn)"
+_FROM_MEMORY = r"(?:from|out of) (?:your )?(?:memory|memories|records|notes|brain)"
+_REQUESTS = (
+    rf"(?:forget|{_ERASE}) (?:{_TOLD}|(?:your|the|any|all) (?:memory|memories|records?|mentions?|facts?|info\w*)) (?:about|of|on|regarding) (?P<what>.+?)(?: {_FROM_MEMORY})?",
+    rf"(?:forget|{_ERASE}) (?:{_TOLD}(?<!all)(?<!everything)(?<!part)(?<!bit)|(?:my|that|the) (?:last|previous) (?:message|thing|bit)(?: i said)?|(?:that )?i (?:ever |just )?(?:said|told you|mentioned) (?:that|this|it|anything))(?: {_FROM_MEMORY})?",
+    rf"(?:forget|{_ERASE}|take|get) (?:the fact )?(?:that )?(?P<what>.+?) {_FROM_MEMORY}",
+    r"forget (?:that|this)(?: one)?|(?:don'?t|do not) (?:remember|store|save|keep) (?:that|this|what i (?:just )?said)",
+    r"(?:forget|pretend) (?:that )?i (?:ever |never )?(?:said|told you|mentioned)(?: anything)?(?: about| that)? (?P<what>.+?)",
+    rf"{_ERASE} the fact that (?P<what>.+?)",
+    r"(?:forget|stop remembering|i don'?t want you (?:to remember|remembering|to know|to keep))(?: all| anything)?(?: about| the fact)?(?: that)? (?P<what>[^,.;!?]+?)",
+)
+_POINTS_BACK = r"that|this|it|what i (?:just )?said"
+_EVERYTHING = r"everything|all(?: of it)?|me|myself"
+_OF_NO_WEIGHT = stems("name called stuff thing whole ever")
+
+
+def _subject(text: str) -> str | None:
+    """What is to be forgotten: empty for the last thing said, and None if the message is no such request."""
+    # "Forget it" means "never mind".
+    if is_all(rf"{LEAD}forget (?:about )?it", text):
+        return None
+    for start in (0, *(joint.end() for joint in re.finditer(r"[,.;!] ", text))):
+        for pattern in _REQUESTS:
+            if match := is_all(rf"{LEAD}(?:{pattern})(?:,? (?:completely|for good|entirely|any ?more))?", text[start:]):
+                what = match.groupdict().get("what") or ""
+                return None if opens(r"to |it\b.", what) else "" if is_all(_POINTS_BACK, what) else what
+    return None
+
+
+class Forgetting(Dialogue):
+    name = "forget"
+    description = "Erase something from memory"
+    writes = True
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def requested(self, text: str) -> bool:
+        return _subject(text) is not None
+
+    def start(self, thread: Thread, turn: Turn) -> Move:
+        what = _subject(plain(turn.text)) or ""
+        if is_all(_EVERYTHING, what):
+            return self._saying(f"To forget everything, close Kith and delete its folder, {self._home.folder}.")
+        request = self._named(what, turn) if what else self._last_said(thread)
+        if request is None:
+            return self._saying("I found nothing like that in my memory. Try the words that you used at the time.")
+        planned = erasure.plan(self._home, **request)
+        lines = [line for line in planned.preview(_LINES_SHOWN + 1) if turn.id[:8] not in line]
+        # The phrase is worked out again from the request, so that the dialogue's state holds none of its words.
+        self.await_answer(thread, {"request": turn.id, "ids": request.get("ids", [])})
+        return self._saying("\n".join([f"That would erase {planned.describe()}:", *(f"- {x}" for x in lines), "", _CONFIRM]))
+
+    def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
+        text, asked = plain(turn.text), thread.last_reply()
+        request = next((earlier for earlier in thread.turns if earlier.id == notes["request"]), None)
+        if not (request and asked and asked.text.endswith(_CONFIRM)):
+            return None
+        if not (says_yes(text) or is_all(r"yes\W+(?:please )?(?:forget|erase|delete) (?:it|that|them)(?: all)?", text)):
+            return self._saying("All right. I've forgotten nothing.") if says_no(text) or cancels(text) else None
+        # The request and the preview repeat the words, so they go too.
+        ids = list(self._home.store.get_many(Record, [*notes["ids"], request.id, asked.id]))
+        matching = None if notes["ids"] else _phrase(_subject(plain(request.text)) or "")
+        erasure.erase(self._home, erasure.plan(self._home, ids=ids, matching=matching))
+        thread.refresh()
+        return self._saying("Done. It's erased, along with your request to forget it.")
+
+    def _named(self, what: str, turn: Turn) -> dict[str, Any] | None:
+        """By its words where they occur, or else the facts that say the same in others."""
+        if not (wanted := stems(what) - _OF_NO_WEIGHT):
+            return None
+        found = erasure.plan(self._home, matching=_phrase(what)).records
+        if any(record.kind not in ("dialogue", "conversation", "cues") and record.id != turn.id for record in found):
+            return {"matching": _phrase(what)}
+        facts = [f.id for f in self._home.store.all(Fact) if f.speaker == USER and wanted <= stems(f.text)]
+        turns = self._home.store.get_many(Turn, self._home.store.waiting("extract")[:200]).values()
+        unread = [t.id for t in turns if t.speaker == USER and t.id != turn.id and wanted <= stems(t.text)]
+        return {"ids": facts + unread} if facts or unread else None
+
+    def _last_said(self, thread: Thread) -> dict[str, Any] | None:
+        """The latest message that said anything, with every turn since, as the replies may repeat it."""
+        for place in range(len(thread.turns) - 2, -1, -1):
+            turn = thread.turns[place]
+            text = plain(turn.text)
+            if turn.role == "user" and not (says_yes(text) or is_all(r"no|thanks?(?: you)?", text) or _subject(text) == ""):
+                return {"ids": [later.id for later in thread.turns[place:-1]]}
+        return None
+
+    def _saying(self, text: str) -> Move:
+        return Move(dialogue=self.name, say=text, mine=False)
+
+
+def _phrase(what: str) -> str:
+    return re.sub(r"(?i)^(?:my|our|the) ", "", what)

@@ -1,0 +1,71 @@
+"""The two dialogues that the chat model answers: plain chat, and questions about memory."""
+
+from assistant.dialogue.library.dialogue import Dialogue
+from assistant.dialogue.wording import LEAD, holds, opens, sentences
+
+
+class Chat(Dialogue):
+    # Most lie close to a task, since that is where the embedder needs something else to be nearest to.
+    examples = (
+        "That smell reminds me of my grandmother's kitchen",
+        "I keep forgetting things these days",
+        "I'll never forget the day we met",
+        "Tell me a story about a fox",
+        "Tell me what to cook tonight",
+        "Tell me about the weather tomorrow",
+        "Let me know what you think of my plan for Saturday",
+        "I have a dentist appointment tomorrow at nine",
+        "My sister had to remind me of the party on Friday",
+        "I set a reminder on my phone every morning",
+        "Which app is best for reminders and notes?",
+        "Any tips for keeping on top of a to-do list?",
+        "My to-do list is endless and it stresses me out",
+        "Write a shopping list for a lasagne",
+        "Give me a list of good films",
+        "Japan is at the top of my list",
+        "How do I add an item to a list in Python?",
+        "Can you recommend a good book?",
+        "I need some advice about my job",
+        "I want to learn to play the piano",
+        "Help me write an email to my landlord",
+        "I'm looking for ideas for a birthday present",
+        "What should I see in Rome?",
+        "We stayed in a lovely hotel last summer",
+        "I had dinner at a great restaurant yesterday",
+        "Find the mistake in this sentence",
+        "Let's talk about football",
+        "How do you say thank you in French?",
+        "I had a long day today",
+    )
+
+
+_ASKING = r"(?:what|whats|when|where|who|which|how (?:old|many|much|long|often|tall))\b"
+_RECALLING = (
+    r"(?:(?:do|did|can|don'?t) you (?:still |happen to )?)?(?:remember|recall|recollect)"
+    r"(?: (?:what|when|where|who|which|how|why|if|whether|the time)\b|(?<=l) |.*\?)"
+    r"|(?:do|did|don'?t) you (?:still |happen to )?(?:remember|recall)"
+    r"|(?:remind me|refresh my memory|jog my memory)\b"
+    r"|(?:what|how much|tell me (?:what|everything|all))\b.{0,25}\byou(?:'ve)?\b.{0,20}\b(?:about|of|on) (?:me|my)\b(?<!think of my)(?<!think about my)"
+    r"|(?:do you know|tell me)(?: about)? (?:my(?:self)?\b|(?:what|where|when|who|how old) (?:i|my)\b(?! (?:should|can|could)))"
+    r"|(?:did|have|had) (?:i|we) \w+|(?:do i (?:have|own|like|still|live|work)|am i (?:allergic|married|still|a\b))(?! to (?:\w+ ){2})"
+    rf"|{_ASKING}.{{0,40}}?\b(?:(?:did|was|were|have|had) (?:i|we)|did you (?:say|tell|suggest|recommend)"
+    r"|(?:i|we|you) (?:\w+ed|told|said|went|bought|met|gave))\b"
+    rf"|{_ASKING}(?: [\w']+){{0,3}}? (?:(?:do|am) i|(?:are|do) we)\b(?! (?:need|do\b(?! for)|get|make|fix|say|tell|start|have to|supposed))"
+    rf"|{_ASKING}(?:'s|(?: [\w']+){{0,3}}? (?:is|are|was|were|does|did|do))?(?: the \w+ of)? (?:my|our)\b(?! (?:best )?options?)"
+)
+
+
+class MemoryQuestion(Dialogue):
+    name = "memory"
+    description = "Answer a question about what the user has said before"
+    examples = (
+        "What did I tell you about my holiday?",
+        "Remind me what the plumber was called",
+        "Tell me when my appointment on Monday is",
+        "I forget what I did on Saturday",
+        "What was on the list of books that you gave me?",
+    )
+
+    def requested(self, text: str) -> bool:
+        asked = any(opens(rf"{LEAD}(?:{_RECALLING})", sentence) for sentence in sentences(text)[-2:])
+        return asked or bool(holds(r"\b(?:i (?:told|mentioned to) you|we (?:talked|spoke|discussed))\b.*\?", text))

@@ -1,0 +1,110 @@
+"""Spotting the values of a table's columns in a message, whole, shortened or misspelt."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from assistant.dialogue.tasks.table.synonyms import other_words_for
+from assistant.dialogue.tasks.table.table import Table, is_place
+from assistant.dialogue.wording import SMALL_WORDS, stem, stems
+
+# One wrong letter in seven. Shorter words are too easily one letter from another word.
+_SPELLING, _SHORTEST_MISSPELT = 0.85, 6
+_INTRODUCES = ("at", "try", "called", "named", "to", "for", "in", "is")
+
+
+@dataclass(frozen=True)
+class Spotted:
+    slot: str
+    value: str
+    start: int
+    end: int
+    """In words."""
+    whole: bool
+
+
+def tokens(text: str) -> list[str]:
+    folded = unicodedata.normalize("NFKD", text.replace("&", " and ").replace("'", ""))
+    return re.findall(r"[^\W_]+", "".join(char for char in folded if not unicodedata.combining(char)))
+
+
+def spot(text: str, table: Table, slots: Sequence[str], known: Mapping[str, str], asked: str) -> dict[str, str]:
+    """The longest match takes its words, and a value that comes after "not" is not wanted."""
+    said = tokens(text)
+    lower = [word.lower() for word in said]
+    schema = table.schema
+    ordinary = stems(" ".join([schema.description, *(part.description for part in (*schema.slots, *schema.intents))]))
+    found = [
+        match
+        for slot in slots
+        for value in table.values(slot)
+        for match in _matches(said, lower, slot, value, slot == table.title, slot == asked, ordinary)
+    ]
+
+    def fit(match: Spotted) -> tuple[int, bool, bool, bool, bool]:
+        before = lower[match.start - 1] if match.start else ""
+        origin = bool(re.search(r"from|origin|source|departure", match.slot))
+        here = table.constraints(known, tuple(slot for slot in known if is_place(slot) and slot != match.slot))
+        nearby = bool(table.matching(here | {match.slot: match.value}))
+        right_end = origin == (before == "from") and (before in ("from", "to") or match.slot == asked)
+        return match.end - match.start, match.whole, right_end, match.slot != table.title or match.slot == asked, nearby
+
+    values: dict[str, str] = {}
+    taken: set[int] = set()
+    for match in sorted(found, key=fit, reverse=True):
+        span = set(range(match.start, match.end))
+        refused = {"not", "than", "except"} & set(lower[max(0, match.start - 2) : match.start])
+        if not (span & taken or refused or match.slot in values):
+            values[match.slot] = match.value
+            taken |= span
+    for slot in set(slots) - set(values):
+        for value in table.schema.slot(slot).possible_values:
+            if (pattern := other_words_for(value)) and re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE):
+                values.setdefault(slot, value)
+    return values
+
+
+def _matches(
+    said: list[str], lower: list[str], slot: str, value: str, title: bool, asked: bool, ordinary: set[str]
+) -> list[Spotted]:
+    own = [word.lower() for word in tokens(value)]
+    found = []
+    for start, word in enumerate(lower):
+        if is_place(slot) and _abbreviates(said[start], own, asked):
+            found.append(Spotted(slot, value, start, start + 1, False))
+        for offset in (place for place, other in enumerate(own) if _same(word, other)):
+            length = 1
+            while start + length < len(lower) and offset + length < len(own):
+                following, other = lower[start + length], own[offset + length]
+                if not (_same(following, other) or (len(following) > 3 and other.startswith(following))):
+                    break
+                length += 1
+            telling = [w for w in own[offset : offset + length] if w not in SMALL_WORDS and stem(w) not in ordinary]
+            marked = (start > 0 and said[start][0].isupper()) or (asked and (not start or lower[start - 1] in _INTRODUCES))
+            if length == len(own):
+                enough = not title or length > 1 or marked or asked
+            elif title:
+                opening = all(w in SMALL_WORDS or stem(w) in ordinary for w in own[:offset])
+                enough = len(telling) > 1 or (bool(telling) and marked and (opening or asked) and not word.isdigit())
+            else:
+                enough = bool(telling) and (length > 1 or (marked and len(word) > 3))
+            if enough:
+                found.append(Spotted(slot, value, start, start + length, length == len(own)))
+    return found
+
+
+def _same(word: str, other: str) -> bool:
+    if word == other or word == f"{other}s" or f"{word}s" == other:
+        return True
+    close = min(len(word), len(other)) >= _SHORTEST_MISSPELT and word[0] == other[0] and abs(len(word) - len(other)) < 2
+    return close and SequenceMatcher(None, word, other).ratio() >= _SPELLING
+
+
+def _abbreviates(word: str, own: list[str], asked: bool) -> bool:
+    """Initials, perhaps with one letter more (SF, NYC), or the start of a name in capitals (ATL)."""
+    if not (word.isupper() or (asked and word.lower() not in SMALL_WORDS)) or not 2 <= len(word) <= 3:
+        return False
+    initials = "".join(part[0] for part in own)
+    return word.lower()[: max(2, len(own))] == initials if len(own) > 1 else len(word) == 3 and word.isupper() and own[0].startswith(word.lower())

@@ -1,0 +1,34 @@
+"""Everyday words for the things that schemas name."""
+
+from assistant.dialogue.wording import stems
+
+_GROUPS = [
+    stems(group)
+    for group in (
+        "seat people person guest adult passenger traveller traveler diner",
+        "day night",
+        "price cost expensive charge fare rate pricey priced pricing",
+        "phone telephone contact call",
+        "address located where street",
+        "rating rated review score",
+        "wifi wi internet wireless",
+        "outdoor outside patio terrace",
+        "vegetarian veggie vegan veg",
+        "category cuisine kind type genre",
+    )
+]
+_VALUES = {
+    "cheap": r"inexpensive|affordabl\w+|budget|economical|low.(?:cost|price\w*)|cheap\w+",
+    "moderate": r"moderately|average(?:ly)?(?:.price\w*| cost)|reasonabl\w+|mid.(?:range|price\w*)|intermediate|not (?:\w+ )?(?:costly|expensive)",
+    "pricey": r"expensive|costly|upscale|fancy",
+}
+
+
+def widened(found: set[str]) -> set[str]:
+    """The stems, with those of their synonyms."""
+    return found.union(*(group for group in _GROUPS if group & found))
+
+
+def other_words_for(value: str) -> str | None:
+    """A pattern for other ways of saying a categorical value."""
+    return _VALUES.get(value.lower())

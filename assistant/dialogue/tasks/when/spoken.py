@@ -1,0 +1,46 @@
+"""Moments and repeats in words, for the user to check."""
+
+import re
+from datetime import date, datetime
+
+from assistant.dialogue.wording import listed
+
+_DAYS = {"MO": "Monday", "TU": "Tuesday", "WE": "Wednesday", "TH": "Thursday", "FR": "Friday"}
+_DAYS |= {"SA": "Saturday", "SU": "Sunday"}
+_UNITS = {"MINUTELY": "minute", "HOURLY": "hour", "DAILY": "day", "WEEKLY": "week", "MONTHLY": "month"}
+_UNITS |= {"YEARLY": "year"}
+
+
+def spoken_day(day: date, today: date) -> str:
+    named = f"{day:%A} {day.day} {day:%B}" + (f" {day.year}" if day.year != today.year else "")
+    near = {0: "today", 1: "tomorrow"}.get((day - today).days)
+    return f"{near} ({named})" if near else f"on {named}"
+
+
+def spoken_moment(moment: datetime, now: datetime) -> str:
+    """On the clocks of `now`'s zone."""
+    here = moment.astimezone(now.tzinfo)
+    return f"{spoken_day(here.date(), now.date())} at {here:%H:%M}"
+
+
+def spoken_repeat(rule: str) -> str:
+    """An iCalendar rule as "every other Monday". Nothing for no rule."""
+    parts = dict(re.findall(r"(\w+)=([^;]+)", rule))
+    if (unit := _UNITS.get(parts.get("FREQ", ""))) is None:
+        return rule
+    interval = int(parts.get("INTERVAL", 1))
+    said = {1: f"every {unit}", 2: f"every other {unit}"}.get(interval, f"every {interval} {unit}s")
+    days = re.findall(r"(-?\d*)(MO|TU|WE|TH|FR|SA|SU)", parts.get("BYDAY", ""))
+    if days and unit == "week":
+        names = "weekday" if parts["BYDAY"] == "MO,TU,WE,TH,FR" else listed([_DAYS[day] for _, day in days])
+        said = said.replace("week", names) if interval <= 2 else f"{said} on {names}"
+    elif days:
+        said += f" on the {_nth(days[0][0] or '1')} {_DAYS[days[0][1]]}"
+    elif "BYMONTHDAY" in parts:
+        said += f" on the {_nth(parts['BYMONTHDAY'])} day"
+    return f"{said}, {parts['COUNT']} times" if "COUNT" in parts else said
+
+
+def _nth(digits: str) -> str:
+    suffix = "th" if digits in ("11", "12", "13") else {"1": "st", "2": "nd", "3": "rd"}.get(digits[-1], "th")
+    return "last" if digits == "-1" else digits + suffix
