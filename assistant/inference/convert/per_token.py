@@ -1,8 +1,8 @@
 """8-bit quantisation of an encoder, with one scale for each output channel and one for each token.
 
-ONNX Runtime's dynamic quantiser takes one activation scale for a whole batch. The few tokens with huge activations
-then cost all the others their precision, and a pair's verdict depends on what it was batched with. Scaling each
-token by itself feeds the same integer kernel and has neither fault.
+ONNX Runtime's dynamic quantiser takes one activation scale for a whole batch, so a pair's verdict depends on what it
+was batched with. Scaling each token by itself feeds the same integer kernel, and gives a text the same result in any
+company.
 """
 
 from collections.abc import Iterator
