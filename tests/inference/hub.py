@@ -44,7 +44,9 @@ class _Handler(BaseHTTPRequestHandler):
         if start:
             self.send_header("Content-Range", f"bytes {start}-{len(data) - 1}/{len(data)}")
         self.end_headers()
-        if send:
+        if send and not name:
+            self.wfile.write(data)
+        elif send:
             hub.requests.append((name, start))
             stall = hub.stall_after
             self.wfile.write((data[::-1] if hub.corrupt else data)[start:stall])
