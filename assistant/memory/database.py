@@ -66,6 +66,7 @@ class Database:
         self._connection = lancedb.connect(self.folder, read_consistency_interval=timedelta(0))
         self._tables: dict[str, Any] = {}
         self._writes: Counter[str] = Counter()
+        self._in_bulk = False
         self._recover()
 
     def _recover(self) -> None:
@@ -147,10 +148,19 @@ class Database:
         """A table to change, under the lock. It is tidied first when due, so a failure there loses nothing."""
         with self.locked():
             table = self.table(name)
-            if len(list(self._path(name).glob("_versions/*.manifest"))) > _MOST_VERSIONS:
+            if not self._in_bulk and len(list(self._path(name).glob("_versions/*.manifest"))) > _MOST_VERSIONS:
                 self._tidy(name)
             yield table
             self._writes[name] += 1
+
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """Put off tidying, which a few large writes don't need, and whose library takes 50 MB of memory."""
+        self._in_bulk = True
+        try:
+            yield
+        finally:
+            self._in_bulk = False
 
     def _tidy(self, name: str) -> None:
         """Merge the latest small fragments and drop old versions. Unlike `compact`, it doesn't wait for the indexes."""

@@ -47,11 +47,13 @@ def import_path(
     """`text_as` settles whether plain text is facts about the user or a document. Raises if nothing is usable."""
     if text_as not in (None, "facts", "document"):
         raise InputError(f"Text can be read as facts or as a document, not as {text_as}.")
-    with sources(path.expanduser()) as found:
+    with sources(path.expanduser()) as found, home.store.database.in_bulk():
         job = _Import(home, found, dry_run, text_as, progress)
         for source in found:
             job.read(source, passphrase)
-    job.intake.flush()
+        job.intake.flush()
+        if job.tally.added and not dry_run:
+            home.index.settle()
     summary = job.tally.summary(dry_run)
     known = summary.already_there or any(skipped.reason == FORGOTTEN.reason for skipped in summary.skipped)
     if not (summary.added or summary.updated or summary.erased or known):
@@ -59,8 +61,6 @@ def import_path(
             raise InputError(f"There is nothing to import in {path}: it is the export of an empty memory.")
         reasons = "".join(f"\nSkipped {skipped.describe()}" for skipped in summary.skipped)
         raise InputError(f"There is nothing to import in {path}.{reasons}" + f"\n{_FORMATS}" * (not summary.formats))
-    if summary.added and not dry_run:
-        home.index.settle()
     job.report(0)
     return summary
 
@@ -147,7 +147,9 @@ class _Import:
             text = stream.read(limits.MAX_ITEM_CHARACTERS + 1)
         if len(text) > limits.MAX_ITEM_CHARACTERS:
             raise InputError(f"{source.name} is over {limits.MAX_ITEM_CHARACTERS >> 20} MB of text. Split it.")
-        if "\0" in text or not (self._text_as or source.suffix in (*DOCUMENT_SUFFIXES, "")):
+        if "\0" in text:
+            raise InputError(f"{source.name} holds binary data (a NUL byte). Convert it to Markdown or text first.")
+        if not (self._text_as or source.suffix in (*DOCUMENT_SUFFIXES, "")):
             raise InputError(
                 f"{source.name} is not in a format that Kith knows. {_FORMATS} "
                 "To take other text as it is, add `--as document`."

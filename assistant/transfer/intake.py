@@ -12,8 +12,8 @@ from assistant.transfer.incoming import Message, Origin, Skip
 from assistant.transfer.summary import Tally, label
 
 # Each commit scans the table's ids, so batches are large; the bound on text keeps their memory small.
-BATCH_TURNS = 10_000
-BATCH_CHARACTERS = 4 * 2**20
+BATCH_TURNS = 4000
+BATCH_CHARACTERS = 2**20
 _TITLE_WIDTH = 60
 FORGOTTEN = Skip("forgotten earlier, so not brought back", fault=False)
 
@@ -105,6 +105,7 @@ class Intake:
                     self._note(turn, new)
             if not self._dry_run:
                 store.write(new)
+                self._counted.clear()
 
     def _note(self, record: Record, new: list[Record]) -> None:
         new.append(record)

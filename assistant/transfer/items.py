@@ -16,7 +16,9 @@ from assistant.transfer.sources import JSON_SUFFIXES, Source
 
 _CHUNK = 2**18
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{"\]]|\[\s*[\[{])|"\{\\[n"])')
-_BETWEEN_ITEMS = re.compile(r"[\s,]*")
+# JSON that was copied out of a chat comes in a code fence, or under a comment.
+_WRAPPING = r"(?:```|//|#)[^\n]*"
+_BETWEEN_ITEMS = re.compile(rf"(?:[\s,]+|{_WRAPPING})*")
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -35,7 +37,8 @@ def read_items(source: Source, text: IO[str]) -> Iterator[tuple[int, Any]]:
 
 def _one_per_line(source: Source) -> bool:
     with source.text() as text:
-        head = text.read(_CHUNK).lstrip()
+        head = text.read(_CHUNK)
+    head = head[_next_item(head, 0) :]
     if head.startswith(("[", '"')):
         return False
     # Indented JSON has no whole object at the left margin.
@@ -47,9 +50,11 @@ def _lines(source: Source, text: IO[str]) -> Iterator[tuple[int, Any]]:
         if len(line) > limits.MAX_ITEM_CHARACTERS:
             raise _too_long(source, number)
         # Files joined end to end have a byte-order mark at each seam.
-        if line := line.strip().lstrip("\ufeff").removesuffix(","):
+        line = line.strip().lstrip("\ufeff").removesuffix(",")
+        if _next_item(line, 0) < len(line):
             try:
-                yield number, _shallow(source, _DECODER.decode(line), line)
+                value = _shallow(source, _DECODER.decode(line), line)
+                yield number, Skip("not a JSON object") if isinstance(value, str) else value
             except ValueError as error:
                 yield number, _invalid(error)
 
@@ -57,8 +62,7 @@ def _lines(source: Source, text: IO[str]) -> Iterator[tuple[int, Any]]:
 def _values(source: Source, text: IO[str]) -> Iterator[tuple[int, Any]]:
     buffer, at, line, in_array = "", 0, 1, False
     while True:
-        gap = _BETWEEN_ITEMS.match(buffer, at)
-        start = gap.end() if gap else at
+        start = _next_item(buffer, at)
         line, at = line + buffer.count("\n", at, start), start
         if buffer[at : at + 1] == ("]" if in_array else "["):
             at, in_array = at + 1, not in_array
@@ -81,6 +85,11 @@ def _values(source: Source, text: IO[str]) -> Iterator[tuple[int, Any]]:
             return
         yield line, _shallow(source, value, buffer[at:end])
         line, at = line + buffer.count("\n", at, end), end
+
+
+def _next_item(text: str, at: int) -> int:
+    gap = _BETWEEN_ITEMS.match(text, at)
+    return gap.end() if gap else at
 
 
 def _shallow(source: Source, value: Any, written: str) -> Any:

@@ -60,12 +60,19 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(kith, save):
             '"2025-03-31T10:01:00Z"', "1743415260000"
         ),
         json.dumps(MESSAGES),
+        clean.replace('"id": 1', '"id": 1.0'),
         json.dumps(MESSAGES, indent=2),
         json.dumps({"messages": MESSAGES}, indent=2),
         "".join(json.dumps(message, indent=2) for message in MESSAGES),
     ]:
         summary = kith.import_file(save(saved, "saved.txt"))
         assert (summary.added, summary.already_there, summary.skipped) == ({}, {"turn": 2}, ()), saved
+
+
+@pytest.mark.parametrize("body", [lines(*MESSAGES), json.dumps(MESSAGES, indent=2)])
+def test_json_in_a_code_fence_under_a_comment(kith, save, body):
+    summary = kith.import_file(save(f"// copied from a chat\n```json\n{body}\n```\n"))
+    assert (summary.added, summary.skipped) == ({"conversation": 1, "turn": 2}, ())
 
 
 def test_a_lone_surrogate_is_replaced(kith, save, said):

@@ -23,6 +23,7 @@ def sequence(value: Any, name: str) -> list[Any]:
 
 def label(value: Any) -> str | None:
     """An id, name or title, which may have been written as a number."""
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
     return (str(value).strip() or None) if isinstance(value, str | int | float) else None
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from assistant.core.records import ASSISTANT, USER
@@ -24,7 +24,7 @@ def recognises(item: dict[str, Any]) -> bool:
 
 def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
     """A file holds several agents and their blocks; an older one is a single agent."""
-    saved_at = read_time(item.get("created_at"))
+    saved_at = _time(item.get("created_at"))
     agents = [mapping(agent, "agents") for agent in sequence(item.get("agents"), "agents")] or [item]
     blocks = [
         block for agent in agents for key in ("core_memory", "memory_blocks") for block in sequence(agent.get(key), key)
@@ -42,7 +42,7 @@ def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
 def _conversation(agent: dict[str, Any], saved_at: datetime | None) -> Iterator[Message | Skip]:
     name = label(agent.get("name"))
     messages = [mapping(message, "messages") for message in sequence(agent.get("messages"), "messages")]
-    times = [read_time(message.get("created_at")) for message in messages]
+    times = [_time(message.get("created_at")) for message in messages]
     origin = Origin(source="letta", key=name, title=name or "", started_at=next(filter(None, times), saved_at))
     # Older agents speak only through `send_message`, and their `content` is private thought.
     thinks_aloud = agent.get("agent_type") != "letta_v1_agent" and any(map(_sent, messages))
@@ -54,6 +54,12 @@ def _conversation(agent: dict[str, Any], saved_at: datetime | None) -> Iterator[
             yield Message(origin=origin, role="assistant", text=text, at=at)
         else:
             yield NOT_DIALOGUE
+
+
+def _time(value: Any) -> datetime | None:
+    """Letta keeps its times in UTC, and doesn't always say so."""
+    at = read_time(value)
+    return at and at.replace(tzinfo=at.tzinfo or UTC)
 
 
 def _typed(content: str) -> str:

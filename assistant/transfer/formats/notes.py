@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from assistant.core.records import USER
+from assistant.core.text import printable
 from assistant.memory.passages import sentences
 from assistant.transfer.incoming import Message, Origin, Unreadable
 from assistant.transfer.times import read_time
@@ -32,8 +33,8 @@ _SHARE_OF_STATEMENTS = 0.6
 
 def _statements(text: str) -> Iterator[tuple[str, str]]:
     """Each line that says something, with the date in front of it, if any."""
-    for line in text.splitlines():
-        line = _BULLET.sub("", line).strip()
+    for line in printable(text).splitlines():
+        line = _BULLET.sub("", " ".join(line.split()))
         dated = _DATED.match(line)
         said = line[dated.end() if dated else 0 :]
         if any(map(str.isalnum, said)) and not (_HEADING.fullmatch(line) or _UNKNOWN_VALUE.fullmatch(said)):
