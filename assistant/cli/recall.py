@@ -53,6 +53,7 @@ def show(context: typer.Context, as_json: AsJson = False) -> None:
             for line in found.under(heading):
                 sources = ["yours"] * line.edited + [f"fact {id[:SHORT_ID]}" for id in line.facts]
                 say(f"  {line.id[:SHORT_ID]}  {line.text}  ({', '.join(sources)})")
+        say("\nWhat Kith makes of your manner is under `kith traits`.", aside=True)
 
 
 @profile.command()

@@ -20,7 +20,7 @@ from assistant.persona.language.claim import read_claim
 _PLAINLY_ANSWERS = 3.0
 _OVERVIEW_LINES = 10
 _NEARBY = re.compile(
-    r"(?i)\b(?:near me|nearby|around here|in (?:my (?:area|city|town)|town)|day trip|where I live|this weekend)\b"
+    r"(?i)\b(?:near me|nearby|around (?:here|me)|in (?:my (?:area|city|town)|town)|day trip|where I live|this weekend)\b"
 )
 
 
@@ -55,11 +55,11 @@ def brief(home: Home, text: str, before: Sequence[Turn], now: datetime, *, own_t
         notes = [note for note in notes if all(line.text.rstrip(".") not in note.text for line in lines)]
         # The best lines come before any excerpt, and the best excerpt before the other lines.
         notes = [*lines[:-2], *notes[:1], *lines[-2:], *notes[1:]] if len(lines) > 4 else [*lines, *notes]
-    elif request.kind == "memory" and not (notes and (not query.subject or is_answerable(query, found))):
+    elif request.kind == "memory" and not (notes and (not query.subject or is_answerable(home.models, query, found))):
         if request.only_memory:
             return Briefing(request, query, tuple(notes[:1]), unknown=True)
         request, notes = replace(request, kind="objective"), []
-    elif request.kind == "objective" and notes and notes[0].source == "document":
+    elif request.kind == "objective" and notes and (notes[0].source == "document" or query.about_past):
         request = replace(request, kind="memory") if notes[0].relevance >= _PLAINLY_ANSWERS else request
     return Briefing(request, query, tuple(notes))
 

@@ -12,7 +12,8 @@ from assistant.dialogue.note import Note
 from assistant.memory.home import Home
 from assistant.memory.query import related
 from assistant.memory.terms import keywords
-from assistant.persona.language.claim import ADDS, ENDS, Claim, read_claim
+from assistant.persona.language.change import ADDS, ENDS
+from assistant.persona.language.claim import Claim, read_claim
 from assistant.persona.language.statements import statements
 
 _LATER_TURNS = 12

@@ -61,7 +61,9 @@ _MODIFIERS = re.compile(
 )
 # A mention that warns against the thing, or names a substitute for it, offers nothing.
 _WARNS = re.compile(
-    r"\b(?:avoid\w*|without|no|not|never|skip|omit|instead of|rather than|in place of|free (?:of|from)|allergic to|(?:away from|clear of)|leave out|replace|swap)\b[^.;:]{0,50}$|n't\b[^.;:]{0,40}$"
+    r"\b(?:avoid\w*|skip|omit|instead of|rather than|in place of|free (?:of|from)|allerg\w+ to|(?:away from|clear of)|leave out|replace|swap)\b"
+    r"(?:(?!\b(?:try|use|but|so|instead|with|have|for|you|how about|go)\b)[^.;:!?\n]){0,100}$"
+    r"|(?:\b(?:without|no|never)|(?:\bnot|n't) (?:eat|use|have|add|contain|include|drink)) (?:(?:any|added) |\w+ (?:or|and) )?$"
 )
 _HARMLESS = re.compile(r"[- ](?:free|allerg|intoleran|substitut|alternativ|replacement)")
 _SUBSTITUTE = re.compile(

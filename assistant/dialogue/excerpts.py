@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from assistant.core.records import ASSISTANT, USER, Fact, Turn
+from assistant.dialogue.asked import fits_subject, gives_the_fact
 from assistant.dialogue.changes import updates
 from assistant.dialogue.note import Note, Source
 from assistant.dialogue.request import Kind, Request, asks_memory
@@ -41,6 +42,8 @@ def find(home: Home, request: Request, query: Query, unstored: Sequence[Turn], n
     def keep(candidate: Candidate) -> bool:
         nonlocal facts
         passage = candidate.passage
+        if request.kind == "memory" and passage.speaker == USER and not _fits(query, passage.text):
+            return False
         if candidate.fact:
             facts += 1
             guessed = candidate.fact.origin == "inferred"
@@ -58,6 +61,11 @@ def find(home: Home, request: Request, query: Query, unstored: Sequence[Turn], n
     return [Ranked(candidate, best) for candidate in unseen if keep(candidate)][: _SELECTION[request.kind][1]] + found
 
 
+def _fits(query: Query, text: str) -> bool:
+    # A bare "Biscuit" has no form of its own: the question that it answers is what matched.
+    return len(keywords(text)) <= 1 or fits_subject(query, text)
+
+
 def relevance(found: Ranked, query: Query) -> float:
     """The reranker's logit; without one, an estimate on the same scale from the words that match."""
     if found.relevance is not None:
@@ -72,6 +80,8 @@ def excerpts(
     read, most, least = _SELECTION[kind]
     if not query.subject:
         found = [one for one in found if query.period and query.period.nearness(one.passage.said_at) == 1]
+    elif kind == "memory":
+        found = [one for one in found[:read] if gives_the_fact(query, one.in_context)] or found
     ended = (
         [fact for fact in home.store.all(Fact) if fact.origin == "stated" and not fact.holds_at(now)] if found else []
     )
@@ -79,7 +89,13 @@ def excerpts(
     for one in found[: read * 2]:
         if len(notes) == most or (notes and one.score < notes[0].hit.score - _BEHIND_THE_BEST):
             break
-        if relevance(one, query) >= least and (note := _note(one, query, ended, now, best=not notes)):
+        # Sharing a conversation with the best match is enough to rank well, but not to be shown.
+        unrelated = (
+            notes
+            and not query.coverage(one.in_context)
+            and relevance(one, query) < notes[0].relevance - _BEHIND_THE_BEST
+        )
+        if not unrelated and relevance(one, query) >= least and (note := _note(one, query, ended, now, best=not notes)):
             if not any(_restates(note, other) for other in notes):
                 notes.append(note)
     for old, new in updates(home, notes, recent):

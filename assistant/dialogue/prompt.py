@@ -56,16 +56,21 @@ def memories(notes: Sequence[Note], now: datetime) -> str:
     return "\n".join(text for title, lines in groups.items() for text in (title, *lines))
 
 
+def question(text: str, source: Source) -> str:
+    """Without this last line, a small model answers from its own head, or as if it were the user."""
+    how = {
+        "document": "Answer from the file.",
+        "attachment": "Answer from that text.",
+        "other": "Answer from what they said.",
+        "reply": "Answer from what you said.",
+    }.get(source, 'Answer from what I said, starting with "You".')
+    return f"Question: {text}\n{how}"
+
+
 def user_message(text: str, kind: Kind, evidence: Sequence[Note], preamble: Sequence[str], guidance: str = "") -> str:
     """The message comes after the memories, so that they can be read while it is still being typed."""
     if evidence and kind == "memory":
-        how = {
-            "document": "Answer from the file.",
-            "attachment": "Answer from that text.",
-            "other": "Answer from what they said.",
-            "reply": "Answer from what you said.",
-        }.get(evidence[0].source, 'Answer from what I said, starting with "You".')
-        text = f"Question: {text}\n{how}"
+        text = question(text, evidence[0].source)
     elif kind == "subjective" and any(note.source == "profile" for note in evidence):
         text = f"{text}\nSuit your answer to what you know about me."
     opening = "\n".join(filter(None, preamble))

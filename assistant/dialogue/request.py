@@ -25,7 +25,7 @@ _ASKS = re.compile(
 _RECOLLECTS = re.compile(
     r"\bremind me (?!to\b)|\b(?:do|can) you (?:still |happen to )?(?:remember|recall)\b|\bdo you know (?:\w+ ){0,4}(?:my|i|me)\b(?! (?:can|could|should))"
     r"|\b(?:did|have) (?:i|we|you) (?:ever |already )?(?:tell|told|say|said|mention|talk|discuss|ask|recommend|suggest|give|gave)"
-    r"|\b(?:previous|last|earlier) (?:chat|conversation|discussion)\b|\b(?:know|tell me) about (?:me|myself)\b|\bwho am i\b"
+    r"|\bi (?:mentioned|told you)\b[^?]*\b(?:was|were|did)\b[^.]*\?|\b(?:previous|last|earlier) (?:chat|conversation|discussion)\b|\b(?:know|tell me) about (?:me|myself)\b|\bwho am i\b"
     r"|\b(?:what|which|who|where|when|how)\b[^?]*\byou (?:told|said|mentioned|recommended|suggested|gave|provided)\b"
 )
 _ADVICE = re.compile(
@@ -42,8 +42,8 @@ _HOW_TO = re.compile(
     r"|\bwrong\b|\bmissing\b|\bmy (?:rights|chances|odds|code|function|script|query|program|essay|error)\b|\bmean\b|\bif (?:i|my)\b"
 )
 _ABOUT_SELF = re.compile(
-    rf"\b{_WH}.*?(?:\b(?:do|did|am|was|have|had|are|were|will|would) (?:i|we)\b|\b(?:my|our|mine)\b|\bi(?:'ve|'m)? \w+|\b(?:gave|told|sent) me\b)"
-    r"|\btell me (?:about )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
+    rf"\b{_WH}.*?(?:\b(?:do|did|am|was|have|had|are|were|will|would) (?:i|we)\b|\b(?:my|our|mine)\b|\bi(?:'ve|'m)? \w+|\b(?:gave|told|sent|take|took|cost) me\b)"
+    r"|\bmy\b.*\b(?:was|were|did)\b|\btell me (?:about )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
 )
 _YES_OR_NO = re.compile(rf"{_OPENING}(?:do|did|am|was|have|had|is|are|does|has|were|why did|why do) (?:i|we|my|our)\b")
 _LEANS_BACK = re.compile(

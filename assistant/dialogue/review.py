@@ -1,5 +1,6 @@
 """What happens to a reply once the model has finished it: the checks, in order, and their mends."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
@@ -17,8 +18,12 @@ def review(
 ) -> Iterator[Event]:
     """`recent` ends with the message answered. `retry` has the model answer again, under one more instruction."""
     if home.settings.chat.check_replies:
+        writes_for_user = re.search(
+            r"(?i)\b(?:write|draft|translate|rewrite|reword|story|pretend)\b", briefing.request.text
+        )
         corrected = grounding.check_answer(reply, briefing, now)
-        corrected = corrected or grounding.check_facts(home, reply, briefing, recent, now)
+        if not (corrected or writes_for_user):
+            corrected = grounding.check_actions(reply) or grounding.check_facts(home, reply, briefing, recent, now)
         if corrected:
             reply = corrected.text
             yield corrected

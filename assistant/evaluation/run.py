@@ -85,15 +85,23 @@ class Run:
         *,
         settings: Mapping[str, Any] | None = None,
         now: Callable[[], datetime] = local_now,
+        models: Models | None = None,
     ) -> Iterator[Assistant]:
         """An `Assistant` in a scratch home, which has imported `messages` as a message list and run no job."""
         with tempfile.TemporaryDirectory(prefix="kith-eval-", ignore_cleanup_errors=True) as scratch:
             chosen = {"chat.temperature": 0, **self.overrides, **(settings or {})}
-            with Assistant.open(Path(scratch, "home"), settings=chosen, _models=self.models, _now=now) as kith:
-                if lines := "".join(json.dumps(message) + "\n" for message in messages):
-                    Path(scratch, "messages.jsonl").write_text(lines, encoding="utf-8")
-                    kith.import_file(Path(scratch, "messages.jsonl"))
+            with Assistant.open(
+                Path(scratch, "home"), settings=chosen, _models=models or self.models, _now=now
+            ) as kith:
+                import_messages(kith, messages)
                 yield kith
+
+
+def import_messages(kith: Assistant, messages: Iterable[Mapping[str, Any]]) -> None:
+    if lines := "".join(json.dumps(message) + "\n" for message in messages):
+        with tempfile.TemporaryDirectory(prefix="kith-eval-") as scratch:
+            Path(scratch, "messages.jsonl").write_text(lines, encoding="utf-8")
+            kith.import_file(Path(scratch, "messages.jsonl"))
 
 
 @cache

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from assistant.memory.periods import Period, period_of
-from assistant.memory.terms import fold, keywords, terms
+from assistant.memory.terms import fold, keywords, term_set, terms
 
 # The encoders read little more than this, and a query's point is at one end or the other.
 _QUERY_CHARS = 600
@@ -23,6 +24,7 @@ _RELATED = [
         "pet dog cat puppy kitten",
         "kids children son daughter",
         "sibling brother sister",
+        "boss manager",
         "mother mom",
         "father dad",
         "diet vegan vegetarian",
@@ -31,6 +33,7 @@ _RELATED = [
 ]
 # Asking about pets is asking about the dog, but asking about the dog is not asking about the cat.
 _SPECIFIC = frozenset(keywords("dog cat puppy kitten son daughter brother sister wife husband girlfriend boyfriend"))
+_YOUNG = {"dog": frozenset(keywords("puppy pup")), "cat": frozenset(keywords("kitten"))}
 # A longer query has words enough of its own.
 _FEW_KEYWORDS = 3
 # Words about the asking, not about what is asked.
@@ -40,7 +43,11 @@ _ASKING = frozenset(
         type ago currently current previous earlier now still really exactly ever thing anything something get"""
     )
 )
-_FOR_A_LIVING = re.compile(r"\bfor a living\b|\bwhat do I do\W*$", re.IGNORECASE)
+_RECKONING = re.compile(
+    r"(?i)\bhow many (?:days|weeks|months|years|times|different)\b(?: (?:had |have )?passed)?|\bin total\b|\bthe order of\b"
+    r"|\bfrom (?:the )?(?:earliest|first)(?: to (?:latest|last))?"
+)
+_FOR_A_LIVING = re.compile(r"\bwhat do I do(?: for (?:a living|work)|(?=\W*$))", re.IGNORECASE)
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)\'([^\']{3,})\'(?!\w)')
 _IDENTIFIER = re.compile(r"\w+(?:[-_./@:#]\w+)+")
 _POLITE = re.compile(
@@ -75,14 +82,15 @@ class Query:
         return 1 - len(self.missing(text)) / len(self.subject) if self.subject else 0.0
 
     def missing(self, text: str) -> list[str]:
-        present = set(terms(text).split())
+        present = term_set(text)
         return [term for term in self.subject if present.isdisjoint(related(term))]
 
 
+@lru_cache(maxsize=1000)
 def related(term: str) -> frozenset[str]:
     """The term, and those that speak of the same matter."""
     group = next((group for group in _RELATED if term in group), frozenset())
-    return frozenset({term}) if term in _SPECIFIC else group | {term}
+    return _YOUNG.get(term, frozenset()) | {term} if term in _SPECIFIC else group | {term}
 
 
 def read_query(message: str, now: datetime, follows: str = "") -> Query:
@@ -90,11 +98,12 @@ def read_query(message: str, now: datetime, follows: str = "") -> Query:
     own = " ".join(message.split())
     if len(own) > _QUERY_CHARS:
         own = f"{own[: _QUERY_CHARS // 2]} {own[-_QUERY_CHARS // 2 :]}"
+    own = _FOR_A_LIVING.sub("What is my job", own)
     text = f"{follows} {own}".strip()
     plain = fold(text)
     period = period_of(own, now)
     beside_the_point = _ASKING.union(keywords(period.phrase) if period else ())
-    subject = [term for term in keywords(_FOR_A_LIVING.sub("job", own)) if term not in beside_the_point]
+    subject = [term for term in keywords(_RECKONING.sub(" ", own)) if term not in beside_the_point]
     searched = {*keywords(text), *subject} or set(terms(text).split())
     if len(subject) <= _FEW_KEYWORDS:
         searched.update(*map(related, subject))

@@ -12,14 +12,18 @@ from assistant.memory.passages import Passage, sentences
 from assistant.memory.query import Query
 from assistant.memory.terms import fold, words
 
-_WORDS, _MEANING = 1.5, 2.0
+_WORDS, _MEANING = 1.5, 3.0
 # An answer seldom repeats its question's words, and a speaker's point runs on into their next turn.
 _NEIGHBOURS = {-2: 1.0, -1: 1.0, 1: 0.75, 2: 0.25}
 _ANSWER_TO_A_MATCH = 1.5
 # A conversation that is about the query lends weight to all its turns: by its best match, and by its next three.
 _CONVERSATION_BEST, _CONVERSATION_REST = 2.0, 0.5
 _NAMED_SPEAKER = 2.0
-_IN_PERIOD = 3.0
+# Being said at the right time counts for a little, and for much more when the passage also matches.
+_IN_PERIOD, _MATCH_IN_PERIOD = 1.0, 3.0
+_COVERAGE = 1.0
+# When a query names only a time, nothing else should matter.
+_NOTHING_ELSE = 5.0
 _EXACT_PHRASE = 4.0
 # Of a follow-up's keywords, its own count for more than those of the dialogue before it.
 _FOLLOW_UP = 3.0
@@ -114,12 +118,13 @@ def _newsworthiness(passage: Passage, query: Query) -> float:
 
 def _fit(candidate: Candidate, query: Query) -> float:
     passage, fact = candidate.passage, candidate.fact
-    score = _IN_PERIOD * query.period.nearness(passage.said_at) if query.period else 0.0
+    score = (_COVERAGE + _FOLLOW_UP * query.follows) * query.coverage(passage.labelled)
+    if query.period:
+        weight = _IN_PERIOD + _MATCH_IN_PERIOD * (min(1, 2 * candidate.match) if query.subject else _NOTHING_ELSE)
+        score += weight * query.period.nearness(passage.said_at)
     if query.phrases:
         text = fold(" ".join(passage.text.split()))
         score += _EXACT_PHRASE * sum(phrase in text for phrase in query.phrases) / len(query.phrases)
-    if query.follows:
-        score += _FOLLOW_UP * query.coverage(passage.labelled)
     if passage.speaker == ASSISTANT:
         score += _REPLY_ABOUT_USER * query.about_user + _REPLY_ASKED_FOR * query.about_replies
     if fact:

@@ -16,12 +16,12 @@ from assistant.memory.passages import Passage, sentences
 from assistant.memory.periods import period_around_event
 from assistant.memory.query import Query, read_query
 from assistant.memory.ranking import Ranked, in_order, rank
-from assistant.memory.terms import terms
+from assistant.memory.terms import term_set
 
 KINDS: tuple[HitKind, ...] = get_args(HitKind)
 # The reranker is most of the time that a search takes, and what lies deeper than this seldom rises.
-RERANKED = 24
-_RERANKER_WEIGHT = 0.4
+RERANKED = 20
+_RERANKER_WEIGHT = 0.8
 # Each memory gets a hearing from the reranker, however the first ranking placed it.
 _RERANKED_OF_EACH_KIND = 3
 _PARTS_OF_ONE_RECORD = 3
@@ -59,7 +59,7 @@ def understand(home: Home, message: str, now: datetime, follows: str = "") -> Qu
 
 
 def _tells(passage: Passage, event: Query) -> bool:
-    told = (set(terms(sentence).split()) for sentence in sentences(passage.text) if not sentence.endswith("?"))
+    told = (term_set(sentence) for sentence in sentences(passage.text) if not sentence.endswith("?"))
     return bool(event.subject) and passage.speaker != ASSISTANT and any(said.issuperset(event.subject) for said in told)
 
 
@@ -91,12 +91,16 @@ def search(
 def _shortlist(ranked: list[Ranked], size: int) -> list[int]:
     records: Counter[str] = Counter()
     kinds: Counter[str] = Counter()
+    conversations: set[str] = set()
     chosen: list[int] = []
     for number, one in enumerate(ranked):
         passage = one.passage
         has_room = len(chosen) < size or kinds[passage.kind] < _RERANKED_OF_EACH_KIND
+        # What was said about a thing is often spread over conversations, and the best one would fill the list.
+        has_room |= passage.conversation not in conversations and len(conversations) < size // 2
         if has_room and (passage.kind == "document" or records[passage.id] < _PARTS_OF_ONE_RECORD):
             chosen.append(number)
+            conversations.add(passage.conversation)
             records[passage.id] += 1
             kinds[passage.kind] += 1
     return chosen

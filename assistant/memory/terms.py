@@ -58,6 +58,10 @@ def terms(text: str) -> str:
     return " ".join(map(_terms_of, words(text)))
 
 
+def term_set(text: str) -> frozenset[str]:
+    return frozenset(terms(text).split())
+
+
 def keywords(text: str) -> list[str]:
     """The distinct terms that carry a text's meaning. A capital makes a name of "Will" or "May" in mid-sentence."""
     names = {name.lower() for name in re.findall(r"(?<=\w )[A-Z][A-Za-z]+", text)} & {"will", "may", "don", "us"}

@@ -1,0 +1,57 @@
+"""Taking a real turn to see what Kith puts in front of the model, with or without paying for the reply."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from assistant.api import Assistant
+from assistant.core.events import Replied, Token
+from assistant.core.models import Message, Models, Sampling
+from assistant.dialogue.grounding import DECLINED
+
+
+@dataclass(frozen=True)
+class Outcome:
+    prompt: tuple[Message, ...]
+    """Empty if code wrote the reply."""
+    drafted: str
+    """The reply before any correction."""
+    reply: str
+
+    @property
+    def declined(self) -> bool:
+        return self.reply.startswith(DECLINED)
+
+
+class Probe:
+    """Stands between Kith and its models. Give `models` to `Run.kith`."""
+
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self._prompts: list[Sequence[Message]] = []
+        self._silent = False
+        self.models = cast(Models, _Forwarding(models, chat=lambda: _Forwarding(models.chat(), stream=self._stream)))
+
+    def ask(self, kith: Assistant, text: str, *, silent: bool) -> Outcome:
+        """One incognito turn, so that no question sees another. If `silent`, the model is shown nothing and says nothing."""
+        self._prompts, self._silent = [], silent
+        kith.new_conversation(incognito=True)
+        events = list(kith.chat(text))
+        return Outcome(
+            tuple(self._prompts[0]) if self._prompts else (),
+            "".join(event.text for event in events if isinstance(event, Token)),
+            "".join(event.text for event in events if isinstance(event, Replied)),
+        )
+
+    def _stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
+        self._prompts.append(messages)
+        return iter(()) if self._silent else self._models.chat().stream(messages, sampling)
+
+
+class _Forwarding:
+    def __init__(self, target: object, **own: Any) -> None:
+        self._target = target
+        self.__dict__.update(own)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._target, name)
