@@ -1,9 +1,11 @@
 """The app. It paints and takes typing at once; the memory opens on a thread behind it."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -21,6 +23,9 @@ from assistant.tui.themes import DARK, LIGHT
 if TYPE_CHECKING:
     from assistant.api import Assistant
     from assistant.tui.backend.connection import Backend
+    from assistant.tui.widgets.dialogs import Dialog
+
+T = TypeVar("T")
 
 _ACTIVITY = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
 
@@ -70,6 +75,8 @@ class KithApp(App[None]):
         def connect() -> "Backend":
             from assistant.tui.backend.connection import Backend
 
+            # Now, and not in the middle of the first reply.
+            import_module("assistant.tui.chat.actions")
             return Backend(self._open_assistant())
 
         try:
@@ -78,6 +85,10 @@ class KithApp(App[None]):
             self.failure = printable(str(error))
             self.exit(return_code=1)
             return
+        if not gc.isenabled():
+            # So that no collection during a reply has to walk through everything that was imported.
+            gc.freeze()
+            gc.enable()
         self._opened.set()
 
     def close_backend(self) -> None:
@@ -86,13 +97,21 @@ class KithApp(App[None]):
             self.backend.close()
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, _ACTIVITY) and not event.is_forwarded and self._opened.is_set():
-            self.backend.touch()
+        if isinstance(event, _ACTIVITY) and not event.is_forwarded:
+            # Textual would drop what was typed while the app was starting.
+            await self.chat.takes_keys.wait()
+            if self._opened.is_set():
+                self.backend.touch()
         await super().on_event(event)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for command in COMMANDS.values():
             yield SystemCommand(f"/{command.name}", command.summary, partial(self.chat.action_command, command.name))
+
+    async def ask(self, dialog: "Dialog[T]") -> T | None:
+        """Put a question from within a worker, and wait for the answer."""
+        answer: T | None = await self.push_screen_wait(dialog)
+        return answer
 
     def back_to_chat(self) -> None:
         while self.screen is not self.chat:

@@ -17,28 +17,36 @@ if TYPE_CHECKING:
     from assistant.tui.app import KithApp
 
 _IMPORTABLE = "A memory file, another assistant's export, or a file or folder of notes. → completes a name."
+_READINGS = ("A document, to search and quote from", "A list of facts about me")
 _FORMS = ("Memory file, for another Kith", "Memory file, locked with a passphrase", "Markdown, to read")
 
 
 async def import_file(app: "KithApp", typed: str = "") -> None:
-    given = typed or await app.push_screen_wait(Ask("Import from", note=_IMPORTABLE, path=True))
+    given = typed or await app.ask(Ask("Import from", note=_IMPORTABLE, path=True))
     if not given:
         return
-    path, passphrase = typed_path(given), None
+    path, passphrase, text_as = typed_path(given), None, None
 
     async def read(title: str, *, dry_run: bool) -> ImportSummary:
         wait = Wait(f"{title} {path.name}", stop := Cancel())
-        return await wait.during(
-            app, app.backend.memory.import_file(path, passphrase, wait.report, stop, dry_run=dry_run)
-        )
+        options = {"passphrase": passphrase, "text_as": text_as, "progress": wait.report, "dry_run": dry_run}
+        return await wait.during(app, app.backend.memory.import_file(path, stop, **options))
 
-    try:
-        preview = await read("Reading", dry_run=True)
-    except PassphraseNeeded:
-        if not (passphrase := await app.push_screen_wait(Ask("Passphrase", note="This file is locked.", secret=True))):
+    while True:
+        try:
+            preview = await read("Reading", dry_run=True)
+            break
+        except PassphraseNeeded:
+            note = "That passphrase does not open it." if passphrase else "This file is locked."
+            if not (passphrase := await app.ask(Ask("Passphrase", note=note, secret=True))):
+                return
+    if preview.formats == ("document",) and path.is_file():
+        if (reading := await app.ask(Choose(f"What is {path.name}?", _READINGS))) is None:
             return
-        preview = await read("Reading", dry_run=True)
-    if await app.push_screen_wait(Confirm(f"Import {path.name}?", ink(preview.describe()), "import")):
+        if reading:
+            text_as = "facts"
+            preview = await read("Reading", dry_run=True)
+    if await app.ask(Confirm(f"Import {path.name}?", ink(preview.describe()), "import")):
         summary = await read("Importing", dry_run=False)
         await app.chat.watch_over.look()
         await app.chat.talk.reload()
@@ -46,22 +54,22 @@ async def import_file(app: "KithApp", typed: str = "") -> None:
 
 
 async def export_file(app: "KithApp", typed: str = "") -> None:
-    form = await app.push_screen_wait(Choose("Export as", _FORMS, 2 if typed.endswith(".md") else 0))
+    form = await app.ask(Choose("Export as", _FORMS, 2 if typed.endswith(".md") else 0))
     if form is None:
         return
     locked, markdown = form == 1, form == 2
     suggested = f"~/kith-{app.backend.now():%Y-%m-%d}.{'md' if markdown else 'kith'}"
-    if not (given := typed or await app.push_screen_wait(Ask("Export to", suggested, path=True))):
+    if not (given := typed or await app.ask(Ask("Export to", suggested, path=True))):
         return
     path, passphrase = typed_path(given), None
     exists = os.path.isfile(path)  # noqa: PTH113 (`Path.is_file` raises for a name that is too long)
-    if exists and not await app.push_screen_wait(Confirm("Replace this file?", ink(str(path)), "replace")):
+    if exists and not await app.ask(Confirm("Replace this file?", ink(str(path)), "replace")):
         return
     if locked:
         note = "Without it, nobody can open the file, not even you."
-        if not (passphrase := await app.push_screen_wait(Ask("Passphrase", note=note, secret=True))):
+        if not (passphrase := await app.ask(Ask("Passphrase", note=note, secret=True))):
             return
-        if passphrase != await app.push_screen_wait(Ask("The passphrase again", secret=True)):
+        if passphrase != await app.ask(Ask("The passphrase again", secret=True)):
             raise InputError("The passphrases differ, so nothing was written.")
     summary = await Wait("Exporting").during(app, app.backend.memory.export_file(path, passphrase, markdown=markdown))
     _tell(app, summary.describe())

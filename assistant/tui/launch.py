@@ -1,5 +1,6 @@
 """Starting and ending the app's process."""
 
+import gc
 import os
 import sys
 import tomllib
@@ -8,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from assistant.core.errors import InputError
 from assistant.core.paths import home_folder
-from assistant.tui.app import KithApp
 
 if TYPE_CHECKING:
     from assistant.api import Assistant
@@ -17,6 +17,12 @@ if TYPE_CHECKING:
 def launch() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("The app needs a terminal. In a pipe or a script, use `kith ask`.")
+    # How long Textual waits to tell Esc from the start of a sequence, in milliseconds. It reads this at import.
+    os.environ.setdefault("ESCDELAY", "30")
+    # Starting makes many objects and no garbage. The app turns the collector on again.
+    gc.disable()
+    from assistant.tui.app import KithApp
+
     app = KithApp(_open, _saved_theme())
     app.run()
     app.close_backend()

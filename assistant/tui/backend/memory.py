@@ -1,13 +1,12 @@
 """Facts, the profile, reminders, jobs and files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from assistant.api import Assistant
 from assistant.core.cancel import Cancel
 from assistant.core.errors import InputError
-from assistant.core.events import Progress
 from assistant.core.profile import Profile
 from assistant.core.records import USER, Fact, Refinement
 from assistant.core.tasks import ListItem, Reminder
@@ -57,6 +56,8 @@ class MemoryBackend:
 
     @threaded
     def retract(self, id: str) -> Refinement:
+        if self._kith.why(id).fact.status != "current":
+            raise InputError("That fact has already ended. If a later change built on it, undo that first.")
         return self._kith._ledger.retract(id)
 
     @threaded
@@ -122,11 +123,9 @@ class MemoryBackend:
         return self._kith._background.retry_failures()
 
     @threaded
-    def import_file(
-        self, path: Path, passphrase: str | None, report: Callable[[Progress], None], stop: Cancel, *, dry_run: bool
-    ) -> ImportSummary:
+    def import_file(self, path: Path, stop: Cancel, **options: Any) -> ImportSummary:
         with stop.active():
-            return self._kith.import_file(path, dry_run=dry_run, passphrase=passphrase, progress=report)
+            return self._kith.import_file(path, **options)
 
     @threaded
     def export_file(self, path: Path, passphrase: str | None, *, markdown: bool) -> ExportSummary:

@@ -28,7 +28,7 @@ class ModelsBackend:
         return plan_setup(self._settings, upgrade=False, lighter=lighter, from_folder=from_folder)
 
     @threaded
-    def install(self, plan: Plan, hear: Callable[[SetupEvent], None]) -> None:
+    def install(self, plan: Plan, hear: Callable[[SetupEvent], object]) -> None:
         self._cancel = Cancel()
         for event in self._cancel.over(run_setup(plan)):
             hear(event)

@@ -1,5 +1,6 @@
 """What has happened to the memory that the user has not been told of."""
 
+from collections.abc import Awaitable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 from assistant.api import Assistant
 from assistant.core.records import USER, Fact, Refinement, Tombstone
 from assistant.core.tasks import Reminder
-from assistant.tui.backend.threads import threaded
+from assistant.tui.backend.threads import in_thread, threaded
 
 _LAST_SEEN = "tui-last-seen"
 _DIGEST_SPAN = timedelta(days=30)
@@ -63,6 +64,11 @@ class NewsBackend:
         before, self._tombstones = self._tombstones, self._store.count(Tombstone)
         self._conflicts = len(self._kith._ledger.conflicts())
         return News(due, agenda.next_due(), tuple(changes), before != self._tombstones, self._conflicts)
+
+    async def without_alarm(self, erasing: Awaitable[None]) -> None:
+        """Carry out an erasure that the screen already shows, so that the next look does not report it."""
+        await erasing
+        self._tombstones = await in_thread(lambda: self._store.count(Tombstone))
 
     @threaded
     def digest(self) -> list[Change]:

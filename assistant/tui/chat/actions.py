@@ -49,7 +49,7 @@ class Actions:
 
     async def _rename(self, title: str) -> None:
         await self._require_stored()
-        if given := title or await self._app.push_screen_wait(Ask("Title", await self._chat.title())):
+        if given := title or await self._app.ask(Ask("Title", await self._chat.title())):
             await self._chat.rename(self._chat.id, given)
             await self._talk.show_title()
 
@@ -89,7 +89,7 @@ class Actions:
         blocks = next((found for reply in self._replies() if (found := code_blocks(reply.text))), None)
         if not blocks:
             raise InputError("No reply here has a code block.")
-        index = await self._app.push_screen_wait(Choose("Copy which block?", blocks)) if blocks[1:] else 0
+        index = await self._app.ask(Choose("Copy which block?", blocks)) if blocks[1:] else 0
         if index is not None:
             self._to_clipboard(blocks[index], f"{count(len(blocks[index].splitlines()), 'line')} of code")
 
@@ -112,7 +112,7 @@ class Actions:
         self.open_sources(self._replies()[0])
 
     async def _remember(self, text: str) -> None:
-        if given := text or await self._app.push_screen_wait(Ask("Remember")):
+        if given := text or await self._app.ask(Ask("Remember")):
             facts = await self._app.backend.memory.remember(given)
             await self._screen.watch_over.look()
             for fact in facts:
@@ -120,7 +120,7 @@ class Actions:
                     self._screen.transcript.add(Note(f"Remembered: {fact.text}", "memory"))
 
     async def _forget(self, text: str) -> None:
-        if given := text or await self._app.push_screen_wait(Ask("Forget everything about")):
+        if given := text or await self._app.ask(Ask("Forget everything about")):
             await forget(self._app, matching=given)
 
     async def _undo(self, _: str) -> None:
@@ -143,7 +143,7 @@ class Actions:
         names, before = sorted(app.available_themes, key=lambda n: (not n.startswith("kith-"), n)), app.theme
         if not name:
             dialog = Choose("Theme", names, names.index(before), lambda index: setattr(app, "theme", names[index]))
-            if (index := await app.push_screen_wait(dialog)) is None:
+            if (index := await app.ask(dialog)) is None:
                 app.theme = before
                 return
             name = names[index]

@@ -1,5 +1,6 @@
 """Setting up the models. It outlasts its screen, so that the user can chat while the rest arrives."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from assistant.core.cancel import Cancelled
@@ -45,7 +46,7 @@ class Installation:
     @attempted
     async def _install(self, plan: Plan) -> None:
         try:
-            await self._models.install(plan, lambda event: self._screen.call_later(self._hear, event) and None)
+            await self._models.install(plan, partial(self._screen.call_later, self._hear))
         except Cancelled:
             self._screen.call_later(self._notice, "Set-up was stopped. It will resume where it left off.")
         except KithError as error:

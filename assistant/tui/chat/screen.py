@@ -1,5 +1,6 @@
 """The chat screen: its widgets, and where each key goes."""
 
+import asyncio
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
@@ -69,6 +70,7 @@ class ChatScreen(Screen[None]):
         self.top = Bar(id="top")
         self.bottom = Bar(hints(_HINTS), id="bottom")
         self.talk = Talk(self)
+        self.takes_keys = asyncio.Event()
 
     # These two import what is heavy, so they are first used once the memory is open.
     @cached_property
@@ -87,6 +89,8 @@ class ChatScreen(Screen[None]):
         yield from (self.top, self.transcript, self.menu, self.prompt, self.bottom)
 
     def on_mount(self) -> None:
+        self.set_focus(self.prompt)
+        self.takes_keys.set()
         self.show_title("")
         self.top.show(right=ink("starting…", MUTED))
         self.transcript.reset([welcome()])
@@ -115,7 +119,7 @@ class ChatScreen(Screen[None]):
         self.menu.display = bool(found)
         if found:
             self.menu.show(found)
-        if draft and not draft.startswith("/"):
+        if draft:
             self.talk.read_ahead(draft)
 
     def on_prompt_sent(self, sent: Prompt.Sent) -> None:

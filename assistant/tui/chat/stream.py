@@ -3,16 +3,17 @@
 import asyncio
 import time
 from collections import deque
+from contextlib import suppress
 from dataclasses import replace
 
-from assistant.core.cancel import Cancel
+from assistant.core.cancel import Cancel, Cancelled
 from assistant.core.events import Corrected, Event, Heard, Notice, Recalled, Replied, Token
 from assistant.tui.backend.chat import ChatBackend, source_of
 from assistant.tui.widgets.entries import Note, Reply, Said
 from assistant.tui.widgets.transcript import Transcript
 
 # Drawing takes its time from the model, so tokens are drawn in batches, and less often if a batch is costly.
-_FRAME_SECONDS = 0.1
+_FRAME_SECONDS = 0.125
 _REST_PER_SECOND_DRAWN = 25
 _SLOWEST_FRAME_SECONDS = 0.5
 _DOT_SECONDS = 0.5
@@ -39,18 +40,23 @@ class ReplyStream:
         turn = asyncio.ensure_future(chat.send(self._said.text, attachment, hear, self._stop))
         turn.add_done_callback(lambda _: wake.set())
         try:
-            while not turn.done():
-                before = time.thread_time()
-                self._draw(finished=False)
-                rest = (time.thread_time() - before) * _REST_PER_SECOND_DRAWN
-                timer = loop.call_later(min(_SLOWEST_FRAME_SECONDS, max(_FRAME_SECONDS, rest)), wake.set)
-                await wake.wait()
-                wake.clear()
-                timer.cancel()
+            with suppress(Cancelled), self._stop.interrupting(wake.set):
+                await self._draw_until(turn, wake)
+            await asyncio.wait([turn])
         finally:
             turn.cancel()
         self._draw(finished=True)
         turn.result()
+
+    async def _draw_until(self, turn: "asyncio.Future[None]", wake: asyncio.Event) -> None:
+        while not turn.done():
+            before = time.thread_time()
+            self._draw(finished=False)
+            rest = max(_FRAME_SECONDS, (time.thread_time() - before) * _REST_PER_SECOND_DRAWN)
+            timer = asyncio.get_running_loop().call_later(min(_SLOWEST_FRAME_SECONDS, rest), wake.set)
+            await wake.wait()
+            wake.clear()
+            timer.cancel()
 
     def _draw(self, *, finished: bool) -> None:
         while self._events:

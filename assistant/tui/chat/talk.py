@@ -100,7 +100,6 @@ class Talk:
     async def reload(self) -> None:
         """Show only what is still stored."""
         async with self._one_at_a_time:
-            self.editing = ()
             await self._load()
             self._screen.show_state()
 
@@ -121,7 +120,8 @@ class Talk:
         """At the next pause, have the models load and read what they will need."""
         if self._pause:
             self._pause.stop()
-        self._pause = self._screen.set_timer(_PAUSE_SECONDS, lambda: self._prepare(draft))
+        if not draft.startswith("/"):
+            self._pause = self._screen.set_timer(_PAUSE_SECONDS, lambda: self._prepare(draft))
 
     @attempted
     async def _prepare(self, draft: str) -> None:
@@ -157,7 +157,8 @@ class Talk:
         backend.touch()
         try:
             if replaced:
-                await backend.chat.drop(replaced)
+                await backend.news.without_alarm(backend.chat.drop(replaced))
+                self._prompt.set_history([*await backend.chat.history(), text])
             await stream.run(backend.chat, replaced[0].attachment if replaced else "")
         except KithError as error:
             self._transcript.swap(reply, None)
@@ -182,10 +183,13 @@ class Talk:
         chat = self.app.backend.chat
         turns = await chat.turns()
         entries = await chat.entries(turns[-_PAGE_TURNS:])
+        title, history = await chat.title(), await chat.history()
         self._earlier = turns[:-_PAGE_TURNS]
+        if not {turn.id for turn in self.editing} <= {turn.id for turn in turns}:
+            self.editing = ()
         self._transcript.reset(entries or [welcome(incognito=chat.incognito)])
-        await self.show_title()
-        self._prompt.set_history(await chat.history())
+        self._screen.show_title(title, incognito=chat.incognito)
+        self._prompt.set_history(history)
 
     def _hand_back(self, messages: Sequence[str]) -> None:
         if messages:

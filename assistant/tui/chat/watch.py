@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.content import Content
@@ -50,7 +51,7 @@ class Watch:
         self.installation = Installation(screen)
 
     async def start(self) -> None:
-        self._backend.work_when_idle(lambda report: self._screen.call_later(self._hear, report) and None)
+        self._backend.work_when_idle(partial(self._screen.call_later, self._hear))
         if not self._screen.talk.busy:
             self._screen.prompt.set_history(await self._backend.chat.history())
         self.show_status()
@@ -180,4 +181,4 @@ def _undone(restored: Sequence[Fact]) -> Note:
 def _summary(changes: Sequence[Change]) -> str:
     kinds = [change.kind for change in changes]
     nouns = {"learned": "new fact", "changed": "change", "conflict": "conflict"}
-    return ", ".join(count(kinds.count(kind), noun) for kind, noun in nouns.items() if kind in kinds)  # type: ignore[arg-type]
+    return ", ".join(count(kinds.count(kind), noun) for kind, noun in nouns.items() if kind in kinds)

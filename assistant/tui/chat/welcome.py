@@ -12,5 +12,5 @@ def welcome(*, incognito: bool = False) -> Banner:
         text = "Kith can draw on its memory, but stores and learns nothing from this\nconversation. /incognito ends it."
     else:
         title = "Tell me about yourself, or ask me anything."
-        text = "What you say stays on this computer. I learn from it while you are idle;\n/memory shows what, and why."
+        text = "I learn while you are idle.\n/memory shows what I know, and /forget erases it for good."
     return Banner(stack(ink(WORDMARK, GUESS if incognito else KITH), "", ink(title, "bold"), ink(text, MUTED)))

@@ -51,7 +51,7 @@ class ConversationsPage(Page[Listed]):
 
     @attempted
     async def action_rename(self) -> None:
-        if (listed := self.current) and (title := await self.app.push_screen_wait(Ask("Title", listed.title))):
+        if (listed := self.current) and (title := await self.app.ask(Ask("Title", listed.title))):
             await self.app.backend.chat.rename(listed.id, title)
             await self.app.chat.talk.show_title()
             self.reload()

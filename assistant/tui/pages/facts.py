@@ -49,7 +49,7 @@ class FactsPage(Page[Fact]):
     @attempted
     async def action_edit(self) -> None:
         if fact := self.current:
-            text = await self.app.push_screen_wait(Ask("Put it in your own words", fact.text))
+            text = await self.app.ask(Ask("Put it in your own words", fact.text))
             if text and text != fact.text:
                 self.reload((await self.memory.edit(fact.id, text)).id)
 
@@ -61,7 +61,7 @@ class FactsPage(Page[Fact]):
 
     @attempted
     async def action_retract(self) -> None:
-        if (fact := self.current) and fact.status == "current":
+        if fact := self.current:
             await self.memory.retract(fact.id)
             self._history = True
             self.reload()

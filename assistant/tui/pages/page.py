@@ -9,7 +9,6 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, VerticalScroll
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Static
 
 from assistant.core.errors import KithError
 from assistant.tui.attempts import attempted
@@ -18,6 +17,7 @@ from assistant.tui.ink import BAD, KITH, MUTED, count, ink, link
 from assistant.tui.widgets.bars import Bar, hints
 from assistant.tui.widgets.dialogs import Field
 from assistant.tui.widgets.picker import Picker, Row
+from assistant.tui.widgets.sheet import Sheet
 
 if TYPE_CHECKING:
     from assistant.tui.app import KithApp
@@ -52,6 +52,7 @@ class Page(Screen[None], Generic[T]):
     Page > #panes { margin-top: 1; }
     Page #list { height: auto; max-height: 45%; background: $background; }
     Page #story { height: 1fr; padding: 0 0 0 2; border-top: solid $panel; }
+    Page Sheet { margin-right: 1; }
     Page #story:focus { border-top: solid $primary 60%; }
     Page.-wide > #panes { layout: horizontal; }
     Page.-wide #list { width: 1fr; height: 1fr; max-height: 100%; }
@@ -65,7 +66,7 @@ class Page(Screen[None], Generic[T]):
         super().__init__()
         self._search = Field(query, placeholder="Search")
         self.picker = Picker(self.row, id="list")
-        self._text = Static()
+        self._text = Sheet()
         self._story = VerticalScroll(self._text, id="story")
         self._top, self._bottom = Bar(id="top"), Bar(id="bottom")
         self._loads = self._stories = 0
@@ -130,7 +131,7 @@ class Page(Screen[None], Generic[T]):
             except KithError as error:
                 story = ink(str(error), BAD)
         if mine == self._stories:
-            self._text.update(story)
+            self._text.show(story)
             if item != self._told:
                 self._story.scroll_home(animate=False)
             self._told = item

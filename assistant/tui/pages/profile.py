@@ -12,7 +12,7 @@ from assistant.tui.attempts import attempted
 from assistant.tui.ink import FAINT, GUESS, KITH, MEMORY, MUTED, heading, ink, line, stack
 from assistant.tui.pages.page import Page
 from assistant.tui.pages.stories import fact_line
-from assistant.tui.widgets.dialogs import Ask, Choose
+from assistant.tui.widgets.dialogs import Ask, Choose, Confirm
 from assistant.tui.widgets.picker import Row
 
 _HEADINGS: tuple[Heading, ...] = get_args(Heading)
@@ -61,16 +61,16 @@ class ProfilePage(Page[Item]):
     async def action_edit(self) -> None:
         if isinstance(item := self.current, Estimate):
             question = Choose(item.trait.capitalize(), list(_CHOICES.values()), list(_CHOICES).index(item.choice))
-            if (index := await self.app.push_screen_wait(question)) is not None:
+            if (index := await self.app.ask(question)) is not None:
                 await self.memory.set_trait(item.trait, list(_CHOICES)[index])
-        elif item and (text := await self.app.push_screen_wait(Ask("Put it in your own words", item.text))):
+        elif item and (text := await self.app.ask(Ask("Put it in your own words", item.text))):
             await self.memory.edit_line(item.id, text)
         self.reload()
 
     @attempted
     async def action_add(self) -> None:
-        index = await self.app.push_screen_wait(Choose("Add a line to", [name.capitalize() for name in _HEADINGS]))
-        if index is not None and (text := await self.app.push_screen_wait(Ask(_HEADINGS[index].capitalize()))):
+        index = await self.app.ask(Choose("Add a line to", [name.capitalize() for name in _HEADINGS]))
+        if index is not None and (text := await self.app.ask(Ask(_HEADINGS[index].capitalize()))):
             await self.memory.add_line(_HEADINGS[index], text)
             self.reload()
 
@@ -78,7 +78,7 @@ class ProfilePage(Page[Item]):
     async def action_hide(self) -> None:
         if isinstance(item := self.current, Estimate):
             await self.memory.set_trait(item.trait, "off")
-        elif item:
+        elif item is not None and await self.app.ask(Confirm("Hide this line?", ink(item.text), "hide")):
             await self.memory.hide_line(item.id)
         self.reload()
 

@@ -8,7 +8,6 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Static
 
 from assistant.inference.catalog import ROLE_NAMES
 from assistant.inference.setup import Plan, Step
@@ -18,6 +17,7 @@ from assistant.tui.attempts import attempted
 from assistant.tui.ink import BAD, GOOD, KITH, MUTED, WARNING, ink, meter, stack
 from assistant.tui.widgets.bars import Bar, hints
 from assistant.tui.widgets.dialogs import Ask
+from assistant.tui.widgets.sheet import Sheet
 
 if TYPE_CHECKING:
     from assistant.tui.app import KithApp
@@ -41,14 +41,14 @@ class SetupScreen(Screen[None]):
         Binding("k", "keep_preset"),
         Binding("s", "stop"),
     ]
-    DEFAULT_CSS = "SetupScreen VerticalScroll { padding: 1 1 0 2; } SetupScreen Static { max-width: 100; }"
+    DEFAULT_CSS = "SetupScreen VerticalScroll { padding: 1 1 0 2; } SetupScreen Sheet { max-width: 100; }"
 
     def __init__(self, installation: "Installation") -> None:
         super().__init__()
         self._installation = installation
         self._plan: Plan | None = None
         self._lighter = True
-        self._body, self._keys = Static(ink("Looking at this computer…", MUTED)), Bar(id="bottom")
+        self._body, self._keys = Sheet(ink("Looking at this computer…", MUTED)), Bar(id="bottom")
 
     def compose(self) -> ComposeResult:
         yield Bar(ink("kith  ", f"bold {KITH}") + ink("Models", MUTED), id="top")
@@ -85,7 +85,7 @@ class SetupScreen(Screen[None]):
         else:
             lead = stack(ink("Welcome to Kith.", "bold"), ink(_WELCOME, MUTED))
             offer = ""
-        parts = [lead, "", *(self._step(step) for step in plan.steps)]
+        parts = [lead, Content(), *(self._step(step) for step in plan.steps)]
         if not plan.steps:
             parts.append(ink("The models are installed. `kith doctor` shows which are in use.", MUTED))
         elif not self._begun:
@@ -93,7 +93,8 @@ class SetupScreen(Screen[None]):
             parts.append(ink(f"\n{fetched}", "bold") + ink(f", for {plan.folder}", MUTED))
         remarks = state.notices if self._begun else [plan.proposal, *plan.warnings, *plan.notes]
         parts += [ink(f"\n{remark}", WARNING) for remark in remarks if remark]
-        self._body.update(stack(*parts, *[f"\n{offer}"] * bool(offer)))
+        parts += [ink(f"\n{offer}")] * bool(offer)
+        self._body.show(stack(*parts))
         self._keys.show(hints(self._hints(plan)))
 
     def _step(self, step: Step) -> Content:
@@ -146,7 +147,7 @@ class SetupScreen(Screen[None]):
     @attempted
     async def action_from_folder(self) -> None:
         question = Ask("Install from", note="A folder of models, copied from another computer.", path=True)
-        if self._startable and (folder := await self.app.push_screen_wait(question)):
+        if self._startable and (folder := await self.app.ask(question)):
             self._make_plan(files.typed_path(folder))
 
     @attempted

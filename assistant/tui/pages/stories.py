@@ -22,8 +22,10 @@ from assistant.tui.ink import (
     speaker_name,
     stack,
 )
+from assistant.tui.widgets.sheet import labelled
 
 _TURN_WIDTH, _CONTEXT_WIDTH = 600, 160
+_NAME_WIDTH = 20
 _STRATEGIES = {
     "resolution": "Changed over time",
     "disambiguation": "Two different situations",
@@ -54,7 +56,8 @@ def dialogue(turns: Sequence[Turn], marked: Collection[str] = (), quote: str = "
         said = line(text, "" if main else MUTED, _TURN_WIDTH if main else _CONTEXT_WIDTH)
         if start >= 0 and (at := said.plain.find(shown := shorten(quote, _TURN_WIDTH))) >= 0:
             said = said.stylize(f"bold {MEMORY}", at, at + len(shown))
-        lines.append(line(speaker_name(turn.speaker), f"bold {MUTED}") + "  " + said)
+        name = line(speaker_name(turn.speaker), f"bold {MUTED}", _NAME_WIDTH)
+        lines.append(labelled(name + " " * max(2, 6 - name.cell_length), said))
     return stack(*lines)
 
 
@@ -67,7 +70,8 @@ def story(found: Explanation, now: datetime) -> Content:
         parts.append(heading("Timeline"))
         dates = [day(other.said_at, now) for other in found.timeline]
         for date, other in zip(dates, found.timeline, strict=True):
-            parts.append(ink(date.ljust(max(map(len, dates)) + 2), MUTED) + fact_line(other))
+            shown = fact_line(other)
+            parts.append(labelled(ink(date.ljust(max(map(len, dates)) + 2), MUTED) + shown[:2], shown[2:]))
     if said := [turn for turn in found.dialogue if turn.id in fact.sources]:
         parts += [
             heading(f"Said {day_and_time(said[0].said_at, now)}"),
@@ -97,5 +101,5 @@ def _standing(fact: Fact, now: datetime) -> Content:
 
 def _refinement(refinement: Refinement, now: datetime) -> Content:
     state = " (undone)" if refinement.undone else " (yours to settle)" if refinement.open else ""
-    lead = ink(f"{day(refinement.made_at, now)}  ", MUTED) + ink(f"{_STRATEGIES[refinement.strategy]}{state}. ")
-    return lead + ink(refinement.rationale, MUTED)
+    told = ink(f"{_STRATEGIES[refinement.strategy]}{state}. ") + line(refinement.rationale, MUTED, _TURN_WIDTH)
+    return labelled(ink(f"{day(refinement.made_at, now)}  ", MUTED), told)

@@ -21,6 +21,7 @@ from assistant.core.text import printable
 from assistant.tui.ink import KITH, MUTED, ink, line, meter
 from assistant.tui.widgets.bars import hints
 from assistant.tui.widgets.picker import Picker
+from assistant.tui.widgets.sheet import Sheet
 
 T = TypeVar("T")
 
@@ -64,7 +65,7 @@ class Dialog(ModalScreen[T | None]):
         & > #title { margin-top: 0; }
     }
     Dialog VerticalScroll, Dialog Picker { height: auto; max-height: 55vh; background: $surface; }
-    Dialog Field, Dialog Field:focus { background: $background; padding: 0 1; }
+    Dialog Field, Dialog Field:focus { background: $panel; padding: 0 1; }
     """
 
     def __init__(self, title: str, parts: Sequence[Widget], keys: Sequence[tuple[str, str, str]]) -> None:
@@ -91,7 +92,7 @@ class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "agree"), Binding("n", "cancel")]
 
     def __init__(self, title: str, body: Content, verb: str) -> None:
-        super().__init__(title, [VerticalScroll(Static(body))], [("y", verb, "agree"), _CANCEL])
+        super().__init__(title, [VerticalScroll(Sheet(body))], [("y", verb, "agree"), _CANCEL])
 
     def action_agree(self) -> None:
         self.answer(True)

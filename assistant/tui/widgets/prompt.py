@@ -16,7 +16,6 @@ class Prompt(TextArea):
     """A draft of any number of lines. Up and down move through `menu` while it shows, else through the history."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+j,shift+enter,alt+enter", "newline", show=False),
         Binding("pageup", "screen.scroll(-1)", show=False),
         Binding("pagedown", "screen.scroll(1)", show=False),
     ]
@@ -82,8 +81,11 @@ class Prompt(TextArea):
             self.write(self._sent[-self._back] if self._back else self._unsent)
 
     def on_key(self, event: events.Key) -> None:
-        if event.key == "enter":
-            # Taken and cleared here, so that keys which follow at once start the next draft.
+        # Not bindings, which run only after any letters that follow at once have been put in.
+        if event.key in ("ctrl+j", "shift+enter", "alt+enter"):
+            self.action_newline()
+            event.stop().prevent_default()
+        elif event.key == "enter":
             text = self.text
             self.write("")
             self.post_message(self.Sent(text))

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -32,6 +33,7 @@ class Transcript(ScrollView, can_focus=False):
         self._lines: list[Strip] = []
         self._typesetter: Typesetter | None = None
         self._width = 0
+        self._paper = Style()
         self._following = True
 
     def reset(self, entries: Iterable[Entry]) -> None:
@@ -47,7 +49,7 @@ class Transcript(ScrollView, can_focus=False):
         before, place = len(self._lines), self.scroll_y
         self.entries[:0] = entries
         self._arrange()
-        self.scroll_to(y=place + len(self._lines) - before, animate=False)
+        self.scroll_to(y=place + len(self._lines) - before, animate=False, force=True)
 
     def swap(self, old: Entry, new: Entry | None) -> None:
         """Put an entry in another's place, if that is still on screen."""
@@ -66,7 +68,8 @@ class Transcript(ScrollView, can_focus=False):
 
     def follow(self) -> None:
         self._following = True
-        self.scroll_to(y=self.max_scroll_y, animate=False)
+        if self.scroll_y != self.max_scroll_y:
+            self.scroll_to(y=self.max_scroll_y, animate=False, force=True)
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._redraw))
@@ -86,11 +89,11 @@ class Transcript(ScrollView, can_focus=False):
     def render_line(self, y: int) -> Strip:
         row, width = y + self.scroll_offset.y, self.size.width
         if row >= len(self._lines):
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, self._paper)
         strip = self._lines[row]
         if self.text_selection and (span := self.text_selection.get_span(row)):
             strip = self._selected(strip, *span)
-        return strip.crop_extend(0, width, self.rich_style).apply_offsets(0, row)
+        return strip.crop_extend(0, width, self._paper).apply_offsets(0, row)
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
         spans = ((strip.text, selection.get_span(row)) for row, strip in enumerate(self._lines))
@@ -105,9 +108,10 @@ class Transcript(ScrollView, can_focus=False):
 
     def _redraw(self) -> None:
         self._width = self.scrollable_content_region.width
-        self._typesetter = Typesetter(self, self._width) if self._width else None
-        self._drawn = {}
+        self._typesetter = Typesetter(self, self._width - 1) if self._width else None
+        self._drawn, self._paper = {}, self.rich_style
         self._arrange()
+        self.refresh()
 
     def _arrange(self) -> None:
         if self._typesetter is None:
@@ -123,13 +127,15 @@ class Transcript(ScrollView, can_focus=False):
             lines += self._drawn[entry]
             previous = entry
         old, self._lines, following = self._lines, lines, self._following
-        if len(old) == len(lines):
-            top = self.scroll_offset.y
-            for row in range(top, min(len(lines), top + self.size.height)):
-                if old[row] != lines[row]:
-                    self.refresh_line(row)
-            return
-        self.virtual_size = Size(0, len(lines))
-        self.refresh()
+        top, height = self.scroll_offset.y, self.size.height
+        for row in range(top, top + height):
+            if old[row : row + 1] != lines[row : row + 1]:
+                self.refresh_line(row)
+        if (len(old) > height) != (len(lines) > height):
+            self.virtual_size = Size(0, len(lines))
+        elif len(old) != len(lines):
+            # Assigning it lays out the whole screen, which is needed only when the scrollbar comes or goes.
+            self.set_reactive(ScrollView.virtual_size, Size(0, len(lines)))
+            self.vertical_scrollbar.window_virtual_size = len(lines)
         if following:
             self.follow()

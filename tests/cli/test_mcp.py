@@ -1,0 +1,44 @@
+import os
+import sys
+
+import pytest
+
+from assistant import Assistant, KithError
+
+mcp = pytest.importorskip("mcp")
+
+
+async def test_the_tools_and_their_refusals(kith):
+    from assistant.cli.mcp_server import build_server
+
+    kith._profile.add("likes", "oboe music")
+    async with mcp.Client(build_server(kith)) as client:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        assert {name: list(tool.input_schema.get("properties", ())) for name, tool in tools.items()} == {
+            "recall": ["query", "k", "kinds"],
+            "remember": ["text"],
+            "profile": [],
+        }
+        profile = await client.call_tool("profile", {})
+        assert profile.structured_content == {"lines": [{"heading": "likes", "text": "oboe music"}]}
+        with pytest.raises(KithError) as refusal:
+            kith.remember(" ")
+        refused = await client.call_tool("remember", {"text": " "})
+        assert refused.is_error and str(refusal.value) in refused.content[0].text
+        assert (await client.call_tool("recall", {"query": "oboe", "k": 0})).is_error
+        assert (await client.call_tool("recall", {"query": "oboe", "kinds": ["dream"]})).is_error
+
+
+@pytest.mark.real
+async def test_another_assistant_shares_the_memory_over_stdio(tmp_path):
+    server = mcp.StdioServerParameters(
+        command=sys.executable,
+        args=["-c", "from assistant.cli import main; main()", "--home", str(tmp_path), "mcp"],
+        env=dict(os.environ),
+    )
+    async with mcp.Client(server) as client:
+        stored = await client.call_tool("remember", {"text": "My dog is called Biscuit."})
+        found = await client.call_tool("recall", {"query": "What is my dog's name?", "kinds": ["fact"]})
+    assert found.structured_content == stored.structured_content
+    with Assistant.open(tmp_path) as kith:
+        assert [fact.text for fact in kith.facts()] == ["My dog is called Biscuit."]
