@@ -13,7 +13,7 @@ def forget(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Facts or turns.")] = None,
     matching: Annotated[str | None, typer.Option(metavar="TEXT", help="All that holds these whole words.")] = None,
     conversation: Annotated[
-        str | None, typer.Option(metavar="ID", help="A conversation and all that was learned from it.")
+        str | None, typer.Option(metavar="ID", help="A whole conversation, by its id or that of one of its turns.")
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show all that would go.")] = False,

@@ -4,9 +4,8 @@ import os
 import sys
 from dataclasses import asdict
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -20,16 +19,12 @@ if TYPE_CHECKING:
 _PASSPHRASE = "KITH_PASSPHRASE"
 
 
-class Reading(StrEnum):
-    facts = "facts"
-    document = "document"
-
-
 def import_(
     path: Annotated[Path, typer.Argument(help="A file, a zip or a folder.", readable=False)],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would happen, and change nothing.")] = False,
     text_as: Annotated[
-        Reading | None, typer.Option("--as", help="Read plain text as facts about you, or as a document.")
+        Literal["facts", "document"] | None,
+        typer.Option("--as", help="Read plain text as facts about you, or as a document."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -38,8 +33,7 @@ def import_(
 
     def run(passphrase: str | None) -> "ImportSummary":
         with progress_bars() as report:
-            reading = text_as.value if text_as else None
-            return kith.import_file(path, dry_run=dry_run, passphrase=passphrase, text_as=reading, progress=report)
+            return kith.import_file(path, dry_run=dry_run, passphrase=passphrase, text_as=text_as, progress=report)
 
     with open_kith() as kith:
         try:

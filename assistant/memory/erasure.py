@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from assistant.core.errors import InputError
+from assistant.core.errors import InputError, StoreError
 from assistant.core.records import KINDS, Conversation, DialogueState, Fact, Marker, Record, Turn, new_id
 from assistant.core.text import shorten
 from assistant.memory.erasure_reach import Memory, reach_of_request
@@ -80,13 +81,25 @@ def all_but_turns(store: Store) -> dict[str, Record]:
 
 def plan(home: Home, ids: Sequence[str] = (), matching: str | None = None, conversation: str | None = None) -> Erasure:
     """Work out what would go. The start of an id is enough. Nothing is written."""
-    wanted = [*([ids] if isinstance(ids, str) else ids), *([] if conversation is None else [conversation])]
-    if not wanted and matching is None:
+    if not ids and matching is None and conversation is None:
         raise InputError("Say what to forget: ids, matching text or a conversation.")
-    version, named = home.store.version, _find(home.store, wanted)
-    if conversation is not None and not isinstance(named[-1], Conversation):
-        raise InputError(f"{conversation} is a {named[-1].kind}, not a conversation.")
+    version, named = home.store.version, _find(home.store, [ids] if isinstance(ids, str) else list(ids))
+    if conversation is not None:
+        named += _conversations(home.store, conversation)
     return _plan(home, named, matching, version)
+
+
+def _conversations(store: Store, name: str) -> list[Record]:
+    """By its id, by the id under which it was imported, or by the id of one of its turns."""
+    if exact := store.get(Conversation, name):
+        return [exact]
+    ids = {turn.conversation for turn in store.stream(Turn) if turn.external_conversation == name}
+    if not ids:
+        [found] = _find(store, [name])
+        if not isinstance(found, Conversation | Turn):
+            raise InputError(f"{name} is a {found.kind}, not a conversation or one of its turns.")
+        ids = {found.parent or found.id}
+    return list(store.get_many(Conversation, ids).values())
 
 
 def _plan(home: Home, named: list[Record], matching: str | None, version: int) -> Erasure:
@@ -141,16 +154,34 @@ def commit(home: Home, put: Iterable[Record], delete: Sequence[str]) -> None:
     with home.store.database.locked():
         marks = [Marker(id=_UNFINISHED, value=""), Marker(id="marker:erased", value=new_id())]
         home.store.write([*put, *marks], delete=delete)
-        resume(home)
+        try:
+            finish(home)
+        except StoreError as error:
+            raise StoreError(
+                f"It is forgotten, but old files still hold it until Kith can next rewrite them. {error}"
+            ) from error
+
+
+def unfinished(home: Home) -> bool:
+    return home.store.get(Marker, _UNFINISHED) is not None
 
 
 def resume(home: Home) -> None:
-    """Finish an erasure that was cut short. Its records went in one commit, so only their old copies are left."""
+    """At start-up, finish an erasure that was cut short.
+
+    A full disk or a damaged search table must not keep the store from opening. Then the next start tries again, and
+    `kith doctor` reports it meanwhile.
+    """
+    with suppress(StoreError):
+        if unfinished(home):
+            finish(home)
+
+
+def finish(home: Home) -> None:
+    """The records of an erasure go in one commit, so only their old copies are left to remove."""
     store = home.store
-    if store.get(Marker, _UNFINISHED) is None:
-        return
     with store.database.locked():
-        if store.get(Marker, _UNFINISHED) is None:
+        if not unfinished(home):
             return
         # The backups go first, which frees the space that rewriting the tables needs.
         store.database.remove_copies()

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from assistant.core.records import Conversation, Fact, Record, Refinement, Turn, derived_id
 from assistant.memory.erasure_reach import Memory, Reach
-from assistant.memory.mentions import Phrase
+from assistant.memory.mentions import Phrase, prose
 from assistant.memory.terms import keywords
 from assistant.memory.tombstones import tombstone
 
@@ -27,13 +27,11 @@ def survivors(
     notes = {fact.id: _note(fact, now + _INSTANT if afresh else fact.said_at) for fact in reach.spared}
     living = {fact.id: fact for fact in memory.facts() if fact.id not in reach.dead}
     decisions = [record for record in memory.records.values() if isinstance(record, Refinement)]
-    # A rationale is written from the dialogue around its facts, and may quote any of it.
-    exposed = {id for id, fact in living.items() if not reach.dead.isdisjoint((*fact.sources, *fact.fragment))}
     muted = [
         decision
         for decision in decisions
         if decision.id not in reach.dead
-        and ((decision.by == "kith" and exposed.intersection(decision.inputs)) or _holds(decision.rationale, phrase))
+        and (_quotes_erased(decision, living, reach) or _holds(decision.rationale, phrase))
     ]
     standing = {id for d in decisions if d.id not in reach.dead and not d.undone for id in d.retired}
     fallen = [decision for decision in decisions if decision.id in reach.dead and not decision.undone]
@@ -60,6 +58,16 @@ def survivors(
             Conversation(id=KEPT, started_at=now + _INSTANT, updated_at=now, title="Kept facts", source="notes")
         )
     return [*changed, *notes.values()]
+
+
+def _quotes_erased(decision: Refinement, living: dict[str, Fact], reach: Reach) -> bool:
+    """A rationale is written from the dialogue around its facts, and may repeat more of it than they do."""
+    facts = [living[id] for id in decision.inputs if id in living]
+    erased = [reach.gone[id] for fact in facts for id in (*fact.sources, *fact.fragment) if id in reach.gone]
+    if not erased:
+        return False
+    own = set(keywords(decision.rationale)).difference(*(keywords(fact.text) for fact in facts))
+    return any(own.intersection(keywords(text)) for turn in erased for text in prose(turn))
 
 
 def _note(fact: Fact, said_at: datetime) -> Turn:

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from assistant.core.errors import StoreError
 from assistant.core.profile import ProfileLine
 from assistant.core.records import KINDS, Conversation, Fact, Record, Turn, codec
+from assistant.memory import erasure
 from assistant.memory.database import RECORDS, one_of
 from assistant.memory.durable import replacing
 from assistant.memory.home import Home
@@ -28,11 +29,12 @@ class Check:
 
 
 def check(home: Home) -> list[Check]:
-    """Read every record and every search table. Nothing is changed."""
+    """Read every record and every search table. No record is changed."""
     tests: dict[str, Callable[[Home], tuple[bool, str]]] = {
         "records": _records,
         "links": _links,
         "search": _search,
+        "forgetting": _forgetting,
         "disk": _disk,
     }
     checks: list[Check] = []
@@ -64,6 +66,7 @@ def repair(home: Home) -> list[str]:
         done += [f"Removed {len(orphans)} inferences and profile lines whose facts are missing."] * bool(orphans)
         home.index.rebuild()
         store.compact()
+        erasure.finish(home)
     return [*done, "Rebuilt the search tables. Words can be found at once; `kith jobs run` makes the vectors again."]
 
 
@@ -128,6 +131,8 @@ def _links(home: Home) -> tuple[bool, str]:
 
 def _search(home: Home) -> tuple[bool, str]:
     store = home.store
+    # A kill between a record's write and its passages' is no damage: any search makes up for it.
+    home.index.heal()
     for name in home.index.tables:
         store.database.read(name, lambda table: sum(map(len, table.search().limit(None).to_batches(2000))))
     stored = {*store.ids(Turn), *store.ids(Fact)}
@@ -140,6 +145,12 @@ def _search(home: Home) -> tuple[bool, str]:
     for shelf in home.index.shelves.values():
         shelf.matching(["doctor"], 1)
     return True, f"All {len(stored):,} turns and facts can be found."
+
+
+def _forgetting(home: Home) -> tuple[bool, str]:
+    if erasure.unfinished(home):
+        return False, f"Old files still hold something that was forgotten. {_REPAIR}"
+    return True, "None is left unfinished."
 
 
 def _disk(home: Home) -> tuple[bool, str]:

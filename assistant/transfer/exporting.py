@@ -75,7 +75,7 @@ def _counting(records: Iterable[Record], counts: Counter[str]) -> Iterator[Recor
 def _chosen(store: Store, since: date | None, until: date | None, facts_only: bool) -> Iterator[Record]:
     """Tombstones always go along, so that any export carries a forgetting to the other laptop."""
     others = sorted((cls for cls in KINDS.values() if cls.portable and cls not in _FIRST), key=lambda cls: cls.kind)
-    kinds = [Fact, Refinement, ProfileLine, Tombstone] if facts_only else [*_FIRST, *others]
+    kinds: list[type[Record]] = [Fact, Refinement, ProfileLine, Tombstone] if facts_only else [*_FIRST, *others]
     wanted = _in_range(store, since or date.min, until or date.max, others) if since or until else None
     for cls in kinds:
         yield from (r for r in store.stream(cls) if wanted is None or cls is Tombstone or r.id in wanted)
@@ -89,7 +89,8 @@ def _in_range(store: Store, since: date, until: date, others: list[type[Record]]
         return moment is not None and since <= moment.date() <= until
 
     ids = {id for turn in store.stream(Turn) if within(turn) for id in (turn.id, turn.conversation)}
-    for cls in (Fact, *others):
+    kinds: list[type[Record]] = [Fact, *others]
+    for cls in kinds:
         ids |= {r.id for r in store.all(cls) if within(r) or ids.intersection(getattr(r, "sources", ()))}
     ids |= {r.id for r in store.all(Refinement) if ids.issuperset((*r.inputs, *r.outputs))}
     return ids | {

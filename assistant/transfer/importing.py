@@ -4,7 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal, cast
 
 from assistant.core.cancel import current_cancel
 from assistant.core.errors import InputError
@@ -136,7 +136,7 @@ class _Import:
                     else:
                         self._take(found, where)
                 if count % _ITEMS_PER_REPORT == 0:
-                    self.report(text.buffer.tell())
+                    self.report(cast(IO[bytes], text.buffer).tell())
         self.tally.formats |= recogniser.formats
         broken = [(skip, where) for skip, where in held if "JSON" in skip.reason]
         for skip, where in held if recogniser.formats else broken[:1] or [(_OTHER_FILE, "")] * (not source.alone):

@@ -159,7 +159,6 @@ class Trial:
                 assert left[0] == left[1], "half a forgetting"
                 assert not (left[0] and ("forgotten", word) in heard), "an acknowledged forgetting was undone"
                 assert left[0] or files_holding(self.folder, word) == [], "a forgetting was not finished"
-            home.index.heal()
             assert [check for check in health.check(home) if not check.ok] == []
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from assistant.core.errors import InputError
+from assistant.core.errors import InputError, StoreError
 from assistant.core.profile import ProfileLine
 from assistant.core.records import Conversation, DialogueState, Fact, Failure, Refinement, Tombstone, Turn
 from assistant.core.tasks import ListItem, Reminder, Transaction
@@ -38,6 +38,7 @@ def life(home):
             fact("northern", "I know Yorkshire.", "a0", origin="inferred", parents=("leeds",)),
             refinement("r1", ("sister", "bananas"), "“Zoltana is vegan” fits.", strategy="preservation"),
             refinement("r2", ("leeds", "bananas"), "Said beside Zoltana's diet.", strategy="preservation"),
+            refinement("r3", ("bananas", "leeds"), "Fruit and Leeds fit.", strategy="preservation"),
             ProfileLine(id="p1", heading="biography", text="My sister Zoltana is vegan.", facts=("sister",), **when),
             ProfileLine(id="p2", heading="biography", text="I live in Leeds.", facts=("leeds",), **when),
             DialogueState(id="s", conversation="b", values={"options": ["Zoltana"]}),
@@ -70,6 +71,7 @@ def test_no_file_holds_what_was_forgotten_and_the_rest_survives(life, kith, how)
     assert life.store.get(Conversation, "a").title == ""
     assert life.store.get(Conversation, "b").title == "What shall I cook?"
     kept = kith.why("leeds")
+    assert {decision.rationale for decision in kept.refinements} == {REASON_FORGOTTEN, "Fruit and Leeds fit."}
     assert kept.fact.pinned and [turn.text for turn in kept.dialogue] == ["I live in Leeds."]
     assert life.store.get(Fact, "northern").sources == kept.fact.sources
     assert "chat" in life.models.unloaded and life.store.marker("erased")
@@ -202,10 +204,15 @@ def test_what_is_derived_after_the_preview_goes_too(home):
 
 
 def test_an_erasure_that_was_cut_short_is_finished_at_the_next_start(life, monkeypatch):
-    monkeypatch.setattr(erasure, "resume", lambda home: None)
-    erasure.erase(life, erasure.plan(life, matching="Zoltana"))
-    monkeypatch.undo()
+    def full(ids=()):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(life.index, "purge", full)
+    with pytest.raises(StoreError, match=r"It is forgotten, but .* is full"):
+        erasure.erase(life, erasure.plan(life, matching="Zoltana"))
+    erasure.resume(life)
     assert files_holding(life.folder, "zoltana")
+    assert [check.name for check in health.check(life) if not check.ok] == ["forgetting"]
     erasure.resume(open_home(life.folder))
     assert files_holding(life.folder, "zoltana") == []
 

@@ -85,7 +85,7 @@ def test_mem0_keeps_whose_memory_it_is(kith, home, save):
     kith.import_file(save(exports.MEM0))
     assert [(t.role, t.speaker, t.text, t.pending) for t in home.store.all(Turn)] == [
         ("note", "user", "Is vegetarian", ("extract",)),
-        ("note", "assistant", "Suggested a curry", ("extract",)),
+        ("note", "assistant", "Suggested a curry", ()),
     ]
 
 

@@ -106,6 +106,13 @@ def test_importing_again_does_not_bring_back_what_was_forgotten(kith, save, said
     assert [conversation.title for conversation, _ in kith._conversations.listed()] == [""]
 
 
+def test_an_imported_conversation_is_forgotten_by_its_own_name_or_by_one_of_its_turns(kith, save, said):
+    kith.import_file(save(lines(*MESSAGES, user("I row", conversation="d"), user("I ski", conversation="e"))))
+    kith.forget(conversation="c")
+    kith.forget(conversation=kith.recall("row")[0].id[:8])
+    assert said() == [("user", "I ski")]
+
+
 def test_bad_lines_are_named_and_the_rest_is_taken(kith, save):
     bad = lines(user("a"), {"role": "Bob", "content": "b"}, {"role": "user"}, user("c", at="soon")) + '{"role": oops\n'
     summary = kith.import_file(save(bad, "log.jsonl"))
@@ -175,7 +182,7 @@ def test_importing_nothing_is_an_error(kith, home, save, content, name, message)
 
 
 def test_a_missing_path_is_named(kith, tmp_path):
-    with pytest.raises(InputError, match="absent.json"):
+    with pytest.raises(InputError, match=r"absent\.json"):
         kith.import_file(tmp_path / "absent.json")
 
 
