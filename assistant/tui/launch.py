@@ -13,6 +13,8 @@ from assistant.core.paths import home_folder
 if TYPE_CHECKING:
     from assistant.api import Assistant
 
+_CHILD_SECONDS = 0.3
+
 
 def launch() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -26,13 +28,25 @@ def launch() -> None:
     app = KithApp(_open, _saved_theme())
     app.run()
     app.close_backend()
+    _end_children()
     if app.failure:
         print(f"kith: {app.failure}", file=sys.stderr)
     sys.stdout.flush()
     sys.stderr.flush()
     # Threads may be deep in a native library, where Python would wait for them or crash as it shuts down. Every
-    # write is atomic, and the children end when their pipes close.
+    # write is atomic.
     os._exit(app.return_code or 0)
+
+
+def _end_children() -> None:
+    """They hold only models and scratch files. They would end by themselves, but a moment after the app."""
+    import psutil
+
+    children = psutil.Process().children()
+    for child in children:
+        with suppress(psutil.Error):
+            child.kill()
+    psutil.wait_procs(children, timeout=_CHILD_SECONDS)
 
 
 def _open() -> "Assistant":

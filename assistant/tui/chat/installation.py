@@ -37,6 +37,8 @@ class Installation:
             self._screen.transcript.add(Note(text, "warning", "/models", "command('models')"))
 
     def show(self) -> None:
+        if not self.running:
+            self.latest, self.notices = {}, []
         self.app.push_screen(SetupScreen(self))
 
     def start(self, plan: Plan) -> None:

@@ -72,12 +72,11 @@ def story(found: Explanation, now: datetime) -> Content:
         for date, other in zip(dates, found.timeline, strict=True):
             shown = fact_line(other)
             parts.append(labelled(ink(date.ljust(max(map(len, dates)) + 2), MUTED) + shown[:2], shown[2:]))
-    if said := [turn for turn in found.dialogue if turn.id in fact.sources]:
-        parts += [
-            heading(f"Said {day_and_time(said[0].said_at, now)}"),
-            dialogue(found.dialogue, fact.sources, fact.quote),
-        ]
-    elif fact.quote:
+    said = {turn.conversation: turn.said_at for turn in found.dialogue if turn.id in fact.sources}
+    for conversation, moment in said.items():
+        turns = [turn for turn in found.dialogue if turn.conversation == conversation]
+        parts += [heading(f"Said {day_and_time(moment, now)}"), dialogue(turns, fact.sources, fact.quote)]
+    if fact.quote and not said:
         parts += [heading("From the words"), ink(f"“{fact.quote}”")]
     if found.refinements:
         parts += [heading("Refinements"), *(_refinement(refinement, now) for refinement in found.refinements)]

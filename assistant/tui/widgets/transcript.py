@@ -82,6 +82,8 @@ class Transcript(ScrollView, can_focus=False):
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
+        # Textual moves the thumb only while it shows, which is too late for a scrollbar that is about to.
+        self.vertical_scrollbar.position = new_value
         self._following = new_value >= self.max_scroll_y
         if new_value < min(old_value, 1):
             self.post_message(self.ReachedTop())
