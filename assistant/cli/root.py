@@ -1,12 +1,13 @@
 """The table of commands, and the options that apply to all of them."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from assistant.cli import ask, config, doctor, evaluate, facts, forget, jobs, mcp, models, recall, transfer
+from assistant.cli import ask, config, doctor, evaluate, facts, forget, jobs, mcp, models, recall, reminders, transfer
 
 app = typer.Typer(
     help="A terminal assistant that gets to know you and runs entirely on your laptop. With no command, opens the app.",
@@ -38,12 +39,25 @@ def root(
         launch()
 
 
-for command in (ask.ask, facts.remember, facts.facts, facts.why, facts.undo, recall.recall, forget.forget):
-    app.command()(command)
-app.command("import")(transfer.import_)
-for command in (transfer.export, doctor.doctor, mcp.mcp):
-    app.command()(command)
-app.command("eval")(evaluate.evaluate)
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "ask": ask.ask,
+    "remember": facts.remember,
+    "facts": facts.facts,
+    "why": facts.why,
+    "undo": facts.undo,
+    "recall": recall.recall,
+    "forget": forget.forget,
+    "import": transfer.import_,
+    "export": transfer.export,
+    "reminders": reminders.reminders,
+    "lists": reminders.lists,
+    "traits": reminders.traits,
+    "doctor": doctor.doctor,
+    "mcp": mcp.mcp,
+    "eval": evaluate.evaluate,
+}
+for name, command in _COMMANDS.items():
+    app.command(name)(command)
 app.add_typer(recall.profile, name="profile")
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(models.app, name="models")

@@ -4,7 +4,6 @@ import hashlib
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from typing import Any, ClassVar, Literal
 
 from pydantic import TypeAdapter
@@ -52,10 +51,14 @@ class Record:
         return None
 
 
-@cache
+_CODECS: dict[type[Record], TypeAdapter[Any]] = {}
+
+
 def codec(cls: type[Record]) -> TypeAdapter[Any]:
     """Turns a kind of record into JSON and back, with validation."""
-    return TypeAdapter(cls)
+    if cls not in _CODECS:
+        _CODECS[cls] = TypeAdapter(cls)
+    return _CODECS[cls]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """The conversation in progress."""
 
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any, Literal
 
 from assistant.core.records import ASSISTANT, Conversation, DialogueState, Record, Turn, derived_id, new_id
@@ -75,8 +76,12 @@ class Thread:
     def _save(self, turn: Turn) -> None:
         store = self._home.store
         records: list[Record] = [turn]
-        if store.get(Conversation, self.id) is None:
-            title = shorten(turn.text or turn.attachment, _TITLE_WIDTH)
+        conversation = store.get(Conversation, self.id)
+        title = shorten(turn.text, _TITLE_WIDTH)
+        if conversation and not conversation.title and turn.role == "user":
+            # Forgetting the first message took the title with it.
+            records.append(replace(conversation, title=title, updated_at=turn.said_at))
+        elif conversation is None:
             records.append(Conversation(id=self.id, started_at=turn.said_at, updated_at=turn.said_at, title=title))
         state = deepcopy(self.state)
         if state != self._saved_state:

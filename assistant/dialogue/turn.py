@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from assistant.core.cancel import Cancelled
 from assistant.core.errors import InputError, KithError
-from assistant.core.events import Corrected, Event, Heard, Recalled, Replied, Token
+from assistant.core.events import Corrected, Event, Heard, Notice, Recalled, Replied, Token
 from assistant.core.records import Turn
 from assistant.dialogue.move import Move
 from assistant.dialogue.reply import Replier
@@ -29,6 +29,7 @@ def take_turn(
     recalled: tuple[str, ...] = ()
     try:
         move = selector.choose(thread, turn)
+        yield from (Notice(text) for text in move.notices)
         if not move.mine and not thread.incognito:
             home.store.excuse("extract", [turn.id])
         for event in _speak(thread, turn, move, replier):

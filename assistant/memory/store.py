@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import pyarrow as pa
+from pydantic import ValidationError
 
 from assistant.core import profile, tasks  # noqa: F401 (importing a kind of record registers it)
-from assistant.core.errors import StaleWriteError
+from assistant.core.errors import StaleWriteError, StoreError
 from assistant.core.records import KINDS, Marker, Record, Turn, codec
 from assistant.memory.database import Database, one_of, quoted
 from assistant.memory.migrate import migrate
@@ -163,7 +164,12 @@ class Store:
     def _select(self, where: str) -> list[Record]:
         rows = self._scan(where, ["kind", "body"])
         pairs = zip(rows["kind"].to_pylist(), rows["body"].to_pylist(), strict=True)
-        return [codec(KINDS[kind]).validate_json(body) for kind, body in pairs if kind]
+        try:
+            return [codec(KINDS[kind]).validate_json(body) for kind, body in pairs if kind]
+        except (ValidationError, KeyError) as error:
+            raise StoreError(
+                f"A record in {self.database.folder} can't be read. Run `kith doctor --repair`."
+            ) from error
 
     def _cached(self, cls: type[R], ids: Sequence[str] | None = None) -> dict[str, R]:
         version = self.version

@@ -28,7 +28,7 @@ _EXAMPLES = {
         "patient|saves money|eat well|buy flour|proud|try new recipes|get fresh bread|grateful|have a slice"
     ),
     "PersonX plays in a band": (
-        "musical|meets people|be creative|learn an instrument|excited|perform more|hear the songs|entertained|come to a gig"
+        "musical|meets people|be creative|learn an instrument|excited|perform more|hear the songs|entertained|join in"
     ),
 }
 _A_FEW_WORDS = Sampling(max_tokens=8, stop=(".", "\n", ",", ";"))
@@ -47,10 +47,12 @@ class PromptedCommonsense:
             lines = (f"{lead} {tail}." for lead, tail in zip(_LEADS.values(), tails.split("|"), strict=True))
             prompt += [Message("user", f"{example}."), Message("assistant", "\n".join(lines))]
         prompt.append(Message("user", f"{head}."))
-        tails_found = [self._chat.complete(prompt, _A_FEW_WORDS, prefix=_LEADS[name]).strip() for name in relations]
-        return [
-            [f"to {t}" if _LEADS[name].endswith(" to") else t] for name, t in zip(relations, tails_found, strict=True)
-        ]
+        return [self._tails(prompt, _LEADS[relation]) for relation in relations]
+
+    def _tails(self, prompt: list[Message], lead: str) -> list[str]:
+        tail = self._chat.complete(prompt, _A_FEW_WORDS, prefix=lead).strip()
+        copied = " " in tail and any(tail in tails for tails in _EXAMPLES.values())
+        return [] if copied else [f"to {tail}" if lead.endswith(" to") else tail]
 
 
 def expander(home: Home) -> Commonsense:
@@ -59,7 +61,9 @@ def expander(home: Home) -> Commonsense:
 
 def proposals(home: Home, fact: Fact) -> dict[str, str]:
     """For each relation, the best inference that says something new and is fit to guess."""
-    claim = read_claim(fact.text)
+    # A merged fact tells of the past as well, from which nothing should be guessed.
+    latest = home.store.get(Fact, fact.parents[-1]) if len(fact.parents) > 1 else None
+    claim = read_claim((latest or fact).text)
     head = as_head(claim.text)
     if head is None or is_sensitive(claim.text):
         return {}

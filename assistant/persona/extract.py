@@ -3,6 +3,7 @@
 The chat model is asked only to join a short answer to a question of an unusual shape.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -13,7 +14,7 @@ from assistant.persona.language import answers
 from assistant.persona.language.filler import is_filler
 from assistant.persona.language.own_words import asks_for_writing, in_role_play, own_words
 from assistant.persona.language.statements import Statement, noted, statements
-from assistant.persona.language.words import content, sentence, tokens
+from assistant.persona.language.words import content, has_verb, sentence, tokens
 from assistant.persona.learn import ENTAILED, Learning
 from assistant.persona.secrets import holds_secret
 
@@ -21,6 +22,8 @@ from assistant.persona.secrets import holds_secret
 _FRAGMENT_TURNS = 3
 # A statement that code cut from the speaker's own words needs only to be more likely entailed than not.
 _OWN_WORDS_ENTAILED = 0.5
+
+_ITS_OWN = re.compile(r"(?:From now on,? )?I\b|[Mm]y (?:name|favou?rite)\b")
 
 _JOIN_PROMPT = (
     Message("system", "Join the question and its answer into one short sentence, spoken by the person who answered."),
@@ -42,10 +45,19 @@ def extract_facts(home: Home, turns: Sequence[Turn]) -> None:
         found = noted(turn.text) if turn.role == "note" else _asserted(home, turn, earlier, learning)
         fragment = [] if turn.role == "note" or not found else _fragment(earlier, learning)
         for number, statement in enumerate(found):
-            if not holds_secret(statement.text) and not holds_secret(statement.quote):
-                learning.add(turn, number, statement, fragment)
+            if safe := _without_secret(statement):
+                learning.add(turn, number, safe, fragment)
     finished = ("extract", [turn.id for turn in turns])
     home.store.write(learning.changed.values(), done=finished, unchanged=learning.relied_on)
+
+
+def _without_secret(statement: Statement) -> Statement | None:
+    """The statement, or as much of it as comes before a comma and a secret."""
+    if not (holds_secret(statement.text) or holds_secret(statement.quote)):
+        return statement
+    start, _, rest = statement.text.partition(", ")
+    clean = holds_secret(rest) and not holds_secret(start) and has_verb(start) and not is_filler(start)
+    return Statement(sentence(start), start, start) if clean else None
 
 
 def _asserted(home: Home, turn: Turn, earlier: list[Turn], learning: Learning) -> list[Statement]:
@@ -62,10 +74,13 @@ def _asserted(home: Home, turn: Turn, earlier: list[Turn], learning: Learning) -
     context = prompted.replace("my ", "that ").replace("My ", "That ").replace(" have ", " know ")
     found = statements(text, context, learning.acquaintances(turn.speaker), promises=turn.speaker == ASSISTANT)
     if turn.speaker == ASSISTANT:
-        found = _not_echoed(home, turn, found, said[-3:], learning)
+        # An assistant writes whole sentences, and most of them are about the user. Only its plain "I" is itself.
+        found = _not_echoed(home, turn, [s for s in found if _ITS_OWN.match(s.quote)], said[-3:], learning)
     verdicts = iter(home.models.nli().judge([(s.premise, s.text) for s in found if not _verbatim(s)]))
     verified = [s for s in found if _verbatim(s) or next(verdicts).entailment >= _OWN_WORDS_ENTAILED]
-    return [*_answered(home, prompted, text, verified), *verified] if prompted else verified
+    return (
+        [*_answered(home, prompted, text, verified), *verified] if prompted and turn.speaker != ASSISTANT else verified
+    )
 
 
 def _verbatim(statement: Statement) -> bool:

@@ -98,11 +98,10 @@ class Learning:
         old, new = read_claim(fact.text), read_claim(text)
         if not old.shares_subject(new) or old.event != new.event:
             return False
-        no_new_word = content(undated(text)) <= content(f"{old.text} {old.state}")
+        no_new_word = content(undated(text)) <= content(old.told)
         if not no_new_word and abs(len(old.words) - len(new.words)) > 1:
             return False
-        known = old.text if old.state == old.text else f"{old.text} {old.state}"
         nli = self._home.models.nli()
         # With words of its own, it must mean the same, not merely follow: "I love jazz" is more than "I love music".
-        pairs = [(known, new.text)] if no_new_word else [(known, new.text), (new.text, old.state)]
+        pairs = [(old.told, new.text)] if no_new_word else [(old.told, new.text), (new.text, old.state)]
         return all(nli.judge([pair])[0].entailment >= ENTAILED for pair in pairs)

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from assistant.core.records import Fact
 from assistant.memory.home import Home
-from assistant.persona.language.claim import ENDS, Claim
+from assistant.persona.language.change import ENDS
+from assistant.persona.language.claim import Claim
 
 # No one route finds enough: neighbours miss "I'm a nurse" for "I retired", and topics miss whatever no list names.
 _BY_ATTRIBUTE = 3

@@ -7,7 +7,7 @@ from assistant.core.records import Fact, Refinement, Strategy, Turn, derived_id
 from assistant.core.text import shorten
 from assistant.memory.home import Home
 from assistant.persona.arbiter import arbitrate, scored_choice
-from assistant.persona.evidence import Evidence, weigh
+from assistant.persona.evidence import Evidence, Inquiry, weigh
 from assistant.persona.graph import Edge, Graph, after, contradiction_graph, one_pass
 from assistant.persona.history import retire
 from assistant.persona.language.claim import Claim, read_claim
@@ -76,13 +76,17 @@ class Refiner:
         """Choose a strategy and carry it out. Returns the facts that it retired."""
         old, new = self._facts[edge[0]], self._facts[edge[1]]
         if always_ask:
-            # The ALL baseline puts every edge to the LLM, as in the paper. Its answer counts only as far as it has earned.
+            # The ALL baseline puts every edge to the LLM, as in the paper. The answer has only the say it has earned.
             scored_choice(self._home.models.chat(), old.text, new.text)
         if guesses := [fact for fact in (old, new) if fact.origin == "inferred"]:
             kept = new if guesses[0] is old else old
             return self._write(edge, evidence, "resolution", f"This guess does not fit “{kept.text}”", guesses[:1])
         passing = bool(old.expires_at or new.expires_at)
-        decision = decide(evidence, Circumstances(old.said_at, new.said_at, self._wording(new), passing), self._entails)
+        decision = decide(
+            evidence,
+            Circumstances(old.said_at, new.said_at, self._wording(new), passing),
+            Inquiry(self._home.models.nli()),
+        )
         if not decision.sure:
             decision = arbitrate(self._home, decision, old.text, new.text)
         if decision.strategy == "resolution" and _protected(old):
@@ -117,7 +121,7 @@ class Refiner:
         plain = [
             self._facts[id]
             for id, claim in zip(edge, (evidence.old, evidence.new), strict=True)
-            if not claim.circumstantial
+            if not claim.circumstance
         ]
         free = [fact for fact in plain if fact.origin == "stated" and fact.status == "current" and not _protected(fact)]
         rewritten = [
@@ -205,9 +209,6 @@ class Refiner:
             updated_at=now,
             pending=tuple(dict.fromkeys((*fact.pending, "refine"))),
         )
-
-    def _entails(self, premise: str, hypothesis: str) -> float:
-        return self._home.models.nli().judge([(premise, hypothesis)])[0].entailment
 
     def _wording(self, fact: Fact) -> str:
         turn = self._home.store.get(Turn, fact.sources[0]) if fact.sources else None

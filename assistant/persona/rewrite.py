@@ -1,4 +1,4 @@
-"""The chat model's rewording of refined facts, and the checks that it must pass. Failing them, the user's words stay."""
+"""The chat model's rewording of refined facts, and the checks that it must pass. Failing them, their own words stay."""
 
 import re
 
@@ -64,7 +64,7 @@ def qualified(models: Models, fact: str, dialogue: str) -> str | None:
         or is_filler(text)
     ):
         return None
-    if not read_claim(text).circumstantial:
+    if not read_claim(text).circumstance:
         return None
     return text if models.nli().judge([(dialogue, text)])[0].entailment >= ENTAILED else None
 

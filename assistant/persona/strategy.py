@@ -1,35 +1,28 @@
 """Choosing what to do about two stated facts that NLI has joined with an edge.
 
-NLI can't decide this: it scores a dog against a cat as high as a real change of address. So the wording, the kind
-of attribute and the dates are weighed with it, strongest evidence first.
+A contradiction score can't decide this: a dog against a cat scores as high as a real change of address. So the
+wording, the kind of attribute, the dates and a few sharper questions to NLI are weighed, strongest evidence first.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from assistant.persona.evidence import Evidence
-from assistant.persona.language.claim import ADDS, CORRECTS, ENDS, REPLACES, TOPIC_HOLDS, Claim, topics_of
+from assistant.persona.evidence import Evidence, Inquiry
+from assistant.persona.language.change import ACQUIRES, ADDS, CORRECTS, ENDS, HINTS, PILES_UP, REPLACES
+from assistant.persona.language.claim import Claim
 from assistant.persona.language.dates import is_past_tense
-from assistant.persona.language.words import content, numbers, pattern
 from assistant.persona.nominate import departs
 
 Choice = Literal["resolution", "disambiguation", "preservation"]
 
 _LIKELY = 0.5
 _SURE = 0.9
+# "I still ..." was contradicted this firmly by four in five real changes, and by none of 69 unrelated ones.
+_RULED_OUT = 0.99
 # Few things change within the hour. Two values given that close together are more often both true.
 _ONE_SITTING = timedelta(hours=1)
-_OF_CHANGE = content(
-    "quit stop give sell cancel leave drop lose finish end switch change replace trade swap move become now altogether"
-)
-_FEELINGS = content("hate dislike stand bear detest loathe adore prefer fan big huge mind")
-_WEAK_WORDS = ("now", "again", "these days", "nowadays", "actually", "turns out", "wrong")
 _NEVER_TWO = ("home", "age", "weight", "partner", "diet")
-_PILES_UP = pattern(
-    r"(?:have|has|own|keep|collect|speak|know|can|like|love|enjoy|hate|am (?:allergic|into|interested|learning)|is allergic|grow)s?\b"
-)
 
 
 @dataclass(frozen=True)
@@ -47,16 +40,12 @@ class Circumstances:
     old_at: datetime
     new_at: datetime
     wording: str
-    """The sentences around the newer fact, where words of change often stand."""
+    """The words around the newer fact, where a change is often announced."""
     passing: bool
     """Whether either fact is a mood, a trip or a plan."""
 
 
-Entails = Callable[[str, str], float]
-
-
-def decide(evidence: Evidence, around: Circumstances, entails: Entails) -> Decision:
-    """`entails` puts a further question to NLI; few pairs need one."""
+def decide(evidence: Evidence, around: Circumstances, ask: Inquiry) -> Decision:
     old, new = evidence.old, evidence.new
     corrects = bool(CORRECTS.search(around.wording))
     if around.passing:
@@ -65,131 +54,141 @@ def decide(evidence: Evidence, around: Circumstances, entails: Entails) -> Decis
         if departs(new, old) and not old.event:
             return Decision("resolution", "The newer one says that who or what the older one is about is gone.")
         return Decision("preservation", "They are about different people.")
-    if old.event and not (corrects and _mutual(evidence) and _shared(old, new)):
+    if old.event and not (corrects and evidence.mutual >= _LIKELY and evidence.shared):
         return Decision("preservation", "The older one tells of something that happened, which stays true.")
-    if why := _ended(evidence, entails):
+    if why := _ended(evidence, ask):
         return Decision("resolution", why)
-    if ADDS.search(around.wording) and not new.negative and new.attribute not in _NEVER_TWO:
+    if ADDS.search(around.wording) and old.negative == new.negative and new.attribute not in _NEVER_TWO:
         return Decision("preservation", "The newer one was said as an addition.")
-    marked = REPLACES.search(new.text) or REPLACES.search(around.wording) or CORRECTS.search(around.wording)
+    marked = corrects or bool(REPLACES.search(around.wording) or HINTS.search(around.wording))
     if old.attribute and old.attribute == new.attribute:
         if marked or is_past_tense(new.text) or around.new_at - around.old_at > _ONE_SITTING:
-            why = f"{_named(new.attribute)} one value at a time, and the newer one gives another."
+            why = f"{_named(new.attribute)} has one value at a time, and the newer one gives another."
             return Decision("resolution", why, corrects=corrects)
         return Decision("preservation", "They give two values for one thing, in one sitting.", sure=False)
-    if new.circumstantial and not old.circumstantial and not marked:
+    if new.circumstance and new.circumstance != old.circumstance and not (marked or is_past_tense(new.text)):
         return Decision("disambiguation", "The newer one is about particular circumstances, so both can hold.")
-    if why := _reversed(evidence) or (marked and _replaced(evidence, marked[0].lower(), entails)):
+    if why := _reversed(evidence) or _replaced(evidence, around.wording, marked, ask):
         return Decision("resolution", why, corrects=corrects)
-    if old.circumstantial != new.circumstantial:
+    if old.circumstance != new.circumstance:
         return Decision("disambiguation", "One of them is about particular circumstances, so both can hold.")
-    if _in_doubt(evidence, entails):
+    if _in_doubt(evidence, ask):
         return Decision("preservation", "They seem to conflict, but nothing says which one holds.", sure=False)
     return Decision("preservation", "Both can be true of one person at once.")
 
 
-def _ended(evidence: Evidence, entails: Entails) -> str | None:
+def _ended(evidence: Evidence, ask: Inquiry) -> str | None:
     """Why the newer fact ends the older, or starts afresh after the ending that the older tells of."""
     old, new = evidence.old, evidence.new
-    if new.ends_topic in old.topics and not old.ends_topic and _within(old, new.ends_topic, entails):
+    if new.ends_topic in old.topics and not old.ends_topic and ask.within(old, new.ends_topic):
         return "The newer one tells of an ending that the older one can't outlast."
-    if old.ends_topic and not new.ends_topic and old.ends_topic in new.topics and _within(new, old.ends_topic, entails):
+    if old.ends_topic in new.topics and not new.ends_topic and ask.within(new, old.ends_topic):
         return "The newer one tells of a new start, after the ending in the older one."
-    if evidence.names_what_it_replaces and (
-        _mutual(evidence) or not _PILES_UP.match(old.predicate) or old.verb == "have"
-    ):
+    if evidence.names_what_it_replaces and (evidence.mutual >= _LIKELY or old.verb not in ("like", "love", "enjoy")):
         return "The newer one names what it replaces."
     ending = ENDS.search(new.text)
-    if not ending or ENDS.search(old.text) or (new.circumstantial and not _same_matter(old, new)):
+    if not ending or ENDS.search(old.text) or (new.circumstance and not evidence.same_matter):
         return None
-    ours, theirs = _matter(old), _matter(new)
     # What ended must be what the older fact names: selling the red bike leaves the blue one.
-    named = bool(ours & theirs) and (
-        theirs <= ours or ours <= theirs or evidence.ceased >= _LIKELY or evidence.forward >= _SURE
-    )
-    implied = evidence.ceased >= _SURE or (
-        old.topics & new.topics
-        and (evidence.ceased >= _LIKELY or _mutual(evidence, _SURE))
-        and not theirs - _vocabulary(new)
-    )
-    return f"“{ending[0]}” says that the older one has ended." if named or implied else None
+    if evidence.shared:
+        over = evidence.same_matter or old.matter <= new.matter or evidence.ceased >= _SURE
+        over = over or (not _rivals(old, new) and (evidence.forward >= _RULED_OUT or ask.rules_out(old, new) >= _SURE))
+    else:
+        over = bool(old.topics & new.topics or evidence.ceased >= _SURE) and not _rivals(old, new)
+        over = over and ask.rules_out(old, new) >= _RULED_OUT
+    return f"“{ending[0]}” says that the older one has ended." if over else None
 
 
 def _reversed(evidence: Evidence) -> str | None:
     old, new = evidence.old, evidence.new
-    if not _same_matter(old, new):
-        return None
-    if old.negative != new.negative or (ENDS.search(old.text) and not ENDS.search(new.text) and not new.event):
+    resumed = ENDS.search(old.text) and not ENDS.search(new.text) and not new.event
+    if evidence.same_matter and (old.negative != new.negative or resumed):
         return "The newer one says the opposite about the same thing."
-    if numbers(old.text) and numbers(new.text) - numbers(old.text) and not new.event and old.verb == new.verb:
+    if evidence.recounts:
         return "The newer one gives another number for the same thing."
     return None
 
 
-def _replaced(evidence: Evidence, word: str, entails: Entails) -> str | None:
-    """A word of change counts only where the two facts are about the same matter: people change one thing at a time."""
+def _replaced(evidence: Evidence, wording: str, marked: bool, ask: Inquiry) -> str | None:
+    """A change must be announced, and must rule the older fact out: people change one thing at a time."""
     old, new = evidence.old, evidence.new
-    weak, ceased = word in _WEAK_WORDS, evidence.ceased
-    if new.event and weak:
+    outright = REPLACES.search(wording) or CORRECTS.search(wording)
+    related = bool(evidence.shared or old.topics & new.topics)
+    if not outright and not old.negative and not new.negative:
+        # Getting a cat does not replace a dog, and taking up the drums does not end the cello.
+        if PILES_UP.match(old.predicate) and (new.many_valued or ACQUIRES.match(new.predicate)):
+            return None
+        if ACQUIRES.match(new.predicate) and not related:
+            return None
+    if not evidence.shared and not _alike(evidence, ask):
         return None
-    if weak and old.many_valued and (new.many_valued or old.verb == new.verb) and _PILES_UP.match(old.predicate):
-        # "Now" alone does not make a cat replace a dog, though it makes five hens replace three.
-        counted = _shared(old, new) and numbers(old.text) and numbers(new.text)
-        fits = bool(counted or (_shared(old, new) and (ceased >= _SURE or old.negative != new.negative)))
-    elif _shared(old, new) or (old.verb == new.verb and old.verb not in ("be", "have", "")):
-        fits = ceased >= _LIKELY or _mutual(evidence, _SURE)
-    elif "work" in old.topics & new.topics and old.attribute != "employer" and new.attribute != "employer":
-        fits = _mutual(evidence) and _within(old, "work", entails) and _within(new, "work", entails)
-    elif old.topics & new.topics:
-        fits = ceased >= _LIKELY and word != "promoted"
-    else:
-        fits = max(ceased, evidence.forward if not weak else 0) >= _LIKELY and _is_about(new, old, entails)
-    return f"“{word}” marks a change, and the two can't both hold." if fits else None
+    if not (marked or _implies_change(evidence, wording, ask)):
+        return None
+    needed = (
+        _SURE
+        if evidence.shared or (related and evidence.ceased >= _SURE) or (outright and old.verb == new.verb)
+        else _RULED_OUT
+    )
+    return (
+        "The newer one tells of a change, and the two can't both hold." if ask.rules_out(old, new) >= needed else None
+    )
 
 
-def _in_doubt(evidence: Evidence, entails: Entails) -> bool:
+def _implies_change(evidence: Evidence, wording: str, ask: Inquiry) -> bool:
+    """Whether a change is told of, though with none of the usual words."""
     old, new = evidence.old, evidence.new
-    if not _mutual(evidence, _SURE) or new.event or (old.many_valued and new.many_valued):
+    if (old.negative and ACQUIRES.match(new.predicate)) or (evidence.shared and _answers(evidence)):
+        return True
+    return bool(evidence.shared or is_past_tense(new.text) or is_past_tense(wording)) and ask.announces_change(wording)
+
+
+def _answers(evidence: Evidence) -> bool:
+    """Whether the newer is an event, or a plain denial, that NLI is sure puts an end to the older."""
+    old, new = evidence.old, evidence.new
+    overtakes = is_past_tense(new.text) and evidence.ceased >= _SURE and not PILES_UP.match(old.predicate)
+    denies = (
+        old.negative != new.negative
+        and evidence.mutual >= _RULED_OUT
+        and len(old.matter - new.matter) <= (new.negative)
+    )
+    return overtakes or (denies and (new.negative or old.verb == "don"))
+
+
+def _alike(evidence: Evidence, ask: Inquiry) -> bool:
+    """Whether facts with no word in common could be two answers to one question."""
+    old, new = evidence.old, evidence.new
+    if old.attribute and new.attribute:
+        return evidence.ceased >= _LIKELY and (old.attribute, new.attribute) != ("employer", "role")
+    if "work" in old.topics & new.topics and not old.attribute.startswith("my "):
+        same_side = (old.attribute == "employer") == (new.attribute == "employer")
+        studies = "study" in old.topics - new.topics
+        return (
+            not studies
+            and (same_side or evidence.ceased >= _LIKELY)
+            and ask.within(old, "work") == ask.within(new, "work")
+        )
+    return not (old.topics and new.topics) or bool(old.topics & new.topics)
+
+
+def _rivals(old: Claim, new: Claim) -> bool:
+    """Whether each names its own thing of one kind, as a red bike and a blue bike do."""
+    things = new.matter - old.matter
+    return bool(
+        PILES_UP.match(old.predicate) and old.matter - new.matter and things and len(new.matter) <= len(old.matter) + 1
+    )
+
+
+def _in_doubt(evidence: Evidence, ask: Inquiry) -> bool:
+    old, new = evidence.old, evidence.new
+    if evidence.mutual < _SURE or new.event or (old.many_valued and new.many_valued and old.negative == new.negative):
         return False
     if "work" in old.topics & new.topics:
-        alike = (old.attribute == "employer") == (new.attribute == "employer")
-        return alike and old.verb == new.verb and _within(old, "work", entails) and _within(new, "work", entails)
-    return bool(old.topics & new.topics or (_shared(old, new) and _same_matter(old, new)))
-
-
-def _within(claim: Claim, topic: str, entails: Entails) -> bool:
-    by_attribute = topic == "work" and claim.attribute in ("employer", "role")
-    return by_attribute or entails(claim.state, claim.about(TOPIC_HOLDS[topic])) >= _LIKELY
-
-
-def _is_about(new: Claim, old: Claim, entails: Entails) -> bool:
-    """Whether "I switched to an iPhone" concerns "my phone", with which it shares no word."""
-    return old.attribute.startswith("my ") and entails(new.text, f"This is about a {old.attribute[3:]}.") >= _LIKELY
-
-
-def _mutual(evidence: Evidence, least: float = _LIKELY) -> bool:
-    return min(evidence.forward, evidence.backward) >= least
-
-
-def _matter(claim: Claim) -> frozenset[str]:
-    """What it is about, without the words for change, feeling or amount."""
-    return frozenset(word for word in claim.words if not numbers(word)) - _OF_CHANGE - _FEELINGS
-
-
-def _shared(old: Claim, new: Claim) -> frozenset[str]:
-    return _matter(old) & _matter(new)
-
-
-def _same_matter(old: Claim, new: Claim) -> bool:
-    """Whether the newer is about the older one's object, with nothing that narrows it."""
-    return bool(_matter(new)) and _matter(new) <= _matter(old)
-
-
-def _vocabulary(claim: Claim) -> frozenset[str]:
-    return frozenset(word for word in claim.words if topics_of(word))
+        same_side = (old.attribute == "employer") == (new.attribute == "employer")
+        return same_side and old.verb == new.verb and ask.within(old, "work") and ask.within(new, "work")
+    return bool(old.topics & new.topics or evidence.same_matter) and ask.rules_out(old, new) >= _RULED_OUT
 
 
 def _named(attribute: str) -> str:
     names = {"partner": "relationship", "born": "date of birth", "role": "job", "dwelling": "home", "pay": "salary"}
     name = names.get(attribute, attribute)
-    return "What they both name has" if name.startswith("my ") else f"{'An' if name[0] in 'aeiou' else 'A'} {name} has"
+    return "What they both name" if name.startswith("my ") else f"{'An' if name[0] in 'aeiou' else 'A'} {name}"

@@ -72,11 +72,8 @@ def as_sentence(relation: str, tail: str) -> str | None:
     ):
         return None  # cut short
     if relation.endswith(("Attr", "React")):
-        if (
-            "ADJ" not in classes(first)
-            and "VBN" not in verb_forms(first)
-            and first not in ("a", "an", "very", "like", "more", "well")
-        ):
+        quality = tail.split()[-1]
+        if len(tail.split()) > 2 or first in ("a", "an") or not ("ADJ" in classes(quality) or "VBN" in verb_forms(quality)):
             return None
     elif not verb_forms(first) and first not in ("is", "are", "can", "will", "not"):
         return None

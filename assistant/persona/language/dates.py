@@ -42,7 +42,7 @@ MOOD = pattern(
     _BE
     + " "
     + either(
-        "tired exhausted sleepy knackered shattered drained hungry starving thirsty bored sad down upset angry annoyed furious"
+        "tired exhausted sleepy knackered shattered drained hungry starving thirsty bored sad down(?!_to) upset angry annoyed furious"
         " frustrated grumpy cranky stressed nervous worried overwhelmed excited thrilled happy miserable ill sick unwell"
         " gutted chuffed relieved devastated heartbroken stoked pumped shocked surprised impressed hungover cold hot busy late awful terrible rubbish low meh better great good wiped fed_up jet-?lagged swamped"
         r" in_an?_\w+_mood anxious(?=_about|\W*$) lonely"
@@ -65,7 +65,7 @@ _PLAN = pattern(
 )
 _LASTING = pattern(
     r"\b(?:every|each|always|usually|never|birthday|anniversary|allerg\w+|favou?rite|best|record|new|no longer|any ?more|"
-    rf"start(?:ed)?|as of|sober|since|now(?<!right now))\b|\b(?:I'm|I am|is|turn|turns) \d+\b"
+    r"start(?:ed)?|as of|sober|since|now(?<!right now))\b|\b(?:I'm|I am|is|turn|turns) \d+\b"
 )
 
 

@@ -2,14 +2,14 @@
 
 import re
 
-from assistant.persona.language.own_words import QUOTED
 from assistant.persona.language.dates import FUTURE
+from assistant.persona.language.own_words import QUOTED
 from assistant.persona.language.words import ADVERB, AUXILIARY, content, either, pattern, tokens, verb_forms
 
 # Longer than this is a story, not a fact. The turn itself can still be recalled.
 MOST_WORDS = 45
 
-_I = rf"^(?:I|we)(?:'m|'re|'ve| am| are| was| were| have| had)?(?: (?:{ADVERB}|been|so|very|quite|pretty|a bit|not|don't|didn't|can't|can|did|haven't))*"
+_I = rf"(?:^|^[^,]{{1,30}}, )(?:I|we)(?:'m|'re|'ve| am| are| was| were| have| had)?(?: (?:{ADVERB}|been|so|very|quite|pretty|a bit|not|don't|didn't|can't|can|did|haven't))*"
 _ABOUT_THE_TALK = pattern(
     _I
     + " "
@@ -20,10 +20,10 @@ _ABOUT_THE_TALK = pattern(
         r" forgot forget remember(?!_(?:when|\w+ing)) recall(?!_when) believe(?!_in) feel_like take_it get_(?:it|that|what|why|how)"
         r" sorry glad sure curious confused lost(?!_\w) stuck kidding joking ready done(?=\W*$) here back(?!_(?:to|on|at|in|from)) all_set"
         r" (?:doing_)?(?:good|fine|ok|okay|well|great|alright)(?!_(?:at|with)) happy_to grateful thankful afraid(?!_of)"
-        r" consider(?:ing|ed)? tempted leaning debating dream(?:ing)?_(?:of|about) want(?:s|ed|ing)? need(?:ed)?(?!.*\b(?:every|daily|glasses|wheelchair)\b)"
+        r" consider(?:ing|ed)? tempted leaning debating dream(?:ing)?_(?:of|about) want(?:s|ed|ing)? need(?:ed)?(?!.*\b(?:every|daily|glasses|wheelchair|when(?:ever)?_I|to_(?:sleep|focus|function|concentrate))\b)"
         r" (?:have_)?(?:no|an?y?|another|one|some|a_few|two)_(?:\w+_)?(?:questions?|ideas?|clue|requests?|favou?r|thoughts?|feeling|doubt)"
-        r" (?:like|love)_(?:the_(?:idea|sound|way|suggestion|tip)|how|what) promise swear recommend suggest advise care(?!_(?:for|about)) mind wait"
-        r" looking_forward(?!_to_(?:my|our)) tell look_(?:into|forward) free(?=\W*$) unclear unsure (?:excited|eager|keen)_to_(?:try|see|start|get|hear|learn|check|explore|put)"
+        r" (?:like|love)_(?:the_(?:idea|sound|way|suggestion|tip|reminder|advice|plan)|how|what) promise swear recommend suggest advise care(?!_(?:for|about)) mind wait"
+        r" meaning_to_(?:ask|say|tell|mention) had_(?:a|the)_chance(?=\W*$) (?:thrilled|happy|delighted|pleased)_(?:to|that|I) (?:can_)?work_together looking_forward(?!_to_(?:my|our)) tell look_(?:into|forward) free(?=\W*$) unclear unsure (?:excited|eager|keen)_to_(?:try|see|start|get|hear|learn|check|explore|put)"
         r" (?:particularly_)?interested_in_(?:exploring|trying) getting_(?:a_bit_)?(?:worried|confused)"
         r" (?:looking|searching|open)_(?:for|to)\b.*\b(?:ideas?|advice|tips?|help|suggestions?|recommendations?|ways?|information|something|inspiration|options?|resources|some)"
         r" trying_to_(?:decide|figure|understand|find|think|remember|get_(?:a_sense|an_idea|some|this))"
@@ -45,7 +45,7 @@ _INTENTION = pattern(
 _THE_MACHINE = pattern(
     r"\b(?:error|exception|traceback|stack trace|bug|typo|this (?:code|function|script|file|query))s?\b"
     r"|^my (?:\w+ )?(?:code|script|function|program|query|build|tests?|output|regex|loop|variable|array|answer)\b"
-    r"|\b(?:as an ai|language model|an ai\b|access to|my (?:training|knowledge|previous|last) (?:data|cutoff|response|answer|message))"
+    r"|\b(?:as an ai|language model|(?:an|digital) ai\b|ai assistant|(?:don't|not) have (?:\w+ )?information|access to|my (?:training|knowledge|previous|last) (?:data|cutoff|response|answer|message))"
 )
 _LISTENER = pattern(r"\b(?:you|your|yours|u|ur)\b")
 _POINTER = pattern(

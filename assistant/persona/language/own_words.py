@@ -46,11 +46,12 @@ _OPENING = r"(?:^|(?<=[.!?\n,:]))\s*(?:(?:ok(?:ay)?|now|so|please|just|can you|c
 _GAME = pattern(
     rf"{_OPENING}(?:pretend\b|role-?\s?play\b|let'?s (?:pretend|role-?\s?play|play|act|improvise|do (?:a|some) role))"
     r"|\b(?:stay|remain) in character\b|\byou(?:'ll| will)? (?:be|play) (?:the|a|an|my)\b.{0,80}\bi(?:'ll| will)? (?:be|play|am)\b"
+    r"|\bi(?:'m| am|'ll be) (?:the|a|an|your)\b[^.!?]{0,60}\band you(?:'re| are|'ll be) (?:the|a|an|my)\b"
     r"|\b(?:you're|you are|act as) (?:the|a|an|my)\b.{0,80}\bi(?:'m| am|'ll be| will be) (?:your|the)\b"
 )
 _SUPPOSITION = pattern(
     rf"{_OPENING}(?:imagine|suppose|supposing|assume|assuming|(?:let'?s )?say(?= (?:that )?(?:i|my|we)\b)|hypothetically|what if"
-    r"|for the sake of|in (?:my|this|the|our) (?:\w+ )?(?:story|novel|game|campaign|dream|screenplay|scenario|fanfic)"
+    r"|for the sake of|(?:in|for) (?:this|our) (?:\w+ )?(?:game|scene|exercise|role-?play)|in (?:my|this|the|our) (?:\w+ )?(?:story|novel|game|campaign|dream|screenplay|scenario|fanfic)"
     r"|my (?:\S+ )?(?:character|protagonist|narrator))\b"
     r"|\b(?:from the (?:perspective|point of view|pov) of|in the voice of|in the first person|i dream(?:t|ed))\b"
 )

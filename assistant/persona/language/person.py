@@ -4,6 +4,7 @@ import re
 
 from assistant.persona.language.words import (
     ADVERB,
+    AUXILIARY,
     BEING,
     MEN,
     NAME,
@@ -16,6 +17,7 @@ from assistant.persona.language.words import (
     inflect,
     is_past,
     pattern,
+    tokens,
     verb_forms,
 )
 
@@ -43,12 +45,16 @@ _NOT_A_ROLE = pattern(
     r"\b(?:same|not|over|right|in|out|nothing|it|is|are|all|new|hot|cold|late|raining|help|look|start|click|stop|good|fine|problem|issue|question)\b"
 )
 _ROLE = pattern(
-    rf"^(?:speaking )?(?:as|being) (an? (?!(?:result|matter|rule|side|follow|start|first step|bonus|treat|reminder|test|joke|gift|child|kid|teen\w*|list|table|example|alternative|aside|ai)\b)"
+    r"^(?:speaking )?(?:as|being) (an? (?!(?:result|matter|rule|side|follow|start|first step|bonus|treat|reminder|test|joke|gift|child|kid|teen\w*|list|table|example|alternative|aside|ai)\b)"
     r"[^,]+?|someone (?:who|with) [^,]+?)(?:,|$| (?=I\b|what\b|how\b|which\b|should\b|can\b))"
 )
 _BEING_SO = pattern(r"^being (?!honest|frank|serious|fair|realistic|able)(.+)")
 _PRAISE = pattern(
     r"^((?!option|step|number|answer|everything|life|today)[\w-]+(?: [\w-]+)?) (?:is|are) (?:so |really |just )?(?:the (?:best|worst)|amazing|awesome|delicious|disgusting|gross)$"
+)
+_SELF_PORTRAIT = pattern(
+    r"(?:(?:single|new|first-time|stay-at-home|retired|full-time|part-time|working|total|complete|absolute|lifelong|longtime|recovering|former|\w+[- ]year)"
+    r" (?:\w+ )?(?:mum|mom|dad|parent|student|beginner|newbie|nurse|vegan|\w{3,}(?:er|ist|ian)))(?: of \w+| with [\w ]+)?|(?:mum|mom|dad|mother|father|parent) (?:of|to) [\w -]+"
 )
 _HEADLINE = pattern(r"^(new [^:,]+?)(?::|,| -) (?=\S)(?!I\b)")
 _CALL_ME = pattern(
@@ -62,6 +68,8 @@ def with_subject(clause: str) -> str | None:
         return f"I like to be called {found[1].strip(',')}"
     if found := _ROLE.match(clause):
         return f"I'm {found[1]}"
+    if _SELF_PORTRAIT.fullmatch(clause) and not re.search(r"(?i)\b(?:my|the|your|hi|hey|dear|thanks)\b", clause):
+        return f"I'm {_with_article(_lowered(clause))}"
     if found := re.match(r"(?i)no more (\w+ing\b.*?)(?: for (?:me|us))?$", clause):
         return f"I'm no longer {found[1]}"
     if (found := _BEING_SO.match(clause)) and not has_verb(clause):
@@ -81,7 +89,7 @@ def with_subject(clause: str) -> str | None:
     if (found := _PRAISE.match(clause)) and content(found[1].split()[0]):
         return f"I think {_lowered(clause)}"
     if re.match(
-        rf"(?i)(?:just|usually|mostly|normally|also) (?!do |let |make |keep |give |tell |use |say |want |need )\w+ (?:my|to|at)\b",
+        r"(?i)(?:just|usually|mostly|normally|also) (?!like |do |let |make |keep |give |tell |use |say |want |need )\w+ (?:my|to|at)\b",
         clause,
     ) and "VB" in verb_forms(clause.split()[1]):
         return f"I {_lowered(clause)}"
@@ -108,14 +116,17 @@ def with_subject(clause: str) -> str | None:
     if is_past(verb):
         passive = re.match(r"(?:diagnosed|promoted|laid off|raised|accepted into)\b", verb + rest)
         return f"I {'was ' * bool(passive)}{_lowered(clause)}"
-    if (
-        "VBG" not in verb_forms(verb)
-        or verb == "being"
-        or "ADJ" in classes(verb)
-        or verb_forms(rest.split()[0]) == {"VBD", "VBN"}
-    ):
-        return None
-    return f"I'm {_lowered(clause)}"
+    ongoing = "VBG" in verb_forms(verb) and verb != "being" and "ADJ" not in classes(verb)
+    return f"I'm {_lowered(clause)}" if ongoing and not _has_predicate(rest) else None
+
+
+def _has_predicate(rest: str) -> bool:
+    """Whether a verb follows, so that an opening "-ing" is a subject: "Choosing a tree requires care"."""
+    words = tokens(re.split(r"\b(?:I|we|that|which|who|when|because)\b", rest)[0])
+    only_verbs = [word for word in words if classes(word).keys() == {"VERB"}]
+    return any(re.fullmatch(AUXILIARY, word) for word in words) or any(
+        verb_forms(word) & {"VBZ", "VBD"} for word in only_verbs
+    )
 
 
 def from_note(note: str) -> str:
@@ -183,5 +194,5 @@ def _lowered(text: str) -> str:
 
 
 def _with_article(role: str) -> str:
-    known = classes(role.split()[-1])
+    known = classes(role.split(" of ")[0].split()[-1])
     return role if "ADJ" in known and "NOUN" not in known else f"{'an' if role[0] in 'aeiou' else 'a'} {role}"

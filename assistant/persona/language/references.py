@@ -17,6 +17,9 @@ _INTRODUCED = pattern(
 _BELONGING = pattern(
     rf"\bmy (?:(?:new|older|younger|little|big|two|three) )?((?:wife|husband|partner|(?:girl|boy)friend|(?:grand)?(?:son|daughter|kid)s?|(?:grand)?children|(?:sister|brother)s?|{PET}|car|truck|garden|farm|boat|job|wheelchair|hearing aids?|pacemaker|insulin pump|inhaler))\b(?![ -](?:in-law|interview|search))"
 )
+_OPINION = r"(?:love|like|hate|enjoy|adore|dislike|prefer|stand|eat|drink|play)s?"
+_APPOSITION = pattern(rf"\bmy ((?:new |current )?(?!{BEING}\b)[a-z]+), ({NAME}(?: {NAME})*)(?=,|$)")
+_NOT_THEM = pattern(rf",| (?:from|at|in|of|next door|me|you|I|my|an?|the|{NAME})\b")
 _PLACE = pattern(rf"\b(?:in|from|to|near|around|at) ({NAME}(?: {NAME})*)")
 _THING = pattern(
     rf"\b(?:my|your|(?:have|own|bought|got) an?) ((?:new |old )?(?!{BEING}\b)[\w-]+)(?=[,.?!]| (?:is|was|has|and|for|but)\b)"
@@ -54,6 +57,8 @@ def introductions(clause: str) -> list[str]:
 
 def belongings(clause: str) -> list[str]:
     """What a remark takes for granted: "it's my husband's turn" tells of a husband."""
+    if named := _APPOSITION.search(clause):
+        return [f"My {named[1]} is {named[2]}"]
     found = [match[1].lower() for match in _BELONGING.finditer(clause)]
     return [
         f"I have {'' if re.search(r'[^s]s$|children$', kind) else 'an ' if kind[0] in 'aeiou' else 'a '}{kind}"
@@ -65,12 +70,8 @@ def resolved(clause: str, before: str, known: Mapping[str, str]) -> str:
     """The clause with its subject, or a lone "it", spelled out from the words `before` it."""
     for subject in (r"(?:the )?(\w+ \w+)", r"(?:the )?(\w+)"):
         found = re.match(subject, clause, re.IGNORECASE)
-        if (
-            found
-            and found[1].lower() in known
-            and has_verb(clause)
-            and not re.match(r"\S+ (?:me|you|I|my|a|the)\b", clause)
-        ):
+        # "Sam from work" and "Sam Patel" may be another Sam; "Mark my words" is nobody.
+        if found and found[1].lower() in known and has_verb(clause) and not _NOT_THEM.match(clause[found.end() :]):
             return known[found[1].lower()] + clause[found.end() :]
     if found := re.fullmatch(
         r"(?i)(?:that's|that is|which is) where (I (?:live|work|grew up|was born))(?: now)?", clause
@@ -90,8 +91,11 @@ def resolved(clause: str, before: str, known: Mapping[str, str]) -> str:
         perfect = found["next"] in ("been", "got", "had", "gone", "moved", "started")
         verb = {"'s": " has" if perfect else " is", "'re": " are", "'ve": " have"}.get(found["short"], "")
         return who + verb + clause[found.end() :]
-    if found := re.match(rf"(?i)((?:I|we)(?:'ve)? (?:{ADVERB} )*\w+ )(it|him|her|them)\b(?! \w+ing)", clause):
+    if found := re.match(rf"(?i)((?:I|we)(?:'ve)? (?:{ADVERB} |don't |can't )*\w+ )(it|him|her|them)\b(?! \w+ing)", clause):
         things = set(_THING.findall(before))
+        opinion = re.search(rf"\b{_OPINION} ((?:[\w-]+ ){{0,2}}[\w-]+)[.,]?\s*$", before)
+        if opinion and re.search(rf"{_OPINION} $", found[1]) and found[2] in ("it", "them"):
+            return f"{found[1]}{opinion[1]}{clause[found.end() :]}"
         what = _someone(found[2], before) if found[2] != "it" else f"my {things.pop()}" if len(things) == 1 else None
         if what and (
             found[2] != "her"

@@ -12,6 +12,7 @@ from assistant.persona.language.person import from_note, with_subject
 from assistant.persona.language.references import belongings, introductions, resolved
 from assistant.persona.language.words import (
     ADVERB,
+    NAME,
     content,
     either,
     has_verb,
@@ -157,7 +158,9 @@ def _continued(first: str, clause: Clause) -> str | None:
         or _PERSONAL.search(clause.text)
         or re.search(r"\b(?:now|any ?more|no longer)\b", clause.text)
     )
-    leans = dangles(clause.text) and not re.match(r"(?i)that|this|there", clause.text)
+    leans = (
+        dangles(clause.text) or re.search(r"\b(?:s?he|it|they)(?:'s|'re| is| are)\b", clause.text)
+    ) and not re.match(r"(?i)that|this|there", clause.text)
     return text if personal and adds and leans and is_context(clause.text) and len(text.split()) <= MOST_WORDS else None
 
 
@@ -202,6 +205,8 @@ def _statement(
             return None
         text = resolved(restored, before, known)
     text = re.sub(rf"(?i)^((?:{ADVERB} )+)(I(?:'m|'ve)?) ", lambda m: f"{m[2]} {m[1].lower()}", text)
+    # The "not Y" of a correction would keep the wrong value in view.
+    text = re.sub(rf"(?<=\w), not (?:{NAME}|\d+)$", "", text)
     return None if is_filler(text) else text
 
 
@@ -213,7 +218,7 @@ def _is_personal(clause: str) -> bool:
         r"\w+ (?:me|my|an?|the|this|that|us|what|how|it|up|out|some|in|to|like|as|\d+)\b", clause
     )
     return not order and not re.match(
-        r"(?i)(?:that|this|here|there|what|how|why|thanks?|sorry|glad|not sure|no idea|never thought|let|please|just)\b",
+        r"(?i)(?:that|this|here|there|what|how|why|thanks?|sorry|glad|not sure|no idea|never thought|let|please|just|all)\b",
         clause,
     )
 
