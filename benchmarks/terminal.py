@@ -66,7 +66,7 @@ def watch_reply(terminal, app):
     """Seconds and CPU seconds (the app's, its child's) from the first token shown to the last."""
     (child,) = app.children()
     frames = []
-    while not frames or TURN_ENDED not in frames[-1][0]:
+    while TURN_ENDED not in "".join(frame[0] for frame in frames[-2:]):
         frames.append((terminal.read_nonblocking(1 << 16, 300), time.perf_counter(), cpu(app), cpu(child)))
     # Replayed afterwards, so as not to compete with the model.
     screen = pyte.Screen(COLUMNS, ROWS)
