@@ -14,13 +14,17 @@ class Evaluation:
 EVALUATIONS = {
     "extraction": Evaluation("extraction", "Facts found in Multi-Session Chat, against its human personas."),
     "memory": Evaluation("memory", "What is believed after short scenarios. Needs no data.", ("facts", "expand")),
+    "msc": Evaluation("msc", "The Caffeine experiment: replies and LLM calls, by policy.", ("replies", "calls")),
+    "atomic": Evaluation("atomic", "The expander's inferences against ATOMIC's, beside COMET-BART's."),
     "locomo": Evaluation("locomo", "Evidence turns recalled from long conversations.", ("recall", "abstention")),
     "longmemeval": Evaluation(
         "longmemeval", "Evidence conversations recalled, and answers.", ("recall", "abstention", "answers", "careful")
     ),
     "prefeval": Evaluation("prefeval", "Stated preferences that reach the prompt.", ("prompt", "choice")),
     "routing": Evaluation(
-        "routing", "The dialogue chosen for a message. Its first part needs no data.", ("labelled", "longmemeval", "msc")
+        "routing",
+        "The dialogue chosen for a message. Its first part needs no data.",
+        ("labelled", "longmemeval", "msc"),
     ),
     "reminders": Evaluation("reminders", "Reminders stored with the right time and text. Needs no data."),
     "clarifying": Evaluation("clarifying", "Ambiguous and clear requests that get a question. Needs no data."),

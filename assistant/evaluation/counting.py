@@ -1,0 +1,39 @@
+"""Counting what is asked of the chat model."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from assistant.core.models import Models
+from assistant.core.records import new_id
+
+
+class CallCounter:
+    """Stands between Kith and its models, above any cache. Give `models` to one home."""
+
+    def __init__(self, models: Models) -> None:
+        self.calls = 0
+        self.models = cast(Models, _Standin(models, chat=self._chat))
+        self._models = models
+        self._mark = new_id()
+
+    def _chat(self) -> "_Standin":
+        chat = self._models.chat()
+        counted = {name: self._counted(getattr(chat, name)) for name in ("complete", "score", "stream")}
+        # A process calibrates a model of one name only once. Under a name of its own, each home pays as a user's does.
+        return _Standin(chat, name=f"{chat.name} {self._mark}", **counted)
+
+    def _counted(self, method: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any, **named: Any) -> Any:
+            self.calls += 1
+            return method(*arguments, **named)
+
+        return call
+
+
+class _Standin:
+    def __init__(self, target: object, **own: Any) -> None:
+        self._target = target
+        self.__dict__.update(own)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._target, name)

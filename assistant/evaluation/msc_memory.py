@@ -1,0 +1,137 @@
+"""One pair of speakers' memory under one condition, built from their gold personas by Kith's own jobs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypedDict
+
+from assistant.api import Assistant
+from assistant.core.errors import ModelError
+from assistant.core.records import Fact, Failure, Refinement, Turn
+from assistant.core.settings.background import Policy
+from assistant.evaluation.counting import CallCounter
+from assistant.evaluation.multisession import Episode, Utterance, as_messages, said_at
+from assistant.evaluation.run import Run, import_messages
+from assistant.memory.home import Home
+from assistant.persona.expand import proposals
+from assistant.persona.graph import one_pass
+from assistant.persona.language.statements import Statement
+from assistant.persona.learn import Learning
+
+POLICIES: dict[Policy, str] = {
+    "nli-remove": "NLI-remove",
+    "nli-recent": "NLI-recent",
+    "caffeine": "Caffeine",
+    "all": "ALL",
+}
+# Recall reads a message with the one that it follows from.
+_QUERY_UTTERANCES = 2
+
+Personas = list[tuple[str, str]]
+"""(speaker, text), best first."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    expanded: bool
+    policy: Policy | None = None
+
+    @property
+    def name(self) -> str:
+        start = "COMET-EXP" if self.expanded else "GOLD"
+        return f"{start} + {POLICIES[self.policy]}" if self.policy else start
+
+
+class Pair(TypedDict):
+    strategy: str
+    across: bool
+    """Whether the two were first said in different conversations."""
+    guess: bool
+    """Whether either is an inference."""
+
+
+class Interval(TypedDict):
+    """What happened between one conversation and the next."""
+
+    proposed: int
+    kept: int
+    """Inferences before and after the contradiction filter."""
+    calls: int
+    """Of the chat model, by the refine job."""
+    pairs: list[Pair]
+    single_pass: int
+    """How many of `pairs` the paper's one pass over their graph would take."""
+    recalled: list[Personas]
+    """For each reply wanted in the next conversation."""
+
+
+def remember_episode(
+    run: Run, episode: Episode, condition: Condition, wanted: Sequence[Sequence[int]]
+) -> list[Interval]:
+    """`wanted` has, for each conversation after the first, the positions of the replies to recall personas for."""
+    counter, intervals = CallCounter(run.models), []
+    settings = {"facts.expand": condition.expanded, "facts.policy": condition.policy or "caffeine"}
+    now: datetime = said_at(0, 0)
+    with run.kith(settings=settings, models=counter.models, now=lambda: now) as kith:
+        home = kith._home
+        for number, positions in enumerate(wanted):
+            now = said_at(number, len(episode[number]))
+            import_messages(kith, as_messages([episode[number]], number))
+            _learn_personas(home, episode[number], number)
+            proposed, kept = _expand(kith)
+            calls, earlier = counter.calls, set(home.store.ids(Refinement))
+            kith.run_jobs(only=["index", "refine"] if condition.policy else ["index"])
+            if failures := home.store.all(Failure):
+                raise ModelError(f"The {failures[0].job} job failed: {failures[0].error}")
+            made = [refinement for refinement in home.store.all(Refinement) if refinement.id not in earlier]
+            graph = {(found.inputs[0], found.inputs[1]): found.contradiction for found in made}
+            now = said_at(number + 1, 0)
+            intervals.append(
+                Interval(
+                    proposed=proposed,
+                    kept=kept,
+                    calls=counter.calls - calls,
+                    pairs=[_pair(home, refinement) for refinement in made],
+                    single_pass=len(list(one_pass(graph))),
+                    recalled=[_recall(kith, episode[number + 1][:position]) for position in positions],
+                )
+            )
+    return intervals
+
+
+def _learn_personas(home: Home, conversation: Sequence[Utterance], number: int) -> None:
+    """The crowd workers' personas take the place of extraction. A fragment starts after the last turn that had one."""
+    turns = {turn.external_id: turn for turn in home.store.all(Turn)}
+    learning, fragment = Learning(home), list[str]()
+    for position, said in enumerate(conversation):
+        if turn := turns.get(f"{number}:{position}"):
+            for place, persona in enumerate(said.personas):
+                learning.add(turn, place, Statement(persona, said.text, said.text), fragment)
+            fragment = [] if said.personas else [*fragment, turn.id]
+    home.store.write(learning.changed.values())
+
+
+def _expand(kith: Assistant) -> tuple[int, int]:
+    home, before = kith._home, len(kith.facts(history=True))
+    waiting = home.store.get_many(Fact, home.store.waiting("expand")).values()
+    proposed = sum(len(proposals(home, fact)) for fact in waiting)
+    kith.run_jobs(only=["expand"])
+    return proposed, len(kith.facts(history=True)) - before
+
+
+def _pair(home: Home, refinement: Refinement) -> Pair:
+    facts = home.store.get_many(Fact, refinement.inputs).values()
+    turns = home.store.get_many(Turn, [fact.sources[0] for fact in facts]).values()
+    return Pair(
+        strategy=refinement.strategy,
+        across=len({turn.conversation for turn in turns}) > 1,
+        guess=any(fact.origin == "inferred" for fact in facts),
+    )
+
+
+def _recall(kith: Assistant, dialogue: Sequence[Utterance]) -> Personas:
+    """Only current facts: a question about the past would otherwise bring back what a baseline removed."""
+    current, k = {fact.id for fact in kith.facts()}, kith._home.settings.facts.k
+    ended = len(kith.facts(history=True)) - len(current)
+    hits = kith.recall(" ".join(said.text for said in dialogue[-_QUERY_UTTERANCES:]), k + ended, ["fact"])
+    return [(hit.speaker, hit.text) for hit in hits if hit.id in current][:k]
