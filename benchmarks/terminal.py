@@ -28,7 +28,8 @@ Empty().run()
 """
 READING_KEYS, TURN_BEGUN, TURN_ENDED = "\x1b[?2004h", " stop", " new line"
 REQUEST = "Write a long story about a lighthouse keeper."
-IDLE_SECONDS = 30
+IDLE_SECONDS, INTO_REPLY_SECONDS = 30, 3
+ESCAPES = 5
 ROWS, COLUMNS = 30, 100
 
 
@@ -109,15 +110,17 @@ def chat(home, replies, figures):
     model, terminal = bare_model(), spawn(KITH, home)
     app = psutil.Process(terminal.pid)
     terminal.expect_exact(TURN_ENDED)
-    for _ in range(replies + 1):
+    # This turn loads the models.
+    send(terminal, "What is the capital of France?")
+    terminal.expect_exact(TURN_ENDED)
+    for _ in range(ESCAPES):
         send(terminal, REQUEST)
-        terminal.expect(pexpect.TIMEOUT, timeout=10)
+        if terminal.expect_exact([pexpect.TIMEOUT, TURN_ENDED], timeout=INTO_REPLY_SECONDS):
+            continue
         began = time.perf_counter()
         terminal.send("\x1b")
         terminal.expect_exact(TURN_ENDED)
         figures["Esc until the turn has ended, ms"].append(1000 * (time.perf_counter() - began))
-    # The first turn loaded the models.
-    del figures["Esc until the turn has ended, ms"][0]
     for _ in range(replies):
         terminal.sendcontrol("n")
         terminal.expect_exact("ask me anything")
@@ -134,7 +137,7 @@ def chat(home, replies, figures):
     terminal.expect(pexpect.TIMEOUT, timeout=IDLE_SECONDS)
     figures["idle CPU, % of a core"].append(100 * (sum(map(cpu, family)) - before) / IDLE_SECONDS)
     send(terminal, REQUEST)
-    terminal.expect(pexpect.TIMEOUT, timeout=5)
+    terminal.expect(pexpect.TIMEOUT, timeout=INTO_REPLY_SECONDS)
     began = time.perf_counter()
     terminal.sendcontrol("q")
     terminal.expect(pexpect.EOF)
@@ -148,7 +151,7 @@ def main():
     options = parser.parse_args()
     figures = defaultdict(list)
     with tempfile.TemporaryDirectory() as home:
-        Path(home, "config.toml").write_text("[jobs]\nidle_seconds = 3600\n")
+        Path(home, "config.toml").write_text("[jobs]\nidle_seconds = 3600\n[chat]\nreply_tokens = 150\n")
         for _ in range(options.starts):
             (wall, used), (empty_wall, empty_used) = start(KITH, home), start(EMPTY, home)
             figures["start until typing works / empty app, wall clock"].append(wall / empty_wall)
