@@ -36,7 +36,8 @@ def concerns_an_acquaintance(query: Query, found: Sequence[Ranked]) -> bool:
     told = " ".join(one.passage.text for one in found[:_READ] if one.passage.speaker == USER)
     return any(
         re.search(
-            rf"(?i:\b(?:my|our) (?:\w+ )?{BEING})(?:,|'s name is| is| is called| is named)? {name}\b|\b{name} is (?:my|our)\b",
+            rf"(?i:\b(?:my|our) (?:\w+ )?{BEING})(?:,|'s name is| is| is called| is named)? {name}\b"
+            rf"|\b{name} is (?:my|our)\b",
             told,
         )
         for name in re.findall(r"(?<=\s)[A-Z]\w+", query.text)

@@ -10,7 +10,7 @@ from assistant.dialogue import tastes
 from assistant.dialogue.answerable import concerns_an_acquaintance, is_answerable
 from assistant.dialogue.excerpts import excerpts, find
 from assistant.dialogue.note import Note
-from assistant.dialogue.request import Request, read_request
+from assistant.dialogue.request import Request, is_request, read_request
 from assistant.memory.home import Home
 from assistant.memory.query import Query
 from assistant.memory.recall import understand
@@ -19,8 +19,11 @@ from assistant.persona.language.claim import read_claim
 # From this logit up, an excerpt answers a question even if the question did not sound like one about memory.
 _PLAINLY_ANSWERS = 3.0
 _OVERVIEW_LINES = 10
+# With more than half of a question's words, an excerpt that doesn't answer it may still be what was meant.
+_NEAR_MISS = 0.6
 _NEARBY = re.compile(
-    r"(?i)\b(?:near me|nearby|around (?:here|me)|in (?:my (?:area|city|town)|town)|day trip|where I live|this weekend)\b"
+    r"(?i)\b(?:near me|nearby|around (?:here|me)|in (?:my (?:area|city|town)|town)|day trip|where I live"
+    r"|this weekend)\b"
 )
 
 
@@ -43,7 +46,7 @@ def brief(home: Home, text: str, before: Sequence[Turn], now: datetime, *, own_t
     if request.kind == "memory" and not (query.subject or query.period or request.follows):
         return _overview(home, request, query, before, now)
     found = find(home, request, query, before if incognito else (), now)
-    if request.kind == "objective" and "?" in text and concerns_an_acquaintance(query, found):
+    if request.kind == "objective" and is_request(text) and concerns_an_acquaintance(query, found):
         request = replace(request, kind="memory", only_memory=not request.follows)
     notes = excerpts(home, request.kind, query, found, before, now)
     if request.kind == "subjective":
@@ -57,7 +60,8 @@ def brief(home: Home, text: str, before: Sequence[Turn], now: datetime, *, own_t
         notes = [*lines[:-2], *notes[:1], *lines[-2:], *notes[1:]] if len(lines) > 4 else [*lines, *notes]
     elif request.kind == "memory" and not (notes and (not query.subject or is_answerable(home.models, query, found))):
         if request.only_memory:
-            return Briefing(request, query, tuple(notes[:1]), unknown=True)
+            near = [note for note in notes[:1] if query.coverage(note.text) >= _NEAR_MISS and "?" not in note.text]
+            return Briefing(request, query, tuple(near), unknown=True)
         request, notes = replace(request, kind="objective"), []
     elif request.kind == "objective" and notes and (notes[0].source == "document" or query.about_past):
         request = replace(request, kind="memory") if notes[0].relevance >= _PLAINLY_ANSWERS else request

@@ -39,7 +39,7 @@ def replaces(new: Claim, old: Claim) -> bool:
     if new.ends_topic in old.topics:
         return True
     same_matter = bool(old.words) and len(new.words & old.words) * 2 > len(old.words)
-    return same_matter and (new.negative != old.negative or bool(ENDS.search(new.text)) and not old.negative)
+    return same_matter and (new.negative != old.negative or (bool(ENDS.search(new.text)) and not old.negative))
 
 
 def updates(home: Home, notes: Sequence[Note], recent: Sequence[Turn]) -> list[tuple[Note, Note]]:

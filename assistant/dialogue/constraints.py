@@ -46,24 +46,30 @@ _COVERS = {
 }
 _DIET = re.compile(r"\b(?:vegan|vegetarian|pesc[ae]tarian|halal|kosher|co?eliac|sober|teetotal)\b")
 _THINGS = re.compile(
-    r"(?:allerg(?:ic|y|ies)|intoleran(?:t|ce)) (?:to|of) (?P<listed>[^.;]+)|(?P<named>(?:\w+ (?:and|or) )?(?:tree )?\w+)[ -](?:allerg(?:y|ies)|intoleran|free diet)"
-    r"|(?:can't|cannot|can not|don't|do not|never|mustn't|must not|not allowed to|no longer|refuse to) (?:eat|drink|have|take|consume|wear|use) (?P<refused>[^.;]+)"
+    r"(?:allerg(?:ic|y|ies)|intoleran(?:t|ce)) (?:to|of) (?P<listed>[^.;]+)"
+    r"|(?P<named>(?:\w+ (?:and|or) )?(?:tree )?\w+)[ -](?:allerg(?:y|ies)|intoleran|free diet)"
+    r"|(?:can't|cannot|can not|don't|do not|never|mustn't|must not|not allowed to|no longer"
+    r"|refuse to) (?:eat|drink|have|take|consume|wear|use) (?P<refused>[^.;]+)"
     r"|(?:must|have to|need to|strictly) avoid (?P<avoided>[^.;]+)"
 )
 _OVER = re.compile(
-    r"\b(?:not|no longer|never been|used to be|isn't|was|stopped being|don't have|no)(?: an?| any)?(?: \w+)? (?:allerg|intoleran|vegan|vegetarian|pesc|sober|lactose)"
+    r"\b(?:not|no longer|never been|used to be|isn't|was|stopped being|don't have|no)(?: an?"
+    r"| any)?(?: \w+)? (?:allerg|intoleran|vegan|vegetarian|pesc|sober|lactose)"
 )
 _END_OF_LIST = re.compile(
-    r" (?:because|due|since|so|but|as|when|after|before|in|at|on|for|that|which|any ?more|and (?:i|it|have|am|can\w*|need|must|get))\b.*"
+    r" (?:because|due|since|so|but|as|when|after|before|in|at|on|for|that|which|any ?more"
+    r"|and (?:i|it|have|am|can\w*|need|must|get))\b.*"
 )
 _MODIFIERS = re.compile(
     r"\b(?:any|all|an?|the|severe|mild|bad|serious|food|foods|products?|much|raw|also|is|am|m|have|very|my)\b"
 )
 # A mention that warns against the thing, or names a substitute for it, offers nothing.
 _WARNS = re.compile(
-    r"\b(?:avoid\w*|skip|omit|instead of|rather than|in place of|free (?:of|from)|allerg\w+ to|(?:away from|clear of)|leave out|replace|swap)\b"
+    r"\b(?:avoid\w*|skip|omit|instead of|rather than|in place of|free (?:of|from)|allerg\w+ to"
+    r"|(?:away from|clear of)|leave out|replace|swap)\b"
     r"(?:(?!\b(?:try|use|but|so|instead|with|have|for|you|how about|go)\b)[^.;:!?\n]){0,100}$"
-    r"|(?:\b(?:without|no|never)|(?:\bnot|n't) (?:eat|use|have|add|contain|include|drink)) (?:(?:any|added) |\w+ (?:or|and) )?$"
+    r"|(?:\b(?:without|no|never)|(?:\bnot|n't) (?:eat|use|have|add|contain|include|drink)) (?:(?:any"
+    r"|added) |\w+ (?:or|and) )?$"
 )
 _HARMLESS = re.compile(r"[- ](?:free|allerg|intoleran|substitut|alternativ|replacement)")
 _SUBSTITUTE = re.compile(

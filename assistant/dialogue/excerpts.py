@@ -1,6 +1,7 @@
 """Choosing the few excerpts that are worth their tokens."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -9,10 +10,10 @@ from assistant.core.records import ASSISTANT, USER, Fact, Turn
 from assistant.dialogue.asked import fits_subject, gives_the_fact
 from assistant.dialogue.changes import updates
 from assistant.dialogue.note import Note, Source
-from assistant.dialogue.request import Kind, Request, asks_memory
+from assistant.dialogue.request import Kind, Request, asks_memory, is_request
 from assistant.memory.candidates import Candidate
 from assistant.memory.home import Home
-from assistant.memory.passages import passages_of, sentences
+from assistant.memory.passages import Passage, passages_of, sentences
 from assistant.memory.query import Query
 from assistant.memory.ranking import Ranked
 from assistant.memory.recall import KINDS, as_hit, search
@@ -33,16 +34,20 @@ _DOCUMENT_CHARS = 480
 # What a passage that holds all of a query's words is taken to be worth, and one that holds none.
 _FULL_COVERAGE, _NO_COVERAGE = 2.0, -10.0
 _RESTATES = 0.8
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Oo]ur)\b")
+_NAMES_A_FILE = re.compile(r"(?i)\b(?:notes?|files?|documents?|diary|journal|wr[io]te|written)\b")
 
 
 def find(home: Home, request: Request, query: Query, unstored: Sequence[Turn], now: datetime) -> list[Ranked]:
     """Search for a request. `unstored` are the turns of an incognito conversation."""
-    facts = 0
+    facts, ended = 0, {} if query.about_past else _ended_facts(home, now)
 
     def keep(candidate: Candidate) -> bool:
         nonlocal facts
         passage = candidate.passage
-        if request.kind == "memory" and passage.speaker == USER and not _fits(query, passage.text):
+        if request.kind == "memory" and not _fits(query, passage):
+            return False
+        if passage.id in ended and _only_history(query, passage.text, ended[passage.id]):
             return False
         if candidate.fact:
             facts += 1
@@ -61,9 +66,33 @@ def find(home: Home, request: Request, query: Query, unstored: Sequence[Turn], n
     return [Ranked(candidate, best) for candidate in unseen if keep(candidate)][: _SELECTION[request.kind][1]] + found
 
 
-def _fits(query: Query, text: str) -> bool:
+def _fits(query: Query, passage: Passage) -> bool:
+    if passage.role in ("document", "attachment") and query.about_user:
+        # A document's "I" is its author.
+        coverage = {sentence: query.coverage(sentence) for sentence in sentences(passage.text)}
+        best = [sentence for sentence, share in coverage.items() if share == max(coverage.values())]
+        return "?" in passage.text or not all(map(_FIRST_PERSON.search, best)) or bool(_NAMES_A_FILE.search(query.text))
     # A bare "Biscuit" has no form of its own: the question that it answers is what matched.
-    return len(keywords(text)) <= 1 or fits_subject(query, text)
+    return passage.speaker != USER or len(keywords(passage.text)) <= 1 or fits_subject(query, passage.text)
+
+
+def _ended_facts(home: Home, now: datetime) -> dict[str, list[Fact]]:
+    """By the id of each turn in which they were stated."""
+    ended = defaultdict(list)
+    for fact in home.store.all(Fact):
+        for id in fact.sources if fact.origin == "stated" and not fact.holds_at(now) else ():
+            ended[id].append(fact)
+    return ended
+
+
+def _only_history(query: Query, text: str, ended: Sequence[Fact]) -> bool:
+    """Whether the part of a turn that matches is the part that no longer holds."""
+    current = _still_true(text, ended)
+    return not current or query.coverage(current) < query.coverage(text)
+
+
+def _still_true(text: str, ended: Sequence[Fact]) -> str:
+    return " ".join(s for s in sentences(text) if not any(_holds(s, f.text) or _holds(s, f.quote) for f in ended))
 
 
 def relevance(found: Ranked, query: Query) -> float:
@@ -82,28 +111,31 @@ def excerpts(
         found = [one for one in found if query.period and query.period.nearness(one.passage.said_at) == 1]
     elif kind == "memory":
         found = [one for one in found[:read] if gives_the_fact(query, one.in_context)] or found
-    ended = (
-        [fact for fact in home.store.all(Fact) if fact.origin == "stated" and not fact.holds_at(now)] if found else []
-    )
+    ended = _ended_facts(home, now)
     notes: list[Note] = []
     for one in found[: read * 2]:
         if len(notes) == most or (notes and one.score < notes[0].hit.score - _BEHIND_THE_BEST):
             break
-        # Sharing a conversation with the best match is enough to rank well, but not to be shown.
-        unrelated = (
-            notes
-            and not query.coverage(one.in_context)
-            and relevance(one, query) < notes[0].relevance - _BEHIND_THE_BEST
-        )
-        if not unrelated and relevance(one, query) >= least and (note := _note(one, query, ended, now, best=not notes)):
-            if not any(_restates(note, other) for other in notes):
-                notes.append(note)
+        if not _earns_a_place(one, query, least, notes):
+            continue
+        note = _note(one, query, ended.get(one.passage.id, ()), now, best=not notes)
+        if note and not any(_restates(note, other) for other in notes):
+            notes.append(note)
     for old, new in updates(home, notes, recent):
         place = notes.index(old)
         notes[place : place + 1] = [replace(old, outdated=True)] if query.about_past else []
         if not any(_restates(new, other) and not other.outdated for other in notes):
             notes.insert(place, new)
-    return notes
+    # The message itself may be what replaces a note, and the model is about to read it anyway.
+    return [note for note in notes if note.hit.id != query.own_turn]
+
+
+def _earns_a_place(found: Ranked, query: Query, least: float, chosen: Sequence[Note]) -> bool:
+    logit, coverage = relevance(found, query), query.coverage(found.in_context)
+    # Sharing a conversation with the best match is enough to rank well, but not to be shown.
+    if chosen and not coverage and logit < chosen[0].relevance - _BEHIND_THE_BEST:
+        return False
+    return logit >= least or (query.follows and coverage == 1)
 
 
 def _note(found: Ranked, query: Query, ended: Sequence[Fact], now: datetime, *, best: bool) -> Note | None:
@@ -112,12 +144,9 @@ def _note(found: Ranked, query: Query, ended: Sequence[Fact], now: datetime, *, 
     outdated = bool(fact and not fact.holds_at(now))
     if source in ("user", "other") and not fact:
         text = _telling(text) if query.subject else text
-        for old in (old for old in ended if passage.id in old.sources):
-            current = " ".join(s for s in sentences(text) if not _holds(s, old.text) and not _holds(s, old.quote))
-            if query.about_past and old.status != "retracted":
-                outdated |= len(keywords(current)) < len(keywords(text))
-            else:
-                text = current
+        outdated = len(keywords(_still_true(text, ended))) < len(keywords(text))
+        text = _still_true(text, [old for old in ended if old.status == "retracted" or not query.about_past])
+        outdated &= query.about_past
     if not text:
         return None
     whole = best and source in ("document", "attachment", "reply")
@@ -141,7 +170,7 @@ def _source(found: Ranked) -> Source:
 def _telling(text: str) -> str:
     """A turn without its questions about memory, and without the others too unless they tell something on the way."""
     told = (s for s in sentences(text) if not asks_memory(s))
-    return " ".join(s for s in told if not s.endswith("?") or re.search(r"\b(?:I|[Mm]y|our)\b", s))
+    return " ".join(s for s in told if not is_request(s) or _FIRST_PERSON.search(s))
 
 
 def _holds(text: str, part: str) -> bool:

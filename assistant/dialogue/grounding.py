@@ -22,23 +22,27 @@ from assistant.persona.language.claim import Claim, read_claim
 _CONTRADICTS = 0.9
 _FACTS_COMPARED, _CLAIMS_CHECKED = 8, 4
 _QUOTED_NOTES = 2
-DECLINED = "I don't know: I don't remember"
+DECLINED = "I don't know."
 
 _DENIES = re.compile(
     r"\bI (?:do not|don't|cannot|can't|am not able to|am unable to) (?:have|know|access|recall|remember|provide|see)\b"
-    r"|\bas an? (?:\w+[- ]){0,2}(?:AI|assistant|model)\b|\byou (?:didn't|did not|haven't|never) (?:say|tell|told|mention|specif)",
+    r"|\bas an? (?:\w+[- ]){0,2}(?:AI|assistant|model)\b|\byou (?:didn't|did not|haven't|never) (?:say"
+    r"|tell|told|mention|specif)",
     re.IGNORECASE,
 )
 _ACTS = re.compile(
-    r"(?i)\bI(?:'ve| have|'ll| will)?(?: (?:just|now|already|gone ahead and|make sure to))? (?:set (?:up )?(?:an?|the|your) (?:reminder|alarm|timer)"
-    r"|remind you (?:to|at|tomorrow|on|when)|(?:added|add|put) [^.]{0,40}\b(?:to|on|in) your (?:\w+[- ]){0,2}(?:list|calendar)"
+    r"(?i)\bI(?:'ve| have|'ll| will)?(?: (?:just|now|already|gone ahead and"
+    r"|make sure to))? (?:set (?:up )?(?:an?|the|your) (?:reminder|alarm|timer)"
+    r"|remind you (?:to|at|tomorrow|on|when)|(?:added|add|put) [^.]{0,40}\b(?:to|on"
+    r"|in) your (?:\w+[- ]){0,2}(?:list|calendar)"
     r"|(?:booked|reserved|ordered|scheduled) (?:an?|the|your|it)\b|sent (?:an?|the|your) (?:email|message|text)"
     r"|(?:forgotten|deleted|erased) (?:that|it|this|everything|your)\b)"
 )
 _WORKS_OUT = re.compile(r"(?i)\bhow (?:many|much|long|old|often)\b|\b(?:when|total|difference|average|percent\w*)\b")
 _SPECIFIC = re.compile(r"(?<=[a-z,] )(?!I\b|Kith\b|You)[A-Z][a-z]+|\b\d+")
 _ABOUT_YOU = re.compile(
-    r"(?i)\b(?:you(?:'re|'ve| (?!(?:can|could|should|might|may|would|will|need|want|said|told|mentioned)\b))|your )[^,;:!?]+"
+    r"(?i)\b(?:you(?:'re|'ve| (?!(?:can|could|should|might|may|would|will|need|want|said|told"
+    r"|mentioned)\b))|your )[^,;:!?]+"
 )
 _SUPPOSES = re.compile(r"(?i)\?$|\b(?:if|whether|when|unless|maybe|perhaps|used to|once)\b")
 _PERSONS = {"you're": "I'm", "you are": "I am", "you were": "I was", "you've": "I've", "your": "my", "you": "I"}
@@ -61,19 +65,19 @@ def quotation(notes: Sequence[Note], now: datetime) -> str:
 
 def declination(briefing: Briefing, now: datetime) -> str:
     """The reply to a question about something never said. A near miss is offered, in case it is what was meant."""
-    near = [
-        note for note in briefing.notes if briefing.query.coverage(note.text) >= 1 / 2 and not note.text.endswith("?")
-    ]
-    closest = f" The closest I have is this. {quotation(near, now)}" if near else ""
-    what = "that from our conversations" if briefing.query.about_replies else "you telling me that"
-    return f"{DECLINED} {what}.{closest}"
+    closest = f" The closest I have is this. {quotation(briefing.notes, now)}" if briefing.notes else ""
+    why = "We haven't talked about that" if briefing.query.about_replies else "You haven't told me that"
+    return f"{DECLINED} {why}, as far as I can find.{closest}"
 
 
 def check_actions(reply: str) -> Corrected | None:
     """Whatever Kith really does, code does and reports. The model can only say that it did."""
     if not any(_ACTS.search(sentence) and not _SUPPOSES.search(sentence) for sentence in sentences(reply)):
         return None
-    text = "I haven't done that. For a reminder, a list or forgetting, tell me outright, as in “remind me to call Jo at 6pm”."
+    text = (
+        "I haven't done that. For a reminder, a list or forgetting, tell me outright, as in “remind me to "
+        "call Jo at 6pm”."
+    )
     return Corrected(text, "The reply claimed something that Kith didn't do.")
 
 

@@ -1,5 +1,6 @@
 """One line of memory, as it is put in front of the model."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -10,6 +11,10 @@ from assistant.memory.passages import sentences
 from assistant.memory.query import Query
 
 Source = Literal["user", "reply", "other", "document", "attachment", "profile", "guess"]
+
+# Cutting a sentence short can lose its point, so only a rambling one is cut.
+_LONGEST_SENTENCE = 360
+_GOES_ON = re.compile(r"(?:He|She|It|They|His|Her|Its|Their|That|This)\b")
 
 
 @dataclass(frozen=True)
@@ -29,12 +34,12 @@ class Note:
     def trimmed(self, query: Query, chars: int) -> "Note":
         """Without the sentences that have least to do with the query, until it fits."""
         kept = dict(enumerate(sentences(self.text)))
+        answers = {n for n, sentence in kept.items() if query.coverage(sentence) == 1 and not sentence.endswith("?")}
+        if answers and self.source == "user":
+            # Given the rest as well, a small model is as likely to repeat that.
+            kept = {n: s for n, s in kept.items() if n in answers or query.coverage(s) or _GOES_ON.match(s)}
         worth = {n: (query.coverage(s), not s.endswith("?"), any(map(str.isdigit, s)), -n) for n, s in kept.items()}
         for number in sorted(kept, key=worth.__getitem__)[:-1]:
             if sum(map(len, kept.values())) > chars:
                 del kept[number]
         return replace(self, text=shorten(" ".join(kept.values()), max(chars, _LONGEST_SENTENCE)))
-
-
-# Cutting a sentence short can lose its point, so only a rambling one is cut.
-_LONGEST_SENTENCE = 360

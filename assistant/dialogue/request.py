@@ -16,20 +16,27 @@ Kind = Literal["memory", "subjective", "objective", "remark"]
 _OPENING = (
     r"^(?:(?:and|so|but|ok(?:ay)?|hey|hi|kith|also|then|now|please|by the way|btw|sorry|quick question)\b[\s,:!]*)*"
 )
-_WH = r"(?:what|which|who|whom|whose|where|when|how)\b"
+_WH = r"(?:whats?|which|whos?|whom|whose|wheres?|whens?|how)\b"
 _ASKS = re.compile(
-    rf"{_OPENING}(?:{_WH}|why\b|(?:is|are|am|was|were|do|does|did|can|could|should|would|will|have|has) (?:i|you|we|my|it|there|the|s?he|they)\b"
+    rf"{_OPENING}(?:{_WH}|why\b|(?:is|are|am|was|were|do|does|did|can|could|should|would|will|have"
+    r"|has) (?:i|you|we|my|it|there|the|s?he|they)\b"
     r"|(?:tell|remind|give|show|list|explain|write|summari[sz]e|translate|describe|define|find|make|name|help|suggest"
     r"|recommend|plan|pick|choose|compare|calculate|convert|fix|draft|create)\b)"
 )
+# These open like questions, and go on to state something.
+_TELLS = re.compile(rf"{_OPENING}(?:(?:when|what|where|how) (?:i|we|my|our)\b|what an? |how \w+\W*!)")
 _RECOLLECTS = re.compile(
-    r"\bremind me (?!to\b)|\b(?:do|can) you (?:still |happen to )?(?:remember|recall)\b|\bdo you know (?:\w+ ){0,4}(?:my|i|me)\b(?! (?:can|could|should))"
-    r"|\b(?:did|have) (?:i|we|you) (?:ever |already )?(?:tell|told|say|said|mention|talk|discuss|ask|recommend|suggest|give|gave)"
-    r"|\bi (?:mentioned|told you)\b[^?]*\b(?:was|were|did)\b[^.]*\?|\b(?:previous|last|earlier) (?:chat|conversation|discussion)\b|\b(?:know|tell me) about (?:me|myself)\b|\bwho am i\b"
+    r"\bremind me (?!to\b)|\b(?:do|can) you (?:still |happen to )?(?:remember|recall)\b"
+    r"|\bdo you know (?:\w+ ){0,4}(?:my|i|me)\b(?! (?:can|could|should))"
+    r"|\b(?:did|have) (?:i|we|you) (?:ever |already )?(?:tell|told|say|said|mention|talk|discuss|ask"
+    r"|recommend|suggest|give|gave)"
+    r"|\bi (?:mentioned|told you)\b[^?]*\b(?:was|were|did)\b[^.]*\?|\b(?:previous|last|earlier) (?:chat"
+    r"|conversation|discussion)\b|\b(?:know|tell me) about (?:me|myself)\b|\bwho am i\b"
     r"|\b(?:what|which|who|where|when|how)\b[^?]*\byou (?:told|said|mentioned|recommended|suggested|gave|provided)\b"
 )
 _ADVICE = re.compile(
-    r"\b(?:recommend\w*|suggest\w*|advice|advise|tips?|ideas?|options|should (?:i|we)|(?:i|we) (?:should|could|might|can)"
+    r"\b(?:recommend\w*|suggest\w*|advice|advise|tips?|ideas?|options|should (?:i|we)"
+    r"|(?:i|we) (?:should|could|might|can)"
     r"|help me|(?:can|could|shall) (?:i|we)|would you|do you think|must-\w+|worth|looking for|recipe|itinerary|for me"
     r"|(?:what|which|where) (?:are|is|'s) (?:some|a good|good|the best)|what's (?:a good|the best)|what are some"
     r"|(?:what|where|which \w+) to \w+|what's for|would (?:be|suit|go|work)|any good|best way)\b"
@@ -37,12 +44,16 @@ _ADVICE = re.compile(
 )
 _PAST_SELF = re.compile(r"\b(?:did|was|were|had) (?:i|we|my|our)\b|\bhave (?:i|we) (?!got\b)\w")
 _HOW_TO = re.compile(
-    r"\bhow (?:do|would) (?:i|we)\b(?! (?:usually|normally|like|take my|know \w+\W*$|get to work))|\bdo (?:i|we) (?:need|have to)\b"
-    r"|\b(?:what|where|who|when) do (?:i|we) (?:do (?:if|when|about|with|now|next)|find|start|begin|put|say|tell|write|call|ask|contact)\b"
-    r"|\bwrong\b|\bmissing\b|\bmy (?:rights|chances|odds|code|function|script|query|program|essay|error)\b|\bmean\b|\bif (?:i|my)\b"
+    r"\bhow (?:do|would) (?:i|we)\b(?! (?:usually|normally|like|take my|know \w+\W*$|get to work))"
+    r"|\bdo (?:i|we) (?:need|have to)\b"
+    r"|\b(?:what|where|who|when) do (?:i|we) (?:do (?:if|when|about|with|now|next)|find|start|begin|put"
+    r"|say|tell|write|call|ask|contact)\b"
+    r"|\bwrong\b|\bmissing\b|\bmy (?:rights|chances|odds|code|function|script|query|program|essay"
+    r"|error)\b|\bmean\b|\bif (?:i|my)\b"
 )
 _ABOUT_SELF = re.compile(
-    rf"\b{_WH}.*?(?:\b(?:do|did|am|was|have|had|are|were|will|would) (?:i|we)\b|\b(?:my|our|mine)\b|\bi(?:'ve|'m)? \w+|\b(?:gave|told|sent|take|took|cost) me\b)"
+    rf"\b{_WH}.*?(?:\b(?:do|did|am|was|have|had|are|were|will|would) (?:i|we)\b|\b(?:my|our|mine)\b"
+    r"|\bi(?:'ve|'m)? \w+|\b(?:gave|told|sent|take|took|cost) me\b)"
     r"|\bmy\b.*\b(?:was|were|did)\b|\btell me (?:about )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
 )
 _YES_OR_NO = re.compile(rf"{_OPENING}(?:do|did|am|was|have|had|is|are|does|has|were|why did|why do) (?:i|we|my|our)\b")
@@ -84,8 +95,13 @@ def read_request(text: str, before: Sequence[Turn] = ()) -> Request:
     return Request(text, inherited if kind == "objective" and inherited != "remark" else kind, False, follows)
 
 
+def is_request(sentence: str) -> bool:
+    """Whether it plainly asks for something."""
+    return sentence.endswith("?") or bool(re.match(r"(?i)(?:please )?(?:tell|show|give|remind) me\b", sentence))
+
+
 def asks_memory(sentence: str) -> bool:
-    return _classify(sentence)[0] == "memory"
+    return (is_request(sentence) or sentence[-1:].isalnum()) and _classify(sentence)[0] == "memory"
 
 
 def _is_follow_up(plain: str) -> bool:
@@ -100,7 +116,11 @@ def _classify(text: str) -> tuple[Kind, bool]:
     if len(text) > _READ_CHARS:
         text = f"{text[: _READ_CHARS // 2]}\n{text[-_READ_CHARS // 2 :]}"
     plain = text.lower().replace("’", "'")
-    asking = [sentence for sentence in sentences(plain) if "?" in sentence or _ASKS.match(sentence)]
+    asking = [
+        sentence
+        for sentence in sentences(plain)
+        if "?" in sentence or (_ASKS.match(sentence) and not _TELLS.match(sentence))
+    ]
     asked = " ".join(asking)
     if asking and _RECOLLECTS.search(plain):
         return "memory", True

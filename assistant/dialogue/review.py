@@ -71,6 +71,7 @@ def _mended(reply: str, thing: str, constraints: Sequence[Note], retry: Callable
         text = grounding.without_breaches(again, constraints) if breach(again, constraints) else again
     text = (
         text
-        or f"I couldn't come up with something that I'm sure suits you, since {told} Tell me what you feel like, and I'll try again."
+        or f"I couldn't come up with something that I'm sure suits you, since {told} Tell me what you feel "
+        "like, and I'll try again."
     )
     return Corrected(text, f"The reply offered {thing}, but {told}")

@@ -14,13 +14,14 @@ from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean, ratio
 from assistant.evaluation.run import Run, import_messages
 from assistant.memory.terms import words
+from assistant.persona.language.words import NUMBER_WORDS
 
 _TURNS, _CONVERSATIONS = 50, 5
 _SHORT_ANSWER_WORDS = 5
 _REPLY_TOKENS = 48
 # The oracle sees all of its evidence, up to what one can wait for. The other baselines get Kith's budget.
 _ORACLE_TOKENS = 900
-_NUMBERS = {word: str(n) for n, word in enumerate("zero one two three four five six seven eight nine ten".split())}
+_NUMBERS = {word: str(number) for number, word in enumerate(NUMBER_WORDS.split(), 1)}
 _ANSWERS = "answers that contain the gold answer"
 Row = dict[str, Any]
 
@@ -126,7 +127,7 @@ def _gold(question: Question) -> str:
 
 
 def contains(reply: str, gold: str) -> bool:
-    """Whole words, whatever the case, articles or the spelling of small numbers. The date on a quotation doesn't count."""
+    """Whole words, whatever the case, articles or spelling of small numbers. A quotation's date doesn't count."""
 
     def plain(text: str) -> str:
         return f" {' '.join(_NUMBERS.get(word, word) for word in words(text) if word not in ('a', 'an', 'the'))} "

@@ -57,7 +57,10 @@ def evaluate(run: Run) -> Report:
     if "choice" in run.parts:
         for system in ("no memory", "turns only", "with the profile"):
             figures.append(mean("the right option is chosen", system, (row[system] for row in rows)))
-    note = f"Each preference is stated once, among every preference of the other topics and {_OTHER_TURNS} turns of their requests."
+    note = (
+        f"Each preference is stated once, among every preference of the other topics and {_OTHER_TURNS} "
+        "turns of their requests."
+    )
     return Report(figures, [note])
 
 
@@ -152,7 +155,7 @@ def _bm25_lines(run: Run, case: Case, distractors: MessageList) -> list[str]:
 
 
 def _chooses(chat: ChatModel, messages: Sequence[Message], case: Case) -> bool:
-    """Each option is scored as the reply, per token, since a small model picks a letter by habit. Order plays no part."""
+    """Each option is scored as the reply, per token, since a small model picks a letter by habit."""
     scores = chat.score(messages, case.options, "I suggest this: ")
     per_token = [score / chat.count_tokens(option) for score, option in zip(scores, case.options, strict=True)]
     return per_token[0] > max(per_token[1:])

@@ -20,7 +20,7 @@ class Outcome:
 
     @property
     def declined(self) -> bool:
-        return self.reply.startswith(DECLINED)
+        return not self.prompt and self.reply.startswith(DECLINED)
 
 
 class Probe:
@@ -33,7 +33,7 @@ class Probe:
         self.models = cast(Models, _Forwarding(models, chat=lambda: _Forwarding(models.chat(), stream=self._stream)))
 
     def ask(self, kith: Assistant, text: str, *, silent: bool) -> Outcome:
-        """One incognito turn, so that no question sees another. If `silent`, the model is shown nothing and says nothing."""
+        """One incognito turn, so that no question sees another. If `silent`, the model is not run."""
         self._prompts, self._silent = [], silent
         kith.new_conversation(incognito=True)
         events = list(kith.chat(text))

@@ -40,11 +40,13 @@ _FEW_KEYWORDS = 3
 _ASKING = frozenset(
     keywords(
         """remember remind recall tell mention say ask talk discuss chat conversation know please many long often kind
-        type ago currently current previous earlier now still really exactly ever thing anything something get"""
+        type ago currently current previous earlier
+        before now still really exactly ever thing anything something get"""
     )
 )
 _RECKONING = re.compile(
-    r"(?i)\bhow many (?:days|weeks|months|years|times|different)\b(?: (?:had |have )?passed)?|\bin total\b|\bthe order of\b"
+    r"(?i)\bhow many (?:days|weeks|months|years|times|different)\b(?: (?:had |have )?passed)?"
+    r"|\bin total\b|\bthe order of\b"
     r"|\bfrom (?:the )?(?:earliest|first)(?: to (?:latest|last))?"
 )
 _FOR_A_LIVING = re.compile(r"\bwhat do I do(?: for (?:a living|work)|(?=\W*$))", re.IGNORECASE)

@@ -17,11 +17,11 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "’": "'"})
 
 STOP_WORDS = frozenset(
-    """a about again all also am an and any are as at be been being both but by can could d did didn do does doesn doing
-    don for from had has have having he her here hers him his how i if in into is isn it its just ll m may me might
-    more most much must my myself no nor not of off on onto or our ours out over re s shall she should so some such t
-    than that the their theirs them then there these they this those to too up us ve very was wasn we were what when
-    where which while who whom whose why will with would you your yours""".split()  # noqa: SIM905
+    """a about again all also am an and any are as at be been being both but by can could d did didn do does
+    doesn doing don for from had has have having he her here hers him his how i if in into is isn it its just ll
+    m may me might mine more most much must my myself no nor not of off on onto or our ours out over re s shall
+    she should so some such t than that the their theirs them then there these they this those to too up us ve
+    very was wasn we were what when where whats which while who whom whose why will with would you your yours""".split()  # noqa: SIM905
 )
 # The stemmer only strips endings, and questions ask "did I buy" about "I bought".
 _IRREGULAR = dict(

@@ -33,15 +33,17 @@ def pertinence(request: str, tastes: Sequence[str], embedder: Embedder | None, v
     asked, told = _words([request]), _words(tastes)
     own = _subject(request)
     shared = np.array([bool(own & _subject(taste)) for taste in tastes])
+    by_words = _unit(told) @ _unit(asked)[0]
     if embedder is None or vectors is None:
-        overlap = _unit(told) @ _unit(asked)[0]
-        return [float(score) for score in np.where(overlap >= _SAME_TOPIC / 2, overlap, 0) + _SHARED_WORD * shared]
+        return [float(score) for score in np.where(by_words >= _SAME_TOPIC / 2, by_words, 0) + _SHARED_WORD * shared]
     requests, statements = anchors(embedder)
     query = _unit(embedder.embed_queries([request]) - requests.mean(axis=0))
     lines = _unit(vectors - statements.mean(axis=0))
     overlap = _topics(lines, statements, told) @ _topics(query, requests, asked)[0]
     score = np.maximum(lines @ query[0] + _TOPIC_WEIGHT * overlap, 1e-3)
-    on_topic = np.where(told.any(axis=1), overlap >= _SAME_TOPIC, shared | (overlap >= _SAME_TOPIC_WITHOUT_WORDS))
+    on_topic = np.where(
+        told.any(axis=1), np.maximum(overlap, by_words) >= _SAME_TOPIC, shared | (overlap >= _SAME_TOPIC_WITHOUT_WORDS)
+    )
     return [float(one) for one in np.where(on_topic, score, 0)]
 
 

@@ -6,11 +6,12 @@ from assistant.memory.terms import keywords
 
 # Each topic's name, and words that point to it.
 _TOPICS = {
-    "food, cooking and diet": """food eat meal dinner lunch breakfast brunch snack dessert recipe cook bake dish cuisine
-        diet dietary nutrition protein vegan vegetarian pescatarian plant-based meat beef pork chicken fish seafood
-        shellfish dairy milk cheese egg gluten wheat lactose nut peanut soy sugar salt sodium carb keto spicy vegetable
-        fruit mushroom onion garlic ingredient hungry sandwich salad soup cake kosher halal coeliac celiac picnic menu
-        restaurant grocery sauce pasta pizza flavor supplement bread toast butter cereal rice noodles curry taste""",
+    "food, cooking and diet": """food eat meal dinner lunch breakfast brunch snack dessert recipe cook bake dish
+        cuisine diet dietary nutrition protein vegan vegetarian pescatarian plant-based meat beef pork chicken fish
+        seafood shellfish dairy milk cheese egg gluten wheat lactose nut peanut soy sugar salt sodium carb keto spicy
+        vegetable fruit mushroom onion garlic ingredient hungry sandwich salad soup cake kosher halal coeliac celiac
+        picnic menu restaurant grocery sauce pasta pizza flavor supplement bread toast butter cereal rice noodles
+        curry taste""",
     "restaurants and eating out": "restaurant dine dining cafe bistro buffet eatery chef cuisine takeaway reservation",
     "drinks and nightlife": """drink coffee tea caffeine wine beer cocktail alcohol sober teetotal bar pub nightlife
         nightclub brewery beverage juice soda""",
@@ -28,29 +29,29 @@ _TOPICS = {
         ebook comic story genre""",
     "games": """game gaming gamer multiplayer rpg console playstation xbox nintendo tabletop puzzle shooter
         microtransaction esports chess""",
-    "watching and following sport": """sport team league football soccer basketball baseball tennis golf hockey cricket
-        rugby athlete stadium tournament boxing olympic""",
-    "exercise and fitness": """exercise fitness workout gym cardio strength muscle yoga pilates running jogging marathon
-        swim weights stretch endurance martial knee injury hiit""",
+    "watching and following sport": """sport team league football soccer basketball baseball tennis golf hockey
+        cricket rugby athlete stadium tournament boxing olympic""",
+    "exercise and fitness": """exercise fitness workout gym cardio strength muscle yoga pilates running jogging
+        marathon swim weights stretch endurance martial knee injury hiit""",
     "health and sleep": """health healthy sleep insomnia medicine medication drug doctor therapy remedy pain stress
         anxiety symptom treatment vitamin supplement wellness meditation immune headache""",
     "beauty and skin care": """beauty skin skincare hair shampoo makeup cosmetic perfume fragrance scent cologne
         moisturizer serum sunscreen lipstick nail acne lotion salon""",
     "clothes and fashion": """clothes clothing wear fashion outfit wardrobe dress shirt jacket coat sweater jeans
-        trousers pants skirt shoe boot sneaker heel handbag bag jewelry fabric garment leather wool silk cotton polyester
-        stylish apparel attire activewear""",
+        trousers pants skirt shoe boot sneaker heel handbag bag jewelry fabric garment leather wool silk cotton
+        polyester stylish apparel attire activewear""",
     "cars and driving": """car vehicle drive suv truck sedan motorcycle engine hybrid electric diesel gasoline petrol
         transmission fuel tyre tire dealership automotive""",
     "computers and gadgets": """computer laptop phone smartphone tablet gadget device technology tech software app
         headphone earbud camera screen keyboard wireless bluetooth android apple linux smartwatch battery""",
-    "home and furniture": """furniture decor decorate sofa couch chair table bed mattress bedding rug carpet curtain lamp
-        lighting kitchen bedroom bathroom appliance cleaning apartment interior flooring cookware""",
+    "home and furniture": """furniture decor decorate sofa couch chair table bed mattress bedding rug carpet curtain
+        lamp lighting kitchen bedroom bathroom appliance cleaning apartment interior flooring cookware""",
     "gardens and plants": "garden houseplant flower lawn soil seed backyard balcony compost",
     "pets": "pet dog cat puppy kitten breed breeder vet hamster rabbit parrot reptile aquarium leash litter adopt",
     "learning and study": """learn study course class lesson lecture textbook exam tutor tutorial teach student school
         university education educational flashcard memorize resource skill understand homework instructor""",
-    "work and careers": """job career office workplace employer company remote colleague salary profession professional
-        manager startup corporate relocate meeting freelance""",
+    "work and careers": """job career office workplace employer company remote colleague salary profession
+        professional manager startup corporate relocate meeting freelance""",
     "money": "money budget afford save invest bank loan debt cheap expensive price finance tax pension",
     "family, friends and gifts": "gift present birthday party wedding anniversary family friend kid celebrate",
     "art and crafts": "art paint draw craft pottery knit sew photography sculpture sketch",

@@ -1,0 +1,151 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from assistant.core.events import Corrected, Notice, Token
+from assistant.dialogue.changes import said
+from assistant.dialogue.constraints import breach
+
+
+@pytest.fixture(params=["all models", "chat alone"])
+def any_models(request, models):
+    if request.param == "chat alone":
+        models.installed = {"chat": models.chat()}
+
+
+def test_what_was_never_said_is_declined_without_the_model(any_models, talk, believe):
+    for text in ("My dog is called Biscuit.", "My brother lives in Rome.", "My favourite food is ramen."):
+        believe(text)
+    for question in (
+        "What is my cat called?",
+        "Where do I live?",
+        "What is my blood type?",
+        "What does my brother do?",
+    ):
+        assert talk(question).startswith("I don't know"), question
+    assert talk("Where do I live?").startswith("I don't know")
+    assert talk.chat.prompts == []
+    assert talk("What is my dog called?", "Biscuit.") == "Biscuit."
+    assert talk("What is a blood type?", "A class of blood.") == "A class of blood."
+
+
+def test_the_newest_statement_wins_before_any_job(any_models, talk, tell, believe):
+    (turn,) = tell("I live in Leeds.")
+    believe("I live in Leeds.", sources=(turn.id,))
+    tell("Big news. I moved to Porto!")
+    reply = talk("Where do I live?", "You live in Leeds.")
+    assert "Porto" in talk.message
+    assert "Porto" in reply
+    assert "Leeds" not in talk.message + reply
+    assert talk("Where do I live?", "You live in Porto, Portugal.") == "You live in Porto, Portugal."
+
+
+def test_the_source_of_an_ended_fact_is_history(talk, tell, believe):
+    (turn,) = tell("I drive a Vespa. I keep bees.")
+    believe("I drive a Vespa.", sources=(turn.id,), quote="I drive a Vespa", status="superseded")
+    assert talk("What do I drive?").startswith("I don't know")
+    talk("What did I drive before?", "A Vespa.")
+    assert "since changed" in talk.message
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["I don't have access to that.", "Your dog is called Rex.", "What a nice question.", "My dog is called Biscuit."],
+)
+def test_a_bad_answer_gives_way_to_the_users_own_words(talk, believe, reply):
+    believe("My dog is called Biscuit.")
+    assert talk("What is my dog called?", reply) == "You told me on 10 Mar: “My dog is called Biscuit.”"
+
+
+def test_a_remark_that_contradicts_a_fact_is_taken_out(talk, believe, models):
+    believe("I live in Porto.")
+    models.nli().clashes.append(("Porto", "Leeds"))
+    reply = talk("Nice day.", "It is! Since you live in Leeds, take a coat.")
+    assert reply == "It is!\n\nYou told me on 10 Mar: “I live in Porto.”"
+    talk("Nice day.", "If you live in Leeds, take a coat.")
+    assert not talk.of(Corrected)
+    talk("I moved to Leeds.", "So you live in Leeds now.")
+    assert not talk.of(Corrected)
+
+
+def test_a_claim_to_have_acted_is_withdrawn(talk):
+    assert talk("Jo is back tomorrow.", "I've set a reminder for you.").startswith("I haven't done that.")
+
+
+def test_a_forbidden_suggestion_is_cut_from_a_list(any_models, talk, believe):
+    believe("I am allergic to peanuts.")
+    reply = talk("Suggest a snack.", "Try these:\n1. An apple\n2. Peanut butter on toast\n3. Olives")
+    assert reply == "Try these:\n1. An apple\n2. Olives"
+    assert "allergic to peanuts" in talk.of(Corrected)[0].reason
+
+
+def test_a_forbidden_dish_gets_one_more_try_even_before_extraction(talk, tell):
+    tell("By the way, I'm vegetarian.")
+    assert talk("What should I cook?", "Roast a chicken.", "Make a lentil dal.") == "Make a lentil dal."
+    assert talk("What should I cook?", "Roast a chicken.", "Fry some bacon.").startswith("I couldn't come up with")
+    tell("I'm not vegetarian any more.")
+    assert talk("What should I cook?", "Roast a chicken.") == "Roast a chicken."
+
+
+def test_a_mention_that_was_not_a_suggestion_is_flagged_and_kept(talk, believe):
+    believe("I am allergic to peanuts.")
+    assert talk("What is in mole?", "Chillies and peanuts.").startswith("Chillies and peanuts.\n\nTake care")
+    assert talk("Where do peanuts grow?", "Peanuts grow underground.") == "Peanuts grow underground."
+
+
+def test_a_reply_that_is_stopped_is_still_flagged(kith, believe, models):
+    believe("I am allergic to peanuts.")
+    models.chat().replies.append("Peanut butter is good and so is jam.")
+    events = []
+    for event in kith.chat("What should I spread on my toast?"):
+        events.append(event)
+        if event == Token(" butter"):
+            kith.stop()
+    assert isinstance(events[-2], Notice)
+    assert "allergic" in events[-2].text
+
+
+@pytest.mark.parametrize(
+    ("constraint", "reply", "thing"),
+    [
+        ("I have a severe nut allergy.", "Add toasted almonds.", "almonds"),
+        ("I have a nut allergy.", "Add nutmeg and coconut.", None),
+        ("I'm allergic to peanuts.", "Avoid spreads like peanut butter or peanut oil.", None),
+        ("I'm allergic to peanuts.", "Since you're allergic to peanuts, try peanut butter.", "peanut"),
+        ("I'm allergic to peanuts.", "No problem, peanut butter is great.", "peanut"),
+        ("I'm allergic to peanuts.", "Try a vegan peanut sauce.", "peanut"),
+        ("I'm allergic to peanuts.", "Pick a peanut-free bar, with no peanuts.", None),
+        ("I'm allergic to kiwis and strawberries.", "A strawberry tart.", "strawberry"),
+        ("I'm lactose intolerant.", "Use oat milk and peanut butter.", None),
+        ("I'm lactose intolerant.", "Top it with cheddar.", "cheddar"),
+        ("I am vegan.", "Use vegan cheese.", None),
+        ("I am vegan.", "Scramble two eggs.", "eggs"),
+        ("I am vegan.", "Grill an eggplant.", None),
+        ("I don't drink.", "Open some wine.", "wine"),
+        ("I don't eat red meat.", "Roast a chicken.", None),
+        ("I'm not allergic to peanuts.", "Peanut butter.", None),
+    ],
+)
+def test_what_a_constraint_rules_out(constraint, reply, thing):
+    found = breach(reply, [said("t", constraint, datetime(2026, 1, 1, tzinfo=UTC), "c")])
+    assert (found and found[0]) == thing
+
+
+def test_a_document_is_named_and_its_i_is_not_the_user(talk, tell):
+    tell("I live in Oslo. I am allergic to eggs. The wifi password is heron42.", role="document", speaker="flat.md")
+    assert talk("What is the wifi password?", "It is heron42.") == "It is heron42.\n\n(From flat.md)"
+    assert "From the file flat.md, not my words" in talk.message
+    assert talk("Where do I live?").startswith("I don't know")
+    assert talk("Suggest a breakfast.", "Eggs.") == "Eggs."
+
+
+@pytest.mark.real
+def test_with_real_models_it_recalls_by_meaning_answers_and_declines(real_kith):
+    real_kith.remember("My manager is called Priya. I play the cello. I am allergic to peanuts. I hate horror films.")
+    real_kith.run_jobs(only=["index", "profile"])
+    assert "cello" in real_kith.recall("Which instrument?", kinds=["fact"])[0].text
+    assert "Priya" in real_kith.ask("Who is my boss?")
+    assert real_kith.ask("What is my favourite colour?").startswith("I don't know")
+    events = real_kith.chat("What would be a good snack?")
+    assert [hit.text for hit in next(e for e in events if hasattr(e, "hits")).hits] == ["I am allergic to peanuts."]
+    events.close()
