@@ -18,7 +18,8 @@ _TOPICS = {
     "travel and sightseeing": """travel trip holiday vacation visit tour tourist sightseeing attraction destination
         itinerary landmark explore excursion museum gallery crowded crowd beach zoo amusement heights adventure abroad
         cruise activity experience""",
-    "hotels and places to stay": "hotel hostel motel resort accommodation lodging airbnb stay suite guesthouse inn amenity",
+    "hotels and places to stay": """hotel hostel motel resort accommodation lodging airbnb stay suite guesthouse
+        inn amenity""",
     "transport and getting around": """transport transportation transit flight fly airline airport plane train bus
         subway metro taxi rideshare uber ferry boat commute layover route rental cycling""",
     "films and television": """film movie cinema television tv series show episode watch stream netflix documentary
