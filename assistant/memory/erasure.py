@@ -9,7 +9,7 @@ from assistant.core.errors import InputError, StoreError
 from assistant.core.records import KINDS, Conversation, DialogueState, Fact, Marker, Record, Turn, new_id
 from assistant.core.text import shorten
 from assistant.memory.erasure_reach import Memory, reach_of_request
-from assistant.memory.erasure_survivors import survivors
+from assistant.memory.erasure_survivors import KEPT, survivors
 from assistant.memory.home import Home
 from assistant.memory.mentions import Phrase, prose
 from assistant.memory.store import TABLE, Store
@@ -113,10 +113,12 @@ def _plan(home: Home, named: list[Record], matching: str | None, version: int) -
         # A task half done, or a question asked, may repeat anything that was recalled for it.
         reach.add(record for record in memory.records.values() if isinstance(record, DialogueState))
     ended = {fact.id for fact in memory.facts() if fact.status != "current"}
+    current = [record for record in rewritten if isinstance(record, Fact) and record.status == "current"]
+    notes = {record.id for record in rewritten if isinstance(record, Turn) and record.conversation == KEPT}
     return Erasure(
         tuple(reach.gone.values()),
-        tuple(fact for fact in reach.spared if fact.status == "current"),
-        tuple(r for r in rewritten if isinstance(r, Fact) and r.status == "current" and r.id in ended),
+        tuple(fact for fact in current if fact.origin != "inferred" and notes.intersection(fact.sources)),
+        tuple(fact for fact in current if fact.id in ended),
         tuple(rewritten),
         (tuple(record.id for record in named), matching),
         version,

@@ -8,6 +8,13 @@ from assistant.transfer.incoming import Skip
 
 # Enough to find the pattern in a fault, and few enough to read.
 _EXAMPLES = 3
+_NAMES = {
+    "profile": "profile line",
+    "item": "list item",
+    "cues": "style cue",
+    "trait": "trait choice",
+    "tombstone": "forgotten id",
+}
 
 
 @dataclass(frozen=True)
@@ -56,8 +63,7 @@ def label(record: Record) -> str:
 
 
 def counted(counts: dict[str, int]) -> str:
-    names = {"profile": "profile line", "item": "list item", "cues": "style cue", "trait": "trait choice"}
-    return ", ".join(f"{n:,} {names.get(kind, kind)}{'s' * (n != 1)}" for kind, n in counts.items())
+    return ", ".join(f"{n:,} {_NAMES.get(kind, kind)}{'s' * (n != 1)}" for kind, n in counts.items())
 
 
 @dataclass
