@@ -37,7 +37,8 @@ _RECOLLECTS = re.compile(
 _ADVICE = re.compile(
     r"\b(?:recommend\w*|suggest\w*|advice|advise|tips?|ideas?|options|should (?:i|we)"
     r"|(?:i|we) (?:should|could|might|can)"
-    r"|help me|(?:can|could|shall) (?:i|we)|would you|do you think|must-\w+|worth|looking for|recipe|itinerary|for me"
+    r"|help me|(?:can|could|shall) (?:i|we)|would you|do you think|must-\w+|worth|looking for|recipe"
+    r"|ways to|itinerary|for me"
     r"|(?:what|which|where) (?:are|is|'s) (?:some|a good|good|the best)|what's (?:a good|the best)|what are some"
     r"|(?:what|where|which \w+) to \w+|what's for|would (?:be|suit|go|work)|any good|best way)\b"
     rf"|{_OPENING}(?:plan|pick|choose|find me|give me (?:a|an|some))\b"
@@ -52,9 +53,11 @@ _HOW_TO = re.compile(
     r"|error)\b|\bmean\b|\bif (?:i|my)\b"
 )
 _ABOUT_SELF = re.compile(
-    rf"\b{_WH}.*?(?:\b(?:do|did|am|was|have|had|are|were|will|would) (?:i|we)\b|\b(?:my|our|mine)\b"
-    r"|\bi(?:'ve|'m)? \w+|\b(?:gave|told|sent|take|took|cost) me\b)"
-    r"|\bmy\b.*\b(?:was|were|did)\b|\btell me (?:about )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
+    rf"\b{_WH}.*?(?:\b(?:do|did|am|was|have|had|are|were|will|would) (?:i|we)\b"
+    r"|\b(?:gave|told|sent|take|took|cost) me\b"
+    r"|(?:'s|\b(?:whats|is|are|does|do|has|of)) (?:my|our|mine)\b|\bi(?:'ve| have)? \w+ed\b)"
+    r"|\bmy\b.*\b(?:was|were|did)\b|\b(?:was|were|did)\b.*\b(?:my|our|i)\b|\bwho(?:'s| is) my\b"
+    r"|\btell me (?:about )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
 )
 _YES_OR_NO = re.compile(rf"{_OPENING}(?:do|did|am|was|have|had|is|are|does|has|were|why did|why do) (?:i|we|my|our)\b")
 _LEANS_BACK = re.compile(
@@ -126,7 +129,9 @@ def _classify(text: str) -> tuple[Kind, bool]:
         return "memory", True
     if not asking:
         wants = re.search(
-            r"\b(?:looking for|i(?:'m| am) (?:hungry|bored)|i(?: need| want|'d like|'d love) (?:a|an|some)\w*)\b", plain
+            r"\b(?:looking for|recommendations|suggestions|advice|i(?:'m| am) (?:hungry|bored)"
+            r"|i(?: need| want|'d like|'d love) (?:a|an|some)\w*)\b",
+            plain,
         )
         return "subjective" if wants else "remark", False
     if _ADVICE.search(asked) and not (_PAST_SELF.search(asked) and not re.search(r"\bshould\b", asked)):
@@ -137,4 +142,6 @@ def _classify(text: str) -> tuple[Kind, bool]:
     if _ABOUT_SELF.search(asked) and not re.search(rf"{_OPENING}why\b", asked):
         # What comes with the question, such as pasted text, may itself hold the answer.
         return "memory", "\n" not in plain.strip()
-    return "memory" if _YES_OR_NO.match(asked) else "objective", False
+    return "memory" if _YES_OR_NO.match(asked) or re.search(
+        r"^(?:what|which|how).* my\b", asked
+    ) else "objective", False

@@ -1,5 +1,6 @@
 """The user's tastes and constraints: the profile, and whatever has been said since it was last refreshed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,7 +15,7 @@ from assistant.core.records import USER, Fact, Turn
 from assistant.dialogue.changes import asserted, said, said_in, updates
 from assistant.dialogue.note import Note
 from assistant.memory.home import Home
-from assistant.memory.passages import passages_of
+from assistant.memory.passages import passages_of, sentences
 from assistant.memory.ranking import Ranked
 from assistant.memory.terms import keywords
 from assistant.persona.profile import filed, read_profile
@@ -73,11 +74,18 @@ def unmined(home: Home, found: Sequence[Ranked], recent: Sequence[Turn]) -> list
     }
     notes = {turn.id: (said_in(turn), "") for turn in recent if turn.speaker == USER} | notes
     return [
-        Taste(place[0], Note(note.hit, text, "profile"), key if len(asserted(note.text)) == 1 else "")
+        Taste(place[0], Note(note.hit, text, "profile"), key if len(asserted(note.text)) <= 1 else "")
         for id, (note, key) in notes.items()
         if id not in mined and filed(note.text)
-        for text in asserted(note.text)
+        for text in asserted(note.text) or _plainly_told(note.text)
         if (place := filed(text))
+    ]
+
+
+def _plainly_told(text: str) -> list[str]:
+    """Sentences too involved to be cut into statements, which the model can still read as they are."""
+    return [
+        s for s in sentences(text) if re.fullmatch(r"(?:(?:Due to|Because of) [^,]+, )?I\b[^?]*", s) and " if " not in s
     ]
 
 

@@ -18,7 +18,7 @@ _PATTERNS: tuple[tuple[Heading, str], ...] = (
         r"allerg|intoleran|\bco?eliac|\bvegan\b|\bvegetarian\b|\bpesc[ae]tarian|\bkosher\b|\bhalal\b|\bdiabet"
         r"|\bteetotal"
         r"|\bcan(?:not|'t) tolerate\b|\bi(?:'m| am)? (?:on|follow) an? [\w -]+ diet\b|\bsober\b|\bpregnant\b"
-        r"|wheelchair|\basthma|\bepilep|\w+-free diet|\bbudget\b|phobia|\bsensitiv(?:e|ity) to"
+        r"|wheelchair|\basthma|\bepilep|\w+-free diet|\bbudget\b|phobia|low tolerance|\bsensitiv(?:e|ity) to"
         rf"|{_I} (?:can't|cannot|can not|mustn't|must not|unable to|not allowed|must avoid|(?:have|need) to avoid)"
         rf"(?! (?:stand|wait|believe|bear))|{_I} {_NOT} (?:eat|drink|drive|fly|smoke|consume)\b"
         rf"|{_I} (?:refuse|strictly)",

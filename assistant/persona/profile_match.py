@@ -16,9 +16,9 @@ Vectors = NDArray[np.float32]
 _WORD_WEIGHT = 2.0
 _TOPIC_WEIGHT = 0.5
 # Two texts on the same topic overlap by about 0.9, and two on different topics by about 0.3.
-_SAME_TOPIC = 0.5
+_SAME_TOPIC = 0.4
 # A taste with no word of any topic is spread over them all, and overlaps a little with anything.
-_SAME_TOPIC_WITHOUT_WORDS = 0.6
+_SAME_TOPIC_WITHOUT_WORDS = 0.55
 _SHARED_WORD = 0.1
 
 _anchors: dict[str, tuple[Vectors, Vectors]] = {}
