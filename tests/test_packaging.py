@@ -29,7 +29,9 @@ def wheel(tmp_path_factory):
 @pytest.fixture
 def git_url(tmp_path):
     repository = tmp_path / "repository"
-    shutil.copytree(ROOT, repository, ignore=lambda at, names: set(names) - set(SHIPPED) if at == str(ROOT) else {"__pycache__"})
+    shutil.copytree(
+        ROOT, repository, ignore=lambda at, names: set(names) - set(SHIPPED) if at == str(ROOT) else {"__pycache__"}
+    )
     identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
     for step in (("init",), ("add", "."), ("commit", "-m", "test")):
         run("git", *identity, *step, cwd=repository)
@@ -37,7 +39,9 @@ def git_url(tmp_path):
 
 
 def test_the_wheel_claims_no_generic_name(wheel):
-    assert {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist() if ".dist-info" not in name} == {"assistant"}
+    assert {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist() if ".dist-info" not in name} == {
+        "assistant"
+    }
 
 
 @pytest.mark.real

@@ -95,5 +95,9 @@ def test_a_chat_and_its_jobs_open_no_connection(tmp_path):
     assert "Ghent" in run("-c", CHAT_AND_JOBS, **watched)
     assert not (tmp_path / "log").exists()
     # The control: the tripwire does catch an attempt.
-    run("-c", "import socket, contextlib\nwith contextlib.suppress(OSError): socket.gethostbyname('localhost')", **watched)
+    run(
+        "-c",
+        "import socket, contextlib\nwith contextlib.suppress(OSError): socket.gethostbyname('localhost')",
+        **watched,
+    )
     assert (tmp_path / "log").exists()

@@ -115,9 +115,7 @@ def _answered(home: Home, reply: str, message: str, stated: list[Statement]) -> 
             return []
     if not text or is_filler(text):
         return []
-    # What the answer goes on to say about someone else is that person's, and is read as a statement of its own.
-    quote = answer if not stated else answer.partition(",")[0]
-    statement = Statement(sentence(text), quote, f'I was asked "{question}?" I answered: "{answer}."')
+    statement = Statement(sentence(text), answer, f'I was asked "{question}?" I answered: "{answer}."')
     return [statement] if home.models.nli().judge([(statement.premise, statement.text)])[0].entailment >= needed else []
 
 

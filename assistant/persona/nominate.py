@@ -59,17 +59,8 @@ class Nominator:
 
 
 def _comparable(one: Claim, other: Claim) -> bool:
-    """Facts about different people can't conflict, unless one says that the other's subject is gone."""
+    """Facts about different people can't conflict, unless one speaks of the other's subject. Nor can two events."""
     if one.event and other.event and not (ENDS.search(one.text) or ENDS.search(other.text)):
         return False
-    return one.shares_subject(other) or departs(one, other) or departs(other, one)
-
-
-def departs(new: Claim, old: Claim) -> bool:
-    """Whether `new` tells of the death, loss or leaving of someone whom `old` mentions."""
-    if not (ENDS.search(new.text) or new.ends_topic == "love"):
-        return False
-    mentioned = {*old.words, old.kind, old.name} - {""}
-    if new.kind or new.name:
-        return (new.name in mentioned) if new.name and old.text[1:] != old.text[1:].lower() else new.kind in mentioned
-    return bool({old.kind, old.name} & new.words)
+    named = (one.kind and one.kind in other.attribute) or (other.kind and other.kind in one.attribute)
+    return one.shares_subject(other) or one.mentions(other) or other.mentions(one) or bool(named)

@@ -4,15 +4,16 @@ A contradiction score can't decide this: a dog against a cat scores as high as a
 wording, the kind of attribute, the dates and a few sharper questions to NLI are weighed, strongest evidence first.
 """
 
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
 from assistant.persona.evidence import Evidence, Inquiry
-from assistant.persona.language.change import ACQUIRES, ADDS, CORRECTS, ENDS, HINTS, PILES_UP, REPLACES
+from assistant.persona.language.change import ACQUIRES, ADDS, CORRECTS, DEPARTS, ENDS, HINTS, PILES_UP, REPLACES
 from assistant.persona.language.claim import Claim
 from assistant.persona.language.dates import is_past_tense
-from assistant.persona.nominate import departs
+from assistant.persona.language.words import content, names
 
 Choice = Literal["resolution", "disambiguation", "preservation"]
 
@@ -51,9 +52,7 @@ def decide(evidence: Evidence, around: Circumstances, ask: Inquiry) -> Decision:
     if around.passing:
         return Decision("disambiguation", "One of them is only true for a while, so both can hold.")
     if not old.shares_subject(new):
-        if departs(new, old) and not old.event:
-            return Decision("resolution", "The newer one says that who or what the older one is about is gone.")
-        return Decision("preservation", "They are about different people.")
+        return _across_subjects(evidence, corrects)
     if old.event and not (corrects and evidence.mutual >= _LIKELY and evidence.shared):
         return Decision("preservation", "The older one tells of something that happened, which stays true.")
     if why := _ended(evidence, ask):
@@ -75,6 +74,24 @@ def decide(evidence: Evidence, around: Circumstances, ask: Inquiry) -> Decision:
     if _in_doubt(evidence, ask):
         return Decision("preservation", "They seem to conflict, but nothing says which one holds.", sure=False)
     return Decision("preservation", "Both can be true of one person at once.")
+
+
+def _across_subjects(evidence: Evidence, corrects: bool) -> Decision:
+    """ "My dog died" ends "I have a dog"; "my dog lost a tooth" does not."""
+    old, new = evidence.old, evidence.new
+    gone = (old.mentions(new) and DEPARTS.match(new.predicate)) or (new.mentions(old) and _parts_with(new, old))
+    if not old.event and (gone or evidence.names_what_it_replaces):
+        return Decision(
+            "resolution", "The newer one says that whom the older one is about is gone, or is that no more."
+        )
+    if corrects and evidence.mutual >= _LIKELY:
+        return Decision("resolution", "The newer one corrects it.", corrects=True)
+    return Decision("preservation", "They are about different people.")
+
+
+def _parts_with(new: Claim, old: Claim) -> bool:
+    ending = ENDS.search(new.text)
+    return bool(ending and _ended_thing(new) <= content(f"{old.kind} {old.name}") and DEPARTS.search(new.text))
 
 
 def _ended(evidence: Evidence, ask: Inquiry) -> str | None:
@@ -118,8 +135,14 @@ def _replaced(evidence: Evidence, wording: str, marked: bool, ask: Inquiry) -> s
         # Getting a cat does not replace a dog, and taking up the drums does not end the cello.
         if PILES_UP.match(old.predicate) and (new.many_valued or ACQUIRES.match(new.predicate)):
             return None
-        if ACQUIRES.match(new.predicate) and not related:
+        if ACQUIRES.match(new.predicate) and (not related or old.verb in new.words):
             return None
+    if (
+        old.attribute.startswith("my ")
+        and new.attribute.startswith("my ")
+        and not set(old.attribute.split()[1:]) & set(new.attribute.split())
+    ):
+        return None
     if not evidence.shared and not _alike(evidence, ask):
         return None
     if not (marked or _implies_change(evidence, wording, ask)):
@@ -170,12 +193,21 @@ def _alike(evidence: Evidence, ask: Inquiry) -> bool:
     return not (old.topics and new.topics) or bool(old.topics & new.topics)
 
 
-def _rivals(old: Claim, new: Claim) -> bool:
-    """Whether each names its own thing of one kind, as a red bike and a blue bike do."""
-    things = new.matter - old.matter
-    return bool(
-        PILES_UP.match(old.predicate) and old.matter - new.matter and things and len(new.matter) <= len(old.matter) + 1
+def _ended_thing(new: Claim) -> frozenset[str]:
+    """The words for what was sold, left or given up."""
+    ending = ENDS.search(new.text)
+    thing = (
+        re.split(r"[,;.]| (?:to|because|after|for|and|so|but|in|on|at|last|when)\b", new.text[ending.end() :])[0]
+        if ending
+        else ""
     )
+    return content(thing) & new.matter
+
+
+def _rivals(old: Claim, new: Claim) -> bool:
+    """Whether what ended is another thing of the older one's kind, as a red bike is to a blue bike."""
+    same_name = names(old.text) & names(new.text)
+    return bool(PILES_UP.match(old.predicate) and _ended_thing(new) - old.words and not same_name)
 
 
 def _in_doubt(evidence: Evidence, ask: Inquiry) -> bool:

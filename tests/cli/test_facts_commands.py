@@ -25,7 +25,9 @@ def cli(home, monkeypatch, capsys):
 
 def test_help_imports_nothing_heavy():
     probe = "import sys, assistant.cli.root; print(*sys.modules)"
-    loaded = set(subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split())
+    loaded = set(
+        subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
+    )
     assert "typer" in loaded
     assert not loaded & {"lancedb", "pyarrow", "numpy", "pydantic", "textual", "onnxruntime", "llama_cpp"}
 

@@ -173,7 +173,10 @@ def test_facts_go_to_atomic_and_back():
     assert as_sentence("xAttr", "none") is None
 
 
-PIECES = "I|I'm|my|My sister Ana|and|but|because|,|.|?|:|\"|'|\n|moved to|Porto|she|it|no more|yesterday|in 999 years|User|is|as a|999|✨|(|\\1"
+PIECES = (
+    "I|I'm|my|My sister Ana|and|but|because|,|.|?|:|\"|'|\n|moved to|Porto|she|it|no more|yesterday|in 999 years"
+    "|User|is|as a|999|✨|(|\\1"
+)
 
 
 @settings(max_examples=400)

@@ -4,74 +4,90 @@ import re
 
 from assistant.persona.language.clauses import QUESTION, bare, clauses, sentences, tidy
 from assistant.persona.language.person import turned_round
-from assistant.persona.language.words import AUXILIARY, NUMBER, content, either, has_verb, inflect, pattern, verb_forms
+from assistant.persona.language.words import (
+    AUXILIARY,
+    NEGATION,
+    NUMBER,
+    content,
+    either,
+    has_verb,
+    inflect,
+    pattern,
+    verb_forms,
+)
 
 _SHORT_WORDS = 10
 
 _YES = pattern(
-    r"^(?:oh,? )?(?:yes|yeah|yep|yup|yea|aye|sure|of course|absolutely|definitely|indeed|I (?:do|am|have|did|was)(?=[,.!]|$))\b[\s,.!:-]*"
+    r"^(?:oh,? )?(?:yes|yeah|yep|yup|yea|aye|sure|of course|absolutely|definitely|indeed|I"
+    r" (?:do|am|have|did|was)(?=[,.!]|$))\b[\s,.!:-]*"
 )
 _NO = pattern(
-    r"^(?:no|nope|nah|never|not really|not any ?more|not yet|none|I(?: don't|'m not| haven't| didn't)(?=[,.!]|$))\b[\s,.!:-]*"
+    r"^(?:no|nope|nah|never|not really|not any ?more|not yet|not me|none"
+    r"|I(?: don't|'m not| haven't| didn't)(?=[,.!]|$))\b[\s,.!:-]*"
 )
 _NO_ANSWER = pattern(
-    r"\b(?:idk|dunno|not sure|no idea|why|rather not|business|pass|skip|maybe|whatever|nothing|later|depends|hm+|thanks?|thank you|"
-    r"guess|never ?mind|you|secret|private|who knows|not telling|no comment|good question|ok(?:ay)?|fine|good|great|stop|nowhere)\b"
+    r"\b(?:idk|dunno|not sure|no idea|why|rather not|business|pass|skip|maybe|whatever|nothing|later|depends|hm+"
+    r"|thanks?|thank you|"
+    r"guess|never ?mind|you|secret|private|who knows|not telling|no comment|good question|ok(?:ay)?|fine|good|great"
+    r"|stop|nowhere)\b"
 )
 # Questions that offer something, or ask about the conversation, tell nothing about the one who answers.
 _AN_OFFER = pattern(
-    r"^(?:would|will|could|shall|should|may|can I)\b|\byou (?:want|need|mean|think|know|like (?:me|to (?:know|hear|talk|see|try))|understand|agree|see|tried|considered|"
-    r"heard|sure|ready|ok(?:ay)?|there|looking|doing|feeling|interested in (?:learning|hearing))\b|\b(?:questions?|thoughts?|ideas?|luck|help|anything else|would|if)\b|^how (?:are|about|was|is)\b|^what about\b"
+    r"^(?:would|will|could|shall|should|may|can I)\b|\byou"
+    r" (?:want|need|mean|think|know|like (?:me|to (?:know|hear|talk|see|try))|understand|agree|see|tried|considered|"
+    r"heard|sure|ready|ok(?:ay)?|there|looking|doing|feeling|interested in (?:learning|hearing))\b"
+    r"|\b(?:questions?|thoughts?|ideas?|luck|help|anything else|would|if)\b|^how (?:are|about|was|is)\b|^what"
+    r" about\b"
 )
 _QUESTION = pattern(
-    rf"^(?:(?P<wh>what|which|who|where|when|how)(?P<about>(?: (?!{AUXILIARY}\b)[\w-]+)*))?(?:(?:^| )(?P<aux>{AUXILIARY})|(?P<is>'s))"
+    rf"^(?:(?P<wh>what|which|who|where|when|how)(?P<about>(?: (?!{AUXILIARY}\b)[\w-]+)*))?(?:(?:^|"
+    rf" )(?P<aux>{AUXILIARY})|(?P<is>'s))"
     r" (?P<subject>you\b|your\b)(?P<rest>.*)$"
 )
+_POLITENESS = pattern(
+    r",? (?:if (?:you don't mind|I may|I can ask).*|(?:that )?I should know.*|these days|at the moment|right now"
+    r"|then|exactly)$"
+)
+_PADDING = pattern(
+    r"^(?:it's|it is|that'd be|that would be|probably|definitely|mostly|mainly|just) "
+    r"|,? (?:no contest|hands down|for sure|definitely|obviously|easily|probably|I think|I guess|I'd say|by far|is"
+    r" fine|works|will do)$"
+)
+_SOMEONE_ELSE = pattern(r"\b(my [\w' ]+?) (?:is|does|has)(?: though)?$")
 _PREPOSITION = either("in at on to from for with near by since about around as of")
 
 
 def asked(reply: str) -> str | None:
-    """The last question in someone's turn that asks the listener about themselves."""
-    for candidate in reversed(sentences(tidy(reply.replace("’", "'")))[-2:]):
-        if candidate.rstrip("!").endswith("?") and (parts := clauses(candidate)):
-            question = next((part.text for part in parts if QUESTION.match(part.text)), parts[-1].text)
-            question = re.sub(
-                r"(?i),? (?:if (?:you don't mind|I may|I can ask).*|(?:that )?I should know.*|these days|at the moment|right now|then|exactly)$",
-                "",
-                question,
-            )
-            if re.fullmatch(r"(?i)(?:and |\w+'s |\w+ (?:is|are|about) )?yours", question):
-                mine = re.findall(r"(?i)\bmy ((?:\w+ ){1,3}?)(is|are)\b", reply)
-                return f"What {mine[-1][1]} your {mine[-1][0].strip()}" if mine else None
-            question = re.sub(r"(?i)^(?:got )?any ", "Do you have any ", question)
-            return question if re.search(r"(?i)\byour?\b", question) and not _AN_OFFER.search(question) else None
-    return None
+    """The last question in someone's turn, if it asks the listener about themselves."""
+    questions = [said for said in sentences(tidy(reply.replace("’", "'")))[-2:] if said.rstrip("!").endswith("?")]
+    if not questions or not (parts := clauses(questions[-1])):
+        return None
+    question = _POLITENESS.sub("", next((part.text for part in parts if QUESTION.match(part.text)), parts[-1].text))
+    if re.fullmatch(r"(?i)(?:and |\w+'s |\w+ (?:is|are|about) )?yours", question):
+        mine = re.findall(r"(?i)\bmy ((?:\w+ ){1,3}?)(is|are)\b", reply)
+        return f"What {mine[-1][1]} your {mine[-1][0].strip()}" if mine else None
+    question = re.sub(r"(?i)^(?:got )?any ", "Do you have any ", question)
+    question = re.sub(
+        r"(?i)^(?:what|how) (?:should|shall|do|can|may) I (?:call|address) you$", "What is your name", question
+    )
+    return question if re.search(r"(?i)\byour?\b", question) and not _AN_OFFER.search(question) else None
 
 
 def short_answer(message: str) -> str | None:
     """The opening of a message, if it has no subject of its own and so leans on a question."""
     opening = next(iter(sentences(message)), "")
-    if _YES.match(opening) or _NO.match(opening):
+    if is_polar(opening):
         return opening.rstrip(".! ")
     parts = clauses(opening)
     if not parts or (opening.endswith("?") and len(parts) == 1):
         return None
-    answer = re.sub(
-        r"(?i)^(?:it's|it is|that'd be|that would be|probably|definitely|mostly|mainly) ", "", parts[0].text
-    )
+    answer = _PADDING.sub("", parts[0].text)
+    length = len(answer.split())
     own_subject = re.match(r"(?i)(?:I|we|he|she|they|that|this|there|it)\b", answer) or (
-        has_verb(answer) and len(answer.split()) > 3
+        has_verb(answer) and length > 3
     )
-    answer = re.sub(
-        r"(?i), (?:no contest|hands down|for sure|definitely|obviously|easily|probably|I think|I guess|I'd say|by far)$",
-        "",
-        answer,
-    )
-    return (
-        None
-        if own_subject or _NO_ANSWER.search(answer) or len(answer.split()) > _SHORT_WORDS or not content(answer)
-        else answer
-    )
+    return None if own_subject or _NO_ANSWER.search(answer) or length > _SHORT_WORDS or not content(answer) else answer
 
 
 def is_polar(answer: str) -> bool:
@@ -87,7 +103,7 @@ def combined(question: str, answer: str) -> str | None:
     mine = found["subject"].lower() == "your"
     if not found["wh"]:
         return None if mine else _polar(aux, re.sub(r"^(?:ever|still) ", "", rest), answer)
-    if is_polar(answer):
+    if is_polar(answer) or NEGATION.search(answer):
         return None
     wh, about = found["wh"].lower(), found["about"].strip().lower()
     if mine:
@@ -112,12 +128,16 @@ def _subject(aux: str, rest: str, negative: bool = False) -> str:
 def _polar(aux: str, rest: str, answer: str) -> str | None:
     polar = _YES.match(answer) or _NO.match(answer)
     detail = bare(answer[polar.end() :] if polar else answer)
-    if _NO.match(answer):
+    if (other := _SOMEONE_ELSE.search(detail)) and aux in ("do", "are"):
+        verb, _, tail = rest.partition(" ")
+        return f"{other[1]} is {rest}" if aux == "are" else f"{other[1]} {inflect(verb, 'VBZ')} {tail}"
+    if _NO.match(answer) or re.search(r"(?i)\bnot (?:so much|really|at all)$", detail):
         return _subject(aux, rest, negative=True)
     if not content(detail) or has_verb(detail) or _NO_ANSWER.search(detail) or re.search(r"\bI\b", detail):
         return _subject(aux, rest) if polar else None
     detail = re.sub(r"(?i)^(?:just|only) ", "", detail)
-    return f"{_subject(aux, rest).strip()}: {detail}"
+    joint = "" if re.search(rf"\b{_PREPOSITION}$", rest) else ":"
+    return f"{_subject(aux, rest)}{joint} {detail}"
 
 
 def _about_mine(aux: str, rest: str, answer: str) -> str:

@@ -21,19 +21,28 @@ _SENSITIVE = pattern(
     r"\b"
     + either(
         # health
-        r"(?:un)?health\w* ill illness sick\w* disease\w* disorder\w* syndrome diagnos\w+ symptoms? doctors? hospital\w* clinic\w* surgery"
-        r" medic\w+ pills? drugs? therap\w+ treatment cancer\w* diabet\w+ asthma\w* allerg\w+ intoleran\w+ pain\w* injur\w+ disab\w+ wheelchair"
-        r" blind deaf depress\w+ anxi\w+ autis\w+ adhd bipolar mental\w* suicid\w+ addict\w* alcoholic\w* sober overweight obese fat"
-        r" weigh\w* anorexi\w+ insomnia\w* pregnan\w+ miscarr\w+ \w*fertil\w+ crazy insane dying die[sd]? dead heart_attack stroke hiv"
+        r"(?:un)?health\w* ill illness sick\w* disease\w* disorder\w* syndrome diagnos\w+ symptoms? doctors?"
+        r" hospital\w* clinic\w* surgery"
+        r" medic\w+ pills? drugs? therap\w+ treatment cancer\w* diabet\w+ asthma\w* allerg\w+ intoleran\w+ pain\w*"
+        r" injur\w+ disab\w+ wheelchair"
+        r" blind deaf depress\w+ anxi\w+ autis\w+ adhd bipolar mental\w* suicid\w+ addict\w* alcoholic\w* sober"
+        r" overweight obese fat"
+        r" weigh\w* anorexi\w+ insomnia\w* pregnan\w+ miscarr\w+ \w*fertil\w+ crazy insane dying die[sd]? dead"
+        r" heart_attack stroke hiv"
         r" \w+itis \w+emia \w+aemia migraines? epilep\w+ dementia smok\w+ infect\w+ fever blood trauma\w*"
         # sexuality
-        r" gay lesbian \w*sex\w* queer straight trans transgender non-?binary lgbt\w* closet\w* coming_out virgin\w* horny"
+        r" gay lesbian \w*sex\w* queer straight trans transgender non-?binary lgbt\w* closet\w* coming_out virgin\w*"
+        r" horny"
         # religion
-        r" religio\w+ god\w* pray\w* church\w* mosque synagogue temple faith\w* christ(?:ian\w*)? catholic\w* protestant muslim islam\w* jew(?:s|ish)?"
-        r" hindu\w* buddh\w+ sikh\w* mormon atheis\w+ agnostic spiritual\w* devout pious bible quran torah ramadan kosher halal worship\w* sin(?:s|ful)? heaven"
+        r" religio\w+ god\w* pray\w* church\w* mosque synagogue temple faith\w* christ(?:ian\w*)? catholic\w*"
+        r" protestant muslim islam\w* jew(?:s|ish)?"
+        r" hindu\w* buddh\w+ sikh\w* mormon atheis\w+ agnostic spiritual\w* devout pious bible quran torah ramadan"
+        r" kosher halal worship\w* sin(?:s|ful)? heaven"
         # politics
-        r" politic\w+ vot(?:e[sdr]?|ing) election\w* liberal\w* conservativ\w+ democrat\w* republican\w* labour tor(?:y|ies) socialis\w+ communis\w+"
-        r" fascis\w+ (?:left|right)-?wing leftist progressive activis\w+ feminis\w+ protest\w* patriot\w* nationalis\w+ racis\w+ government"
+        r" politic\w+ vot(?:e[sdr]?|ing) election\w* liberal\w* conservativ\w+ democrat\w* republican\w* labour"
+        r" tor(?:y|ies) socialis\w+ communis\w+"
+        r" fascis\w+ (?:left|right)-?wing leftist progressive activis\w+ feminis\w+ protest\w* patriot\w*"
+        r" nationalis\w+ racis\w+ government"
     )
     + r"\b"
 )
@@ -73,7 +82,11 @@ def as_sentence(relation: str, tail: str) -> str | None:
         return None  # cut short
     if relation.endswith(("Attr", "React")):
         quality = tail.split()[-1]
-        if len(tail.split()) > 2 or first in ("a", "an") or not ("ADJ" in classes(quality) or "VBN" in verb_forms(quality)):
+        if (
+            len(tail.split()) > 2
+            or first in ("a", "an")
+            or not ("ADJ" in classes(quality) or "VBN" in verb_forms(quality))
+        ):
             return None
     elif not verb_forms(first) and first not in ("is", "are", "can", "will", "not"):
         return None

@@ -4,10 +4,15 @@ import re
 
 from assistant.persona.language.words import NAME, NUMBER, content, either, inflect, pattern
 
-NO_MATTER = content("new old current main go say start use like love enjoy time day year week month every take make")
+NO_MATTER = content(
+    "new old current main go say start use like love enjoy time day year week month every take make dr mr mrs ms"
+)
 """Words too general to say what a fact is about."""
 
-_PLACE = r"(?P<value>(?!(?:an?|the|my|our|his|her) )[^,.]+?)(?= (?:with|for|in|at|on|now|since|last|to|and|after|because|these)\b|[,.]|$)"
+_PLACE = (
+    r"(?P<value>(?!(?:an?|the|my|our|his|her) )[^,.]+?)(?="
+    r" (?:with|for|in|at|on|now|since|last|to|and|after|because|these)\b|[,.]|$)"
+)
 _VALUE = r"(?P<value>[^,.]+?)(?= (?:with|for|now|since|after|because|these)\b|[,.]|$)"
 BE = r"(?:am|is|are|have been|has been)"
 _NO_EMPLOYER = r"(?!(?:an?|the|my|our|home|night|least|weekends?|myself)\b)"
@@ -22,12 +27,14 @@ _ATTRIBUTES = tuple(
     for name, source, state in (
         (
             "home",
-            rf"\b(?:lives?|living|resides?|based|settled|home is|(?:flat|house|apartment|place) is)(?: [^,]*?)?? in {_PLACE}",
+            rf"\b(?:lives?|living|resides?|based|settled|home is|(?:flat|house|apartment|place) is)(?: [^,]*?)?? in"
+            rf" {_PLACE}",
             "live in {}",
         ),
         (
             "home",
-            rf"^(?:have |has )?(?:moved|relocated|emigrated)(?: (?:house|home|back|up|down|over|out|again|here|across|north|south))*(?: from [^,]+?)? to {_PLACE}",
+            rf"(?:^(?:have |has )?|\band )(?:moved|relocated|emigrated|made the move)(?:"
+            rf" (?:house|home|back|up|down|over|out|again|here|across|north|south))*(?: from [^,]+?)? to {_PLACE}",
             "live in {}",
         ),
         ("home", rf"^{BE} (?:back )?in (?P<value>{NAME}(?: {NAME})*)(?= now| these days| for good)", "live in {}"),
@@ -43,7 +50,8 @@ _ATTRIBUTES = tuple(
         ),
         (
             "employer",
-            rf"^(?:works?|{BE} (?:working|employed)|started working)(?: as [^,]+?)? (?:at|for|by) (?!home|night|least|weekends){_VALUE}",
+            rf"^(?:works?|{BE} (?:working|employed)|started working)(?: as [^,]+?)? (?:at|for|by)"
+            rf" (?!home|night|least|weekends){_VALUE}",
             "work at {}",
         ),
         (
@@ -53,9 +61,7 @@ _ATTRIBUTES = tuple(
         ),
         (
             "employer",
-            rf"\b(?:job|role|position|post|employer is)(?: is)?(?: as [^,]+?)? (?:at|with|(?<=employer is )){_VALUE}".replace(
-                "(?:at|with|", "(?:at |with |"
-            ),
+            rf"(?:\b(?:job|role|position|post)(?: is)?(?: as [^,]+?)? (?:at|with)|\bemployer is) {_VALUE}",
             "work at {}",
         ),
         (
@@ -87,12 +93,14 @@ _ATTRIBUTES = tuple(
         ("name", r"^(?:like to be called|go by|name is|is called|is named) (?P<value>\w+)", "am called {}"),
         (
             "weight",
-            r"^(?:weighs?|weight is|am (?:down|up) to|am) (?:about |around )?(?P<value>[\d.]+ ?(?:kg|kilos?|lbs?|pounds|stone|st)\b)",
+            r"^(?:weighs?|weight is|am (?:down|up) to|am) (?:about |around )?(?P<value>[\d.]+"
+            r" ?(?:kg|kilos?|lbs?|pounds|stone|st)\b)",
             "weigh {}",
         ),
         (
             "pay",
-            r"^(?:earns?|makes?|(?:salary|pay|income) (?:is|went up to|has gone up to)) (?:about |around )?(?P<value>\W?\d[\d,.]*k?)",
+            r"^(?:earns?|makes?|(?:salary|pay|income) (?:is|went up to|has gone up to))"
+            r" (?:about |around )?(?P<value>\W?\d[\d,.]*k?)",
             "earn {}",
         ),
         ("car", rf"^(?:drives?|{BE} driving|car is) (?P<value>an? [^,.]+?)(?= now| these days|[,.]|$)", "drive {}"),
@@ -111,28 +119,33 @@ _ATTRIBUTES = tuple(
     )
 )
 _OWN_THING = pattern(
-    r"^(?P<thing>(?:[\w'-]+ ){1,7}?)(?:just |now )?(?:is|are|(?:has |have )?(?:gone|went|changed|dropped|risen|rose|increased|came|moved)(?: up| down)? to|hit|reached) (?P<value>.+)"
+    r"^(?P<thing>(?:[\w'-]+ ){1,7}?)(?:just |now )?(?:is|are"
+    r"|(?:has |have )?(?:gone|went|changed|dropped|risen|rose|increased|came|moved)(?: up| down)? to|hit|reached)"
+    r" (?P<value>.+)"
 )
 _SWAP = pattern(
-    r"^(?:have )?(?:changed|switched|replaced|swapped|upgraded|traded(?: in)?) (?:my |our )?(?P<thing>(?!to |from |over |me )(?:\w+ ){1,3}?)(?:to|with|for) (?P<value>.+)"
+    r"^(?:have )?(?:changed|switched|replaced|swapped|upgraded|traded(?: in)?)"
+    r" (?:my |our )?(?P<thing>(?!to |from |over |me )(?:\w+ ){1,3}?)(?:to|with|for) (?P<value>.+)"
 )
 _NEW_THING = pattern(
-    r"^(?:have )?(?:got|have|bought) a new (?P<thing>(?:\w+ ?){1,2}?)(?:[,:] | called | named )(?P<value>.+)"
+    r"^(?:have )?(?:got|have|bought) a (?:new|different)"
+    r" (?P<thing>(?:\w+ ?){1,2}?)(?: now)?(?:[,:] | called | named )(?P<value>.+)"
 )
 # People have one of these at a time.
 _ONE_EACH = pattern(
     either(
-        "boss manager landlord landlady doctor dentist therapist coach wife husband partner girlfriend boyfriend best_friend"
+        "boss manager landlord landlady doctor dentist therapist coach teacher fiancée? wife husband partner"
+        " girlfriend boyfriend"
+        " best_friend"
     )
     + "$"
 )
 
 
-
 def attribute_of(predicate: str, who: str, owns: bool, kind: str) -> tuple[str, str]:
     """The attribute that a predicate gives a value to, and the resulting state; empty if there is none."""
     titled = re.match(rf"(?:is (?:called |named )?|name is )(?:now )?(?P<value>{NAME}.*)", predicate)
-    if titled and _ONE_EACH.match(kind) and who.lower().endswith(kind):
+    if titled and _ONE_EACH.search(kind) and who.lower().endswith(kind):
         return "title", f"My {kind} is {titled['value']}."
     for attribute, regex, state in _ATTRIBUTES:
         if found := regex.search(predicate):

@@ -6,27 +6,41 @@ from assistant.persona.language.claim import Claim
 from assistant.persona.language.words import ADVERB, NAME, NEGATION, pattern
 
 ENDS = pattern(
-    r"\b(?:no longer|any ?more|no more|used to|quit|stopped|g[ia]ven? up|g[ia]ven? (?:\w+ ){0,3}away|sold|got(?:ten)? rid|cancell?ed|deleted|left|dropped(?! to)|ditched|"
-    r"died|passed away|put (?:\w+ ){0,3}(?:down|to sleep)|rehomed|lost|stolen|scrapped|total+ed|closed|shut down|paid off|cut out|c[ao]me off|(?:went|gone) (?:right |completely )?off|'s gone|is gone|are gone|"
-    r"finished|ended|done with|gr[eo]wn? out of|outgr[eo]wn?|recovered|cured|healed|cleared up|moved out|stepped down|retired from|packed in|shaved(?: off)?|donated|returned|got over)\b"
+    r"\b(?:no longer|any ?more|no more|used to|quit|stopped|g[ia]ven? up|g[ia]ven? (?:\w+ ){0,3}away|sold"
+    r"|got(?:ten)? rid|cancell?ed|deleted|left|dropped(?! to)|ditched|"
+    r"died|passed away|put (?:\w+ ){0,3}(?:down|to sleep)|rehomed|lost|stolen|scrapped|total+ed|closed|shut down"
+    r"|paid off|cut out|c[ao]me off|(?:went|gone) (?:right |completely )?off|'s gone|is gone|are gone|"
+    r"finished|ended|done with|gr[eo]wn? out of|outgr[eo]wn?|recovered|cured|healed|cleared up|moved out|stepped"
+    r" down|retired from|off the(?= \w)|packed in|shaved(?: off)?|donated|returned|got over)\b"
 )
+DEPARTS = pattern(
+    r"\b(?:has |have |was |got )?(?:died|passed(?: away| on|\W*$)|put (?:\w+ ){0,3}(?:down|to sleep)|rehomed|sold"
+    r"|lost (?=my|our)"
+    r"|g[ia]ven? (?:\w+ ){0,3}away|ran away|left me|moved out|dumped|broke up)"
+)
+"""A person or pet leaving the speaker's life."""
 REPLACES = pattern(
-    r"\b(?:switch(?:ed)?(?= (?:to|from|my|over|me|\w+s)\b)|swapped|changed|replaced|traded|upgraded|moved|migrated|transferred|converted|promoted|instead|"
+    r"\b(?:switch(?:ed)?(?= (?:to|from|my|over|me|\w+s)\b)|swapped|changed|replaced|traded|upgraded|moved|migrated"
+    r"|transferred|converted|promoted|instead|"
     r"back to|from now on|(?:up|down) to|no more|any ?more)\b"
 )
 HINTS = pattern(r"\b(?:(?<!right )now|nowadays|these days|again|became|turns out|actually)\b")
 """These mark additions as often as replacements."""
 CORRECTS = pattern(
-    r"\b(?:correction|typo|I meant|misspoke|my mistake|(?:was|got \w+|the) wrong|scratch that|I lied|mixed up)\b"
+    r"\b(?:correction|typo|I meant|misspoke|my mistake|(?:was|(?:got|spel\w+|typed|had) \w+|the) wrong|scratch that"
+    r"|I lied|mixed up)\b"
 )
 ADDS = pattern(
-    r"\b(?:also|as well|another|second|in addition|on the side|on top of|alongside)\b|\btoo\b(?! (?!this|in\b|on\b|now|last|and|but|so\b|since)\w)"
+    r"\b(?:also|as well|another|second|in addition|on the side|on top of|alongside)\b"
+    r"|\btoo\b(?! (?!this|in\b|on\b|now|last|and|but|so\b|since)\w)"
 )
 ACQUIRES = pattern(
-    r"(?:have |has )?(?:started|began|begun|took up|taken up|got|gotten|bought|adopted|joined|signed up|picked up|found|made|ordered)\b"
+    r"(?:have |has )?(?:started|began|begun|took up|taken up|got|gotten|bought|adopted|joined|signed up|picked up"
+    r"|found|made|ordered)\b"
 )
 PILES_UP = pattern(
-    r"(?:have|has|own|keep|collect|speak|know|can|like|love|enjoy|hate|grow|play|(?:am|is) (?:allergic|into|interested|learning))s?\b(?! been)"
+    r"(?:have|has|own|keep|collect|speak|know|can|like|love|enjoy|hate|grow|play|(?:am|is)"
+    r" (?:allergic|into|interested|learning))s?\b(?! been)"
 )
 """Verbs whose objects accumulate: one more does not push out the last."""
 

@@ -18,6 +18,7 @@ from assistant.persona.language.words import (
     either,
     is_past,
     lemma,
+    names,
     numbers,
     pattern,
     tokens,
@@ -25,17 +26,21 @@ from assistant.persona.language.words import (
 )
 
 _SUBJECT = pattern(
-    rf"\b(?:my|our) (?:new |current |{NUMBER} )?(?P<kind>(?:[\w-]+ )??{BEING})\b(?:,? (?P<name>{NAME}),?)?+(?! and I)(?P<owns>'s?(?= ))?"
+    rf"\b(?:my|our) (?:new |current |{NUMBER} )?(?P<kind>(?:[\w-]+ )??{BEING})\b(?:,? (?P<name>{NAME}),?)?+(?! and"
+    rf" I)(?P<owns>'s?(?= ))?"
     rf"|\b(?:I|we|my|our)\b|^(?P<bare>{NAME})(?= (?:is|has|lives|works|\w+ed)\b)(?!.*\b(?:my|me|our|I)\b)"
 )
 _LEFT_BEHIND = pattern(
-    r"\b(?:(?:switched|changed|moved|migrated|transferred|upgraded|converted)(?: \w+){0,2} (?:away )?from|swapped|traded(?: in)?|replaced|ditched|instead of) (.+?)(?: to | for | with |,|$)"
+    r"\b(?:(?:switched|changed|moved|migrated|transferred|upgraded|converted)(?: \w+){0,2} (?:away )?from|swapped"
+    r"|traded(?: in)?|replaced|ditched|instead of) (.+?)(?: to | for | with |,|$)"
 )
 _EXPANSIONS = ((r"'m\b", " am"), (r"'re\b", " are"), (r"'ve\b", " have"), (r"\bname's\b", "name is"))
 
 _CIRCUMSTANCE = pattern(
-    r"\b(?:when(?:ever)?|while|unless|except|during|after|before|until|sometimes|occasionally|(?:at|on) (?:the )?(?:\w+days?|weekends?|nights?|work|home|parties)"
-    r"|in (?:the )?(?:mornings?|evenings?|summer|winter|public)|(?:once|twice) a|every \w+day|with (?:my|friends|strangers))\b"
+    r"\b(?:when(?:ever)?|while|unless|except|during|after|before|until|sometimes|occasionally|(?:at|on)"
+    r" (?:the )?(?:\w+days?|weekends?|nights?|work|home|parties)"
+    r"|in (?:the )?(?:mornings?|evenings?|summer|winter|public)|(?:once|twice) a|every \w+day|with"
+    r" (?:my|friends|strangers))\b"
 )
 _LIKES = either("love like enjoy adore prefer")
 _DISLIKES = pattern(r"\b(?:hates?|dislikes?|detests?|loathes?|can't (?:stand|bear))\b")
@@ -43,8 +48,10 @@ _DISLIKES = pattern(r"\b(?:hates?|dislikes?|detests?|loathes?|can't (?:stand|bea
 _MANY_VALUED = pattern(
     rf"^(?:{BE} |have |started |took up |got |don't |can't |can |never )?(?:"
     + either(
-        f"{_LIKES} hate dislike stand have own got keep collect play speak know grow read watch listen eat drink cook bake make"
-        " take use do go visit learn study practi[sc]e volunteer subscribe follow wear write teach coach adopt buy bought ride"
+        f"{_LIKES} hate dislike stand have own got keep collect play speak know grow read watch listen eat drink"
+        f" cook bake make"
+        " take use do go visit learn study practi[sc]e volunteer subscribe follow wear write teach coach adopt buy"
+        " bought ride"
         " allergic intolerant interested into afraid scared terrified good bad a_(?:\\w+_)?(?:fan|member) want"
     )
     + r")(?:s|d|ed|ing)?\b"
@@ -63,7 +70,8 @@ _KINDS = {
     "kitten": "cat",
 }
 _STARTS = pattern(
-    rf"{either('started began took_up bought got adopted joined signed_up switched changed became quit stopped gave_up moved went_back')}\b"
+    r"(?:started|began|took up|bought|got|adopted|joined|signed up|switched|changed|became|quit|stopped|gave up|moved"
+    r"|went back)\b"
 )
 
 
@@ -108,6 +116,12 @@ class Claim:
         """A sentence that says `predicate`, worded for "I", of this claim's subject."""
         return said_of(self.who, predicate)
 
+    def mentions(self, other: "Claim") -> bool:
+        """Whether it speaks of the person or pet that the other is about."""
+        if other.name and names(self.text):
+            return other.name in names(self.text)
+        return bool(other.kind) and lemma(other.kind.split()[-1].split("-")[-1]) in content(self.text)
+
     def shares_subject(self, other: "Claim") -> bool:
         if self.name and other.name:
             return self.name == other.name
@@ -135,7 +149,7 @@ def read_claim(fact: str) -> Claim:
     )
     if attribute == "title":
         # "My manager is Priya" is about the speaker, whose manager can change.
-        attribute, kind, who = f"my {lemma(kind)}", "", "I"
+        attribute, kind, who = "my " + " ".join(sorted(content(kind))), "", "I"
     ended = ending_in(plain)
     words = content(predicate if kind or name else plain) - NO_MATTER
     topics = topics_of(plain) | ({ended[0]} if ended else set())
@@ -157,9 +171,15 @@ def read_claim(fact: str) -> Claim:
         negative=negative,
         circumstance=frozenset(word for found in _CIRCUMSTANCE.findall(plain) for word in tokens(found)),
         verb=lemma(verb),
-        left=content(behind[1]) - NO_MATTER if (behind := _LEFT_BEHIND.search(plain)) else frozenset(),
+        left=_left_behind(plain, kind, predicate),
         many_valued=bool(_MANY_VALUED.match(predicate)) and not attribute,
     )
+
+
+def _left_behind(plain: str, kind: str, predicate: str) -> frozenset[str]:
+    if kind and re.match(r"is (?:now )?my (?:wife|husband|fianc|ex\b)", predicate):
+        return content(kind)
+    return content(found[1]) - NO_MATTER if (found := _LEFT_BEHIND.search(plain)) else frozenset()
 
 
 def _subject(plain: str) -> re.Match[str] | None:

@@ -9,6 +9,8 @@ from assistant.persona.language.words import (
     BEING,
     NAME,
     NEGATION,
+    classes,
+    content,
     either,
     has_verb,
     is_past,
@@ -30,6 +32,12 @@ _SPELLINGS = (
     (r"[\U0001F300-\U0001FAFF\u2600-\u27BF\uFE0F]+|(?<!\S)[:;]-?[)(DP](?!\S)", "."),
     (r"\*\*|(?m:^\s*(?:[-*•]|\d+[.)])\s+)", ""),
 )
+# A word that no dictionary knows, after "my son" or "called", is a name typed in lower case.
+_NAMED = re.compile(rf"\b((?:[Mm]y {BEING}|called|named) )([a-z]{{3,}})\b(?!')")
+_PERFECT = re.compile(
+    rf"\b((?!He|She|It|That|What|Who|There){NAME})'s ((?:just )?(?:been|got|gone|had|left"
+    rf"|\w+ed(?= (?:up|to|out|in|a|an|the|his|her)\b)))\b"
+)
 _SENTENCE_END = re.compile(
     r"(?<=[.!?…])(?<!\bDr\.)(?<!\bMr\.)(?<!\bMrs\.)(?<!\bMs\.)(?<!\bSt\.)(?<!\bvs\.)(?<!\b[A-Za-z]\.[A-Za-z]\.)\s+"
     r"|(?<=[a-z][.!?])(?=I\b|[A-Z][a-z]+ )|\n+"
@@ -46,27 +54,44 @@ _COMMANDING = either(
     " don't_recommend don't_give no need thanks wish_me"
 )
 QUESTION = pattern(rf"^{_ASKING}")
-_MARKER = either(
-    "oh ah aw+ well so ok okay yes yeah yep yup nope nah hi hey hello wow (?:ha)+h? (?:no|sure|right|cool|nice|great|update|news|wait)(?=\\W*$|\\s*[,:;!.–—-]|_I\\b|_my\\b|_we\\b) lol hmm* um+ ugh anyway also and but"
-    " plus actually honestly tbh btw fyi by_the_way for_context for_the_record for_what_it's_worth to_be_honest"
-    " just_so_you_know sadly unfortunately luckily thankfully fortunately personally basically frankly besides however"
-    " sorry thanks thank_you correction (?:big|good|bad|sad|great|some|exciting)_news"
-    " guess_what you_know I_mean turns_out(?:_that)? it_turns_out(?:_that)? apparently of_course then although"
-    " though since because as(?=_I) now_that given(?:_that)? remember(?:_that)? note(?:_that)? keep_in_mind(?:_that)?"
-    " bear_in_mind(?:_that)? don't_forget(?:_that)? please did_I_(?:mention|tell_you)(?:_that)? like(?=_I)"
-    " for_me(?=,) I_(?:still_)?(?:think|guess|suppose)(?:_that)?(?=_my_(?!\\w+_(?:is|was)_(?:wrong|broken))) you_know(?:_that)? as_you_know (?:I_)?(?:still_)?can't_believe(?:_that)?(?=_my|_I|_we) speaking_of_which believe_it_or_not in_fact heads_up ps omg yay man(?=,) I_forgot_to_(?:mention|say)(?:_that)?"
-    " I_should_(?:mention|say|add)(?:_that)? I_(?:have_to|must|gotta)_(?:say|admit)(?:_that)? I_(?:just_)?reali[sz]ed(?:_that)?"
-    " (?!only|july|italy|family|emily|sally|kelly|billy|molly|holly|lily|usually|mostly|rarely|occasionally|previously|formerly)[a-z]+ly(?=,|_I\\b|_my\\b)"
-    " I'm_(?:happy|proud|sad|glad|excited)_to_(?:say|report|announce)(?:_that)?"
+_INTERJECTION = (
+    r"oh ah aw+ well so ok okay yes yeah yep yup nope nah hi hey hello wow (?:ha)+h? lol hmm* um+ ugh omg yay sorry"
+    r" thanks thank_you please man(?=,) like(?=_I)"
+    # These open real clauses too: "No nuts, ...", "Great food is..."
+    r" (?:no|sure|right|cool|nice|great|update|news|wait)(?=\W*$|\s*[,:;!.–—-]|_I\b|_my\b|_we\b)"
 )
-_MARKERS = pattern(rf"^(?:{_MARKER}\b(?![-'])(?! (?:more|longer|now)\b)[\s,:;!.–—-]*)+")
+_CONNECTIVE = (
+    r"and but plus also then anyway besides however although though since because as(?=_I) now_that tbh btw fyi ps"
+    r" actually honestly by_the_way for_context for_the_record for_what_it's_worth to_be_honest just_so_you_know"
+    r" correction guess_what I_mean of_course in_fact heads_up speaking_of_which believe_it_or_not for_me(?=,)"
+    r" (?:big|good|bad|sad|great|some|exciting)_news apparently sadly unfortunately luckily thankfully basically"
+    # Any other adverb of comment, but no name and no adverb of frequency.
+    r" (?!only|july|italy|family|lily|[ks][ae]lly|[bhm][io]lly|emily|usually|mostly|rarely|occasionally"
+    r"|previously|formerly)[a-z]+ly(?=,|_I\b|_my\b)"
+)
+# Phrases that introduce a statement without doubting it.
+_PREAMBLE = either(
+    r"(?:it_)?turns_out given remember note (?:keep|bear)_in_mind don't_forget (?:as_)?you_know"
+    r" did_I_(?:mention|tell_you) I_(?:forgot_to|should)_(?:mention|say|add) I_(?:have_to|must|gotta)_(?:say|admit)"
+    r" I_(?:just_)?reali[sz]ed I'm_(?:happy|proud|sad|glad|excited)_to_(?:say|report|announce)"
+    r" (?:I_)?(?:still_)?can't_believe(?=_(?:that_)?(?:my|I|we)\b) I_(?:still_)?(?:think|guess)(?=_(?:that_)?my_)"
+)
+_MARKERS = pattern(
+    rf"^(?:(?:{_PREAMBLE}(?: that)?|{either(f'{_INTERJECTION} {_CONNECTIVE}')})\b(?![-'])(?! (?:more|longer|now)\b)"
+    r"[\s,:;!.–—-]*)+"
+)
+_AFTERTHOUGHT = either(
+    "lol haha+ hah tbh btw fyi lmao though tho too either as_well actually honestly by_the_way anyway thanks please pls"
+    " unfortunately sadly"
+)
 _TRAILING = pattern(
-    rf"(?:[\s,]+(?:{either('lol haha+ hah tbh btw fyi lmao though tho too as_well actually honestly by_the_way anyway thanks please unfortunately sadly')})"
-    r"|,? (?:thanks|thank you) for .*|,? (?:just )?(?:like|as|unlike) you(?: \w+)?|,? (?:and|how about|what about) (?:you|yours|yourself)|(?<=\w) either"
-    r"|, (?:right|yeah|yes|you know|mostly|really|yay|finally|ugh))+\W*$"
+    rf"(?:[\s,]+{_AFTERTHOUGHT}|, (?:right|yeah|yes|you know|mostly|really|yay|finally|ugh)"
+    r"|,? (?:thanks|thank you) for .*|,? (?:just )?(?:like|as|unlike) you(?: \w+)?"
+    r"|,? (?:and|how about|what about) (?:you|yours|yourself))+\W*$"
 )
 _OPENS_CLAUSE = pattern(
-    rf"^(?:(?:{ADVERB}|these days|nowadays|lately|for now) )*(?:I|we|he|she|they|it|it's|that's|that (?:is|was|would)|there|you|this is)\b"
+    rf"^(?:(?:{ADVERB}|these days|nowadays|lately|for now) )*(?:I|we|he|she|they|it|it's|that's|that (?:is|was|would)"
+    rf"|there|you|this is)\b"
 )
 _OPENS_PHRASE = pattern(rf"^(?:now |these days )?(?:my|our|the|this|{BEING}|{NAME})\b")
 _SUBORDINATE = pattern(
@@ -87,7 +112,8 @@ class Clause:
 def tidy(text: str) -> str:
     for wrong, right in _SPELLINGS:
         text = re.sub(wrong, right, text)
-    return text
+    text = _NAMED.sub(lambda m: m[0] if classes(m[2]) or not content(m[2]) else m[1] + m[2].capitalize(), text)
+    return _PERFECT.sub(lambda m: f"{m[1]} has {m[2]}" if "VBN" in verb_forms(m[2].split()[-1]) else m[0], text)
 
 
 def sentences(text: str) -> list[str]:
@@ -159,7 +185,7 @@ def _parts(left: str, joint: str, right: str, rest: str, asking: bool) -> bool:
         return False
     if joint == "," and (_SUBORDINATE.match(left) and left.count(",") == 0):
         return False
-    if joint == "and" and not has_verb(left) and re.search(rf"\b(?:my|our|me)\b|^{NAME}$", left, re.IGNORECASE):
+    if joint == "and" and not has_verb(left) and re.search(rf"\b(?:my|our|me)\b|\b{NAME}$", left, re.IGNORECASE):
         return False  # "My wife and I"
     if _OPENS_CLAUSE.match(right) and not (joint == "and" and re.fullmatch(r"you|it|they", right)):
         # A phrase of time or place belongs to the clause that follows it; a name before a colon labels its speaker.

@@ -24,7 +24,8 @@ _UNIT = "(?:day|weekend|week|month|year)"
 _PART = "(?:morning|afternoon|evening|night)"
 _RELATIVE = pattern(
     r"\b(?P<lead>(?:since|until|till|from|by|for|of|before|after) )?(?:earlier |later |just )?(?:"
-    rf"(?P<day>(?:the )?day before yesterday|(?:the )?day after tomorrow|yesterday|tomorrow|today|tonight|last night|this {_PART})(?: {_PART})?"
+    rf"(?P<day>(?:the )?day before yesterday|(?:the )?day after tomorrow|yesterday|tomorrow|today|tonight|last night"
+    rf"|this {_PART})(?: {_PART})?"
     rf"|(?:about |around )?(?P<ago>{_COUNT}) (?P<ago_unit>{_UNIT})s? ago"
     rf"|in (?P<ahead>{_COUNT}) (?P<ahead_unit>{_UNIT})s?(?:' time)?"
     rf"|(?<!the )(?<!my )(?P<shift>last|this past|this coming|this|next) (?P<unit>{_UNIT}|{_WEEKDAY}|{_MONTH})"
@@ -37,14 +38,20 @@ _ABSOLUTE = pattern(rf",? ?\b(?:(?:on|in|around) )?(?:the (?:week|weekend) of )?
 FUTURE = pattern(
     rf"\b(?:tomorrow|tonight|(?:next|this|on) (?:{_UNIT}|{_WEEKDAY})|in (?:{_MONTH}|{_COUNT} {_UNIT}s?))\b"
 )
-_BE = rf"^(?:I|we)(?:'m|'re| am| are|'ve been| have been| feel| felt| was)(?: (?:{ADVERB}|so|very|a bit|a little|quite|pretty|super|feeling|kind of|not))*"
+_BE = (
+    rf"^(?:I|we)(?:'m|'re| am| are|'ve been| have been| feel| felt| was)(?:"
+    rf" (?:{ADVERB}|so|very|a bit|a little|quite|pretty|super|feeling|kind of|not))*"
+)
 MOOD = pattern(
     _BE
     + " "
     + either(
-        "tired exhausted sleepy knackered shattered drained hungry starving thirsty bored sad down(?!_to) upset angry annoyed furious"
-        " frustrated grumpy cranky stressed nervous worried overwhelmed excited thrilled happy miserable ill sick unwell"
-        " gutted chuffed relieved devastated heartbroken stoked pumped shocked surprised impressed hungover cold hot busy late awful terrible rubbish low meh better great good wiped fed_up jet-?lagged swamped"
+        "tired exhausted sleepy knackered shattered drained hungry starving thirsty bored sad down(?!_to) upset"
+        " angry annoyed furious"
+        " frustrated grumpy cranky stressed nervous worried overwhelmed excited thrilled happy miserable ill sick"
+        " unwell"
+        " gutted chuffed relieved devastated heartbroken stoked pumped shocked surprised impressed hungover cold"
+        " hot busy late awful terrible rubbish low meh better great good wiped fed_up jet-?lagged swamped"
         r" in_an?_\w+_mood anxious(?=_about|\W*$) lonely"
     )
     + r"\b(?! (?:at|with|in|when|whenever|of|every|most|all the time|on \w+days))"
@@ -54,17 +61,22 @@ _ERRAND = pattern(
     _BE
     + " "
     + either(
-        "trying_to spending_(?:the|a)_(?:\\w+_)?(?:week|weekend|day|night|month|summer) eyeing looking_(?:for|to|at) having sitting waiting watching eating cooking making(?=_(?:dinner|lunch|breakfast|tea|coffee))"
-        " heading visiting travel+ing staying packing off_to on_(?:holiday|vacation|a_trip|my_way|the_(?:train|bus|way)) away about_to"
+        "trying_to spending_(?:the|a)_(?:\\w+_)?(?:week|weekend|day|night|month|summer) eyeing"
+        " looking_(?:for|to|at) having sitting waiting watching eating cooking"
+        " making(?=_(?:dinner|lunch|breakfast|tea|coffee))"
+        " heading visiting travel+ing staying packing off_to"
+        " on_(?:holiday|vacation|a_trip|my_way|the_(?:train|bus|way)) away about_to"
         r" at_(?:the_\w+|work|home)(?=\W*$) in_\w+(?:_\w+)?_for_(?:a|an|the|work|\w+_(?:days|weeks))"
     )
     + r"\b"
 )
 _PLAN = pattern(
-    r"\b(?:plan(?:ning|s)? (?:to|on|a|an|my|our)|going (?:to|on)|will|about to|upcoming|coming up|flying to|moving to)\b|'ll\b"
+    r"\b(?:plan(?:ning|s)? (?:to|on|a|an|my|our)|going (?:to|on)|will|about to|upcoming|coming up|flying to|moving"
+    r" to)\b|'ll\b"
 )
 _LASTING = pattern(
-    r"\b(?:every|each|always|usually|never|birthday|anniversary|allerg\w+|favou?rite|best|record|new|no longer|any ?more|"
+    r"\b(?:every|each|always|usually|never|birthday|anniversary|allerg\w+|favou?rite|best|record|new|no longer|any"
+    r" ?more|"
     r"start(?:ed)?|as of|sober|since|now(?<!right now))\b|\b(?:I'm|I am|is|turn|turns) \d+\b"
 )
 

@@ -1,61 +1,90 @@
 """First-person clauses that are not facts: talk about the talk, wishes, hedges, and whatever can't stand alone."""
 
 import re
+from itertools import pairwise
 
 from assistant.persona.language.dates import FUTURE
 from assistant.persona.language.own_words import QUOTED
-from assistant.persona.language.words import ADVERB, AUXILIARY, content, either, pattern, tokens, verb_forms
+from assistant.persona.language.words import ADVERB, AUXILIARY, classes, content, either, pattern, tokens, verb_forms
 
 # Longer than this is a story, not a fact. The turn itself can still be recalled.
 MOST_WORDS = 45
+# "I like it" says nothing; "I am always on time for work" does, with words just as general.
+_SAYS_SOMETHING_WORDS = 6
 
-_I = rf"(?:^|^[^,]{{1,30}}, )(?:I|we)(?:'m|'re|'ve| am| are| was| were| have| had)?(?: (?:{ADVERB}|been|so|very|quite|pretty|a bit|not|don't|didn't|can't|can|did|haven't))*"
+_I = (
+    rf"(?:^|^[^,]{{1,30}}, )(?:I|we)(?:'m|'re|'ve| am| are| was| were| have| had)?(?:"
+    rf" (?:{ADVERB}|been|so|very|quite|pretty|a bit|not|don't|didn't|can't|can|did|haven't))*"
+)
+_OPINING = (
+    r"guess thinking thought mean meant agree disagree bet suppose reckon assume imagine doubt suspect expect(?!ing)"
+    r" think(?!_.*(?:best|worst|amazing|awesome|delicious|disgusting|gross)\W*$) believe(?!_in) feel_like take_it"
+    r" spelled_(?:that|it) recommend suggest advise promise swear care(?!_(?:for|about)) mind"
+)
+_FOLLOWING = (
+    r"(?<!can't_)see(?!_(?:a|an|my)\b) (?<!can't_)hear heard understand understood get_(?:it|that|what|why|how)"
+    r" know(?!_(?:how_to|some|a_(?:lot|few|bit|little)|people|(?-i:[A-Z]\w))) forgot forget"
+    r" remember(?!_(?:when|\w+ing)) recall(?!_when) sure unsure unclear curious confused stuck lost(?!_\w)"
+    r" getting_(?:a_bit_)?(?:worried|confused)"
+)
+_SPEAKING = r"said say tell asked asking mentioned kidding joking meaning_to_(?:ask|say|tell|mention)"
+_COURTESIES = (
+    r"sorry apologi[sz]e appreciate glad grateful thankful afraid(?!_of)"
+    r" (?:thrilled|happy|delighted|pleased)_(?:to|that|I)"
+    r" (?:doing_)?(?:good|fine|ok|okay|well|great|alright)(?!_(?:at|with)) ready all_set here wait work_together"
+    r" (?:done|free|had_(?:a|the)_chance)(?=\W*$) back(?!_(?:to|on|at|in|from)) look(?:ing)?_forward(?!_to_(?:my|our))"
+    r" (?:like|love)_(?:the_(?:idea|sound|way|suggestion|tip|reminder|advice|plan)|how|what)"
+    r" (?:excited|eager|keen)_to_(?:try|see|start|get|hear|learn|check|explore|put)"
+)
+_WISHING = r"wish hope hoping want(?:s|ed|ing)? dream(?:ing)?_(?:of|about) consider(?:ing|ed)? tempted leaning debating"
+_REQUESTING = (
+    r"wonder(?:ing|ed)? look_into trying_to_(?:decide|figure|understand|find|think|remember|get_(?:a_sense|some|this))"
+    r" need(?:ed)?(?!.*\b(?:every|daily|glasses|wheelchair|when(?:ever)?_I|to_myself"
+    r"|to_(?:sleep|focus|function|concentrate))\b)"
+    r" (?:have_)?(?:no|an?y?|another|one|some|a_few|two)_(?:\w+_)?(?:question|idea|clue|request|favou?r|thought)s?"
+    r" (?:looking|searching|open)_(?:for|to)\b.*\b(?:idea|advice|tip|help|suggestion|recommendation|way|information"
+    r"|something|inspiration|option|resource|some)s?"
+    r" (?:particularly_)?interested_in_(?:exploring|trying|(?:learning|hearing|knowing)_(?:more|about|how|what))"
+)
 _ABOUT_THE_TALK = pattern(
-    _I
-    + " "
-    + either(
-        r"see(?!_(?:a|an|my)\b) guess think(?!_\w+(?:_\w+)?_(?:is|are)_(?:\w+_)?(?:best|worst|amazing|awesome|delicious|disgusting|gross)\W*$) thinking thought mean meant agree disagree hope hoping wonder wondering wondered"
-        r" bet suppose reckon assume imagine doubt understand understood appreciate apologi[sz]e wish expect(?!ing) suspect"
-        r" know(?!_(?:how_to|some|a_(?:lot|few|bit|little)|people|(?-i:[A-Z]\w))) hear heard said say asked asking mentioned"
-        r" forgot forget remember(?!_(?:when|\w+ing)) recall(?!_when) believe(?!_in) feel_like take_it get_(?:it|that|what|why|how)"
-        r" sorry glad sure curious confused lost(?!_\w) stuck kidding joking ready done(?=\W*$) here back(?!_(?:to|on|at|in|from)) all_set"
-        r" (?:doing_)?(?:good|fine|ok|okay|well|great|alright)(?!_(?:at|with)) happy_to grateful thankful afraid(?!_of)"
-        r" consider(?:ing|ed)? tempted leaning debating dream(?:ing)?_(?:of|about) want(?:s|ed|ing)? need(?:ed)?(?!.*\b(?:every|daily|glasses|wheelchair|when(?:ever)?_I|to_(?:sleep|focus|function|concentrate))\b)"
-        r" (?:have_)?(?:no|an?y?|another|one|some|a_few|two)_(?:\w+_)?(?:questions?|ideas?|clue|requests?|favou?r|thoughts?|feeling|doubt)"
-        r" (?:like|love)_(?:the_(?:idea|sound|way|suggestion|tip|reminder|advice|plan)|how|what) promise swear recommend suggest advise care(?!_(?:for|about)) mind wait"
-        r" meaning_to_(?:ask|say|tell|mention) had_(?:a|the)_chance(?=\W*$) (?:thrilled|happy|delighted|pleased)_(?:to|that|I) (?:can_)?work_together looking_forward(?!_to_(?:my|our)) tell look_(?:into|forward) free(?=\W*$) unclear unsure (?:excited|eager|keen)_to_(?:try|see|start|get|hear|learn|check|explore|put)"
-        r" (?:particularly_)?interested_in_(?:exploring|trying) getting_(?:a_bit_)?(?:worried|confused)"
-        r" (?:looking|searching|open)_(?:for|to)\b.*\b(?:ideas?|advice|tips?|help|suggestions?|recommendations?|ways?|information|something|inspiration|options?|resources|some)"
-        r" trying_to_(?:decide|figure|understand|find|think|remember|get_(?:a_sense|an_idea|some|this))"
-        r" interested_in_(?:learning|hearing|knowing|finding_out)_(?:more|about|how|what)"
-    )
-    + r"\b"
+    rf"{_I} {either(' '.join((_OPINING, _FOLLOWING, _SPEAKING, _COURTESIES, _WISHING, _REQUESTING)))}\b"
 )
 _UNREAL = pattern(
-    rf"^(?:I|we|my \w+(?: \w+)?)(?: {ADVERB})*(?:'d(?! (?:rather|prefer|been|never|always|just))| (?:would(?! (?:rather|prefer))|wouldn't|might|may|could|should|must|ought))\b"
-    r"|\b(?:maybe|perhaps|some ?day|one day|hopefully|in case|supposed to|in another life)\b"
-    r"|^(?:if|unless)\b|(?:\b(?:would|will|could|going to)|'ll|'d)\b.*\b(?:if|unless)\b|\bif\b.*(?:\b(?:would|will|could|were)|'ll|'d)\b"
-    r"|^my (?:\w+ )?(?:dream|wish|hope|fantasy|question|point|guess|bad|apologies|pleasure|mistake|goodness|god|thoughts?)\b(?! job is what)"
-    r"|\b(?:thinks?|thought|assum\w+|believes?|jok\w+|claims?|reckons?|imagines?|pretend\w*|wish\w*|lied?|hopes?|insists?)(?: that)? (?:I|we)\b"
-    r"|\b(?:told|tell|telling) \w+(?: \w+)? (?:that )?I\b|^I(?:'m| am) your\b|^I (?:almost|nearly)\b"
+    # A modal verb: "I might", "my sister would".
+    rf"^(?:I|we|my \w+(?: \w+)?)(?: {ADVERB})*(?:'d(?! (?:rather|prefer|been|never|always|just))"
+    r"| (?:would(?! (?:rather|prefer))|wouldn't|might|may|could|should|must|ought))\b"
+    # A hedge or a condition.
+    r"|\b(?:maybe|perhaps|some ?day|one day|hopefully|in case|supposed to|in another life)\b|^I (?:almost|nearly)\b"
+    r"|^(?:if|unless)\b|(?:\b(?:would|will|could|going to)|'ll|'d)\b.*\b(?:if|unless)\b"
+    r"|\bif\b.*(?:\b(?:would|will|could|were)|'ll|'d)\b"
+    r"|^my (?:\w+ )?(?:dream|wish|hope|fantasy|question|point|guess|bad|apologies|pleasure|mistake|god|thoughts?)\b"
+    # What someone believes, or was told, of the speaker.
+    r"|\b(?:thinks?|thought|assum\w+|believes?|jok\w+|claims?|reckons?|imagines?|pretend\w*|wish\w*|lied?|hopes?"
+    r"|insists?)(?: that)? (?:I|we)\b|\b(?:I|we) (?:told|tell) \w+(?: \w+)? (?:that )?I\b|^I(?:'m| am) your\b"
 )
 _INTENTION = pattern(
-    rf"^(?:I|we)(?:'ll| will| won't|(?:'m|'re| am| are)(?: {ADVERB})* going to (?:try|check|give|look|go with|start with|need|have to|use))\b"
+    rf"^(?:I|we)(?:'ll| will|(?:'m|'re| am| are)(?: {ADVERB})* going to"
+    rf" (?:try|check|give|look|go with|start with|need|have to|use))\b"
 )
 _THE_MACHINE = pattern(
     r"\b(?:error|exception|traceback|stack trace|bug|typo|this (?:code|function|script|file|query))s?\b"
     r"|^my (?:\w+ )?(?:code|script|function|program|query|build|tests?|output|regex|loop|variable|array|answer)\b"
-    r"|\b(?:as an ai|language model|(?:an|digital) ai\b|ai assistant|(?:don't|not) have (?:\w+ )?information|access to|my (?:training|knowledge|previous|last) (?:data|cutoff|response|answer|message))"
+    r"|\b(?:as an ai|language model|(?:an|digital) ai\b|ai assistant|(?:don't|not) have (?:\w+ )?information|access"
+    r" to|my (?:training|knowledge|previous|last) (?:data|cutoff|response|answer|message))"
 )
-_LISTENER = pattern(r"\b(?:you|your|yours|u|ur)\b")
+_LISTENER = pattern(r"\b(?:you|your|yours|u|ur)\b(?<! (?-i:You))")
 _POINTER = pattern(
-    r"\b(?:it|them|him|he|she|they|there(?! (?:is|are|was))|her(?= (?:a|the|to|in|at|on|for|and|so|very)\b|\W*$)|"
-    r"(?:this|these|those)(?! (?:days|morning|afternoon|evening|week|weekend|month|year|summer|winter|spring|autumn|fall|past|last|coming|\w+day))|"
+    r"\b(?:(?<!when )(?<!if )it|them|him|he|she|they|there(?! (?:is|are|was))"
+    r"|her(?= (?:a|the|to|in|at|on|for|and|so|very)\b|\W*$)|"
+    r"(?:this|these|those)(?! (?:days|morning|afternoon|evening|week|weekend|month|year|summer|winter|spring|autumn"
+    r"|fall|past|last|coming|\w+day))|"
     r"that(?= (?:one|a|to|in|at|on|for|and|too|out|up|way|before|already|part|idea|kind|sort)\b|\W*$)|"
-    r"(?:both|either|some|one|ones|the same|the (?:first|second|third|last|other|latter|former)(?: one| option)?)(?=\W*$))\b"
+    r"(?:both|either|some|one|ones|the same|the (?:first|second|third|last|other|latter|former)(?: one|"
+    r" option)?)(?=\W*$))\b"
 )
 _EMPTY_WORDS = content(
-    "like love enjoy hate try go do make good great fun nice time way today day sure right see look check use work think thanks sense few start finish choice final option"
+    "like love enjoy hate try go do make good great fun nice time way today day sure right see look check use work"
+    " think thanks sense few ton start finish choice final option"
 )
 
 
@@ -64,9 +93,8 @@ def is_filler(statement: str) -> bool:
         return True
     if re.search(rf"\b{AUXILIARY}(?:n't| not)?\W*$", statement) and len(statement.split()) < 5:
         return True  # "My brother is."
-    return (not content(statement) - _EMPTY_WORDS and not re.fullmatch(r"I (?:don't )?work\W*", statement)) or dangles(
-        statement
-    )
+    vacuous = content(statement) <= _EMPTY_WORDS and len(statement.split()) < _SAYS_SOMETHING_WORDS
+    return (vacuous and not re.fullmatch(r"I (?:don't )?work\W*", statement)) or dangles(statement)
 
 
 def is_context(clause: str) -> bool:
@@ -80,13 +108,6 @@ def is_unreal(clause: str) -> bool:
     return bool(_UNREAL.search(clause))
 
 
-def _first_verb(statement: str) -> str:
-    return next(
-        (word for word in tokens(statement) if verb_forms(word) and (content(word) or word in ("have", "got", "am"))),
-        "",
-    )
-
-
 def dangles(statement: str) -> bool:
     """Whether it points at something, with "it" or "those", before it has named anything that could be meant."""
     pointer = _POINTER.search(statement)
@@ -94,7 +115,17 @@ def dangles(statement: str) -> bool:
         return False
     if pointer[0].lower() in ("these", "those"):
         return True
-    named = [word for word in tokens(statement[: pointer.start()]) if content(word) - _EMPTY_WORDS]
-    if named and re.match(r"(?:I|we)\b", statement, re.IGNORECASE) and named[0] == _first_verb(statement):
-        named = named[1:]
-    return not named
+    words = tokens(statement[: pointer.start()])
+    return not any(_names_something(word, before) for before, word in pairwise(["", *words]))
+
+
+def _names_something(word: str, before: str) -> bool:
+    if not content(word) - _EMPTY_WORDS:
+        return False
+    if before in ("my", "our", "the", "a", "an"):
+        return True
+    if before in ("m", "am", "re", "are", "so", "very", "pretty", "of"):
+        return not verb_forms(word) & {"VBG", "VBN"} and "NOUN" in (classes(word) or ["NOUN"])
+    # A word that can be a verb is taken for one straight after a subject, an auxiliary or "to".
+    expects_verb = re.fullmatch(rf"i|we|ve|t|to|been|about|and|not|{AUXILIARY}|{ADVERB}", before)
+    return not (verb_forms(word) and expects_verb) and classes(word).keys() != {"ADV"}

@@ -9,20 +9,41 @@ from assistant.persona.language.words import ADVERB, BEING, MEN, NAME, NUMBER, P
 _KIND = rf"(?:(?:best|old|older|younger|little|big|baby|twin|new|eldest|oldest|youngest|rescue) )?{BEING}"
 _MENTION = pattern(
     rf"\b(?:my|our|your) (?P<kind>{_KIND})\b(?:,? (?P<name>{NAME}))?"
-    rf"|\b(?:have|got|adopted) (?:an?|(?P<count>{NUMBER})) (?:[\w-]+ ){{0,3}}?(?P<had>{_KIND})\b(?:,? (?:called |named )?(?P<called>{NAME}))?"
+    rf"|\b(?:have|got|adopted) (?:an?|(?P<count>{NUMBER}))"
+    rf" (?:[\w-]+ ){{0,3}}?(?P<had>{_KIND})\b(?:,? (?:called |named )?(?P<called>{NAME}))?"
 )
 _INTRODUCED = pattern(
-    rf"\b(?:my|our|have an?|got an?) (?P<kind>{_KIND})(?:,|'s name is| is called| is named| called| named)? (?P<name>{NAME})"
+    rf"\b(?:my|our|have an?|got an?) (?P<kind>{_KIND})(?:,|'s name is| is called| is named| called| named)?"
+    rf" (?P<name>{NAME})"
 )
 _BELONGING = pattern(
-    rf"\bmy (?:(?:new|older|younger|little|big|two|three) )?((?:wife|husband|partner|(?:girl|boy)friend|(?:grand)?(?:son|daughter|kid)s?|(?:grand)?children|(?:sister|brother)s?|{PET}|car|truck|garden|farm|boat|job|wheelchair|hearing aids?|pacemaker|insulin pump|inhaler))\b(?![ -](?:in-law|interview|search))"
+    rf"\bmy (?:(?:new|older|younger|little|big|two|three)"
+    rf" )?((?:wife|husband|partner|(?:girl|boy)friend|(?:grand)?(?:son|daughter|kid)s?|(?:grand)?children"
+    rf"|(?:sister|brother)s?|{PET}|car|truck|garden|farm|boat|job|wheelchair|hearing aids?|pacemaker|insulin pump"
+    rf"|inhaler))\b(?![ -](?:in-law|interview|search))"
 )
 _OPINION = r"(?:love|like|hate|enjoy|adore|dislike|prefer|stand|eat|drink|play)s?"
 _APPOSITION = pattern(rf"\bmy ((?:new |current )?(?!{BEING}\b)[a-z]+), ({NAME}(?: {NAME})*)(?=,|$)")
 _NOT_THEM = pattern(rf",| (?:from|at|in|of|next door|me|you|I|my|an?|the|{NAME})\b")
 _PLACE = pattern(rf"\b(?:in|from|to|near|around|at) ({NAME}(?: {NAME})*)")
 _THING = pattern(
-    rf"\b(?:my|your|(?:have|own|bought|got) an?) ((?:new |old )?(?!{BEING}\b)[\w-]+)(?=[,.?!]| (?:is|was|has|and|for|but)\b)"
+    rf"\b(?:my|your|(?:have|own|bought|got) an?) ((?:new |old )?(?!{BEING}\b)[\w-]+)(?=[,.?!]|"
+    rf" (?:is|was|has|and|for|but)\b)"
+)
+_THAT_IS_WHERE = pattern(r"(?:that's|that is|which is) where (I (?:live|work|grew up|was born))(?: now)?")
+_HERE = pattern(r"\b(live|lived|living|work|worked|moved|born|grew up|based) here\b")
+_LEFT_OUT = pattern(r"\b(?:no|without|skip|avoid|hold|leave out) (?:the |any )?(\w+)|\bleave (?:the )?(\w+) out")
+_OBJECT = pattern(
+    rf"((?:I|we)(?:'ve| have)? (?:{ADVERB} |don't |can't )*\w+ )"
+    r"(it|him|them|her(?=$| (?:to|in|on|at|for|every|last|a|so|and|from)\b))\b(?! \w+ing)"
+)
+# After "he hates mint", "I love it" is about mint; after "for asthma", "I've had it" is about asthma.
+_ANTECEDENTS = (
+    (_OPINION, pattern(rf"\b{_OPINION} ((?:[\w-]+ ){{0,2}}[\w-]+)\W*$")),
+    (
+        r"(?:'ve had|have had|I have|suffer from)",
+        pattern(r"\b(?:for|with|about) ((?:(?!an? |the |me\b)[\w-]+ ?){1,2}?)\W*$"),
+    ),
 )
 _PRONOUN = pattern(rf"^(?P<pronoun>he|she|they|his|her|their)\b(?P<short>'s|'re|'ve)?(?= (?:{ADVERB} )*(?P<next>\w+))")
 
@@ -67,42 +88,58 @@ def belongings(clause: str) -> list[str]:
 
 
 def resolved(clause: str, before: str, known: Mapping[str, str]) -> str:
-    """The clause with its subject, or a lone "it", spelled out from the words `before` it."""
+    """The clause with its subject, or a lone "it" or "here", spelled out from the words `before` it."""
+    spelled_out = re.sub(NAME, lambda name: known.get(name[0].lower(), name[0]), before)
+    found = _known_subject(clause, known) or _place(clause, before)
+    return found or _pronoun_subject(clause, spelled_out) or _pronoun_object(clause, spelled_out) or clause
+
+
+def _known_subject(clause: str, known: Mapping[str, str]) -> str | None:
     for subject in (r"(?:the )?(\w+ \w+)", r"(?:the )?(\w+)"):
         found = re.match(subject, clause, re.IGNORECASE)
         # "Sam from work" and "Sam Patel" may be another Sam; "Mark my words" is nobody.
         if found and found[1].lower() in known and has_verb(clause) and not _NOT_THEM.match(clause[found.end() :]):
             return known[found[1].lower()] + clause[found.end() :]
-    if found := re.fullmatch(
-        r"(?i)(?:that's|that is|which is) where (I (?:live|work|grew up|was born))(?: now)?", clause
+    return None
+
+
+def _place(clause: str, before: str) -> str | None:
+    if not (places := _PLACE.findall(before)):
+        return None
+    if found := _THAT_IS_WHERE.fullmatch(clause):
+        return f"{found[1]} in {places[-1]}"
+    if found := _HERE.search(clause):
+        preposition = "to" if found[1] == "moved" else "in"
+        return f"{clause[: found.end(1)]} {preposition} {places[-1]}{clause[found.end() :]}"
+    return None
+
+
+def _pronoun_subject(clause: str, before: str) -> str | None:
+    found = _PRONOUN.match(clause)
+    if not found or not (who := _someone(found["pronoun"].lower(), before)):
+        return None
+    if found["pronoun"].lower() in ("his", "her", "their"):
+        return who + ("'" if who.endswith("s") else "'s") + clause[found.end() :]
+    perfect = found["next"] in ("been", "got", "had", "gone", "moved", "started")
+    verb = {"'s": " has" if perfect else " is", "'re": " are", "'ve": " have"}.get(found["short"], "")
+    return who + verb + clause[found.end() :]
+
+
+def _pronoun_object(clause: str, before: str) -> str | None:
+    if re.fullmatch(r"(?:I'm|I am) (?:\w+ly |very )?(?:allergic|intolerant)", clause) and (
+        food := _LEFT_OUT.findall(before)
     ):
-        places = _PLACE.findall(before)
-        return f"{found[1]} in {places[-1]}" if places else clause
-    if re.search(r"(?i)\b(?:live|lived|living|work|worked|moved|born|grew up|based) here\b", clause) and (
-        places := _PLACE.findall(before)
-    ):
-        return re.sub(
-            r"(moved )?\bhere\b", lambda here: f"{'moved to' if here[1] else 'in'} {places[-1]}", clause, count=1
-        )
-    before = re.sub(NAME, lambda name: known.get(name[0].lower(), name[0]), before)
-    if (found := _PRONOUN.match(clause)) and (who := _someone(found["pronoun"].lower(), before)):
-        if found["pronoun"].lower() in ("his", "her", "their"):
-            return who + ("'" if who.endswith("s") else "'s") + clause[found.end() :]
-        perfect = found["next"] in ("been", "got", "had", "gone", "moved", "started")
-        verb = {"'s": " has" if perfect else " is", "'re": " are", "'ve": " have"}.get(found["short"], "")
-        return who + verb + clause[found.end() :]
-    if found := re.match(rf"(?i)((?:I|we)(?:'ve)? (?:{ADVERB} |don't |can't )*\w+ )(it|him|her|them)\b(?! \w+ing)", clause):
-        things = set(_THING.findall(before))
-        opinion = re.search(rf"\b{_OPINION} ((?:[\w-]+ ){{0,2}}[\w-]+)[.,]?\s*$", before)
-        if opinion and re.search(rf"{_OPINION} $", found[1]) and found[2] in ("it", "them"):
-            return f"{found[1]}{opinion[1]}{clause[found.end() :]}"
-        what = _someone(found[2], before) if found[2] != "it" else f"my {things.pop()}" if len(things) == 1 else None
-        if what and (
-            found[2] != "her"
-            or not re.match(r" (?!to|in|on|at|for|every|last|a\b|so|and|from)\w", clause[found.end() :])
-        ):
-            return f"{found[1]}m{what[1:]}{clause[found.end() :]}"
-    return clause
+        return f"{clause} to {''.join(food[-1])}"
+    if not (found := _OBJECT.match(clause)):
+        return None
+    start, pronoun, rest = found[1], found[2].lower(), clause[found.end() :]
+    if pronoun in ("it", "them"):
+        for verb, antecedent in _ANTECEDENTS:
+            if re.search(rf"{verb} $", start) and (named := antecedent.search(before)):
+                return f"{start}{named[1]}{rest}"
+    things = set(_THING.findall(before))
+    what = _someone(pronoun, before) if pronoun != "it" else f"my {things.pop()}" if len(things) == 1 else None
+    return f"{start}m{what[1:]}{rest}" if what else None
 
 
 def _someone(pronoun: str, before: str) -> str | None:

@@ -8,8 +8,9 @@ from assistant.persona.language.clauses import QUESTION, Clause, bare, clauses, 
 from assistant.persona.language.dates import MOOD
 from assistant.persona.language.filler import MOST_WORDS, dangles, is_context, is_filler, is_unreal
 from assistant.persona.language.own_words import QUOTED, own_words
-from assistant.persona.language.person import from_note, with_subject
+from assistant.persona.language.person import from_note
 from assistant.persona.language.references import belongings, introductions, resolved
+from assistant.persona.language.subjects import with_subject
 from assistant.persona.language.words import (
     ADVERB,
     NAME,
@@ -25,29 +26,36 @@ from assistant.persona.language.words import (
 
 _FIRST_PERSON = pattern(rf"^(?:{ADVERB} )*(?:I|we|my|our)\b")
 _FRONTED = pattern(
-    r"^(?:when(?:ever)?|after|before|while|ever since|every|each|growing up|back|in|on|at|for|last|this|next|these|nowadays|lately|most|"
+    r"^(?:when(?:ever)?|after|before|while|ever since|every|each|growing up|back|in|on|at|for|last|this|next|these"
+    r"|nowadays|lately|most|"
     r"yesterday|today|tonight|tomorrow|right now|as (?:a|of)|\S+ \w+ ago|\S+ and|the \w+ I)\b.*?\b(?:I|we|my)\b"
 )
 _PERSONAL = pattern(r"\b(?:I|me|my|mine|we|our)\b")
 _SUPPOSING = pattern(
-    r"\b(?:if|unless|wish|hope|pretend|whether)\b|\b(?:says?|said|saying|write|translate|spell|means?|thinks?|assum\w+|told|tell)\b(?:.*\b(?:I|my|we)\b|$)"
+    r"\b(?:if|unless|wish|hope|pretend|whether)\b|\b(?:says?|said|saying|write|translate|spell|means?|thinks?"
+    r"|assum\w+|told|tell)\b(?:.*\b(?:I|my|we)\b|$)"
 )
 _STANDING = pattern(
-    r"\b(?:from now on|going forward|in (?:the )?future|always|never|stop|by default|every time|(?:answers|replies|responses))\b"
+    r"\b(?:from now on|going forward|in (?:the )?future|always|never|stop|by default|every time"
+    r"|(?:answers|replies|responses))\b"
 )
 _DIRECTIVE = pattern(
-    r"^(?:(?:from now on|going forward|in (?:the )?future),? )?(?:please |can you |could you |I(?: want| need|'d like|'d prefer) you to )*(?P<order>(?:always |never |don't |do not |stop |only )?"
+    r"^(?:(?:from now on|going forward|in (?:the )?future),? )?(?:please |can you |could you "
+    r"|I(?: want| need|'d like|'d prefer) you to )*(?P<order>(?:always |never |don't |do not |stop |only )?"
     + either(
-        "keep use using give giving answer reply respond write speak talk be call calling address include show explain suggest suggesting recommend mention add adding ask asking avoid make put skip apologi[sz]ing"
+        "keep use using give giving answer reply respond write speak talk be call calling address include show"
+        " explain suggest suggesting recommend mention add adding ask asking avoid make put skip apologi[sz]ing"
     )
     + r" .+?)(?:,? (?:from now on|going forward|in (?:the )?future))?$"
 )
 _PROMISE = pattern(
-    rf"^(?:from now on,? )?I(?:'ll| will| promise)(?: {ADVERB})* (?:keep|remind|remember|call you|avoid|stop|use|check in|ask you|to \w+)\b(?! (?:that|this|it)\b)"
+    rf"^(?:from now on,? )?I(?:'ll| will| promise)(?: {ADVERB})*"
+    rf" (?:keep|remind|remember|call you|avoid|stop|use|check in|ask you|to \w+)\b(?! (?:that|this|it)\b)"
 )
 _RUN_ON = pattern(
     r"(?:\b(?:because|now|glad|why|me|too|well|though|love it|know|yes|no|lol|haha)) ((?-i:I)(?:'m|'ve)? .+)"
 )
+_ABOUT_ANOTHER = pattern(r"\b(?:she|he)\b(?!.*\bI\b)")
 _ELLIPSIS = pattern(r"^(?P<who>my [\w' ]+?) (?P<verb>is|are|does|do|has)$")
 _PREDICATE = pattern(r"^I(?:'m not| am not| don't) (?P<predicate>.+)")
 
@@ -201,7 +209,10 @@ def _statement(
         (_FIRST_PERSON.match(text) or _FRONTED.match(text)) and _has_own_verb(text) and not re.search(r", I \w+$", text)
     ):
         restored = with_subject(text) or (text if _is_personal(text) else None)
-        if restored is None:
+        # After "She is on tour.", the subject dropped from "Playing every night." is hers.
+        if restored is None or (
+            restored.startswith("I'm ") and restored.split()[1].endswith("ing") and _ABOUT_ANOTHER.search(before[-120:])
+        ):
             return None
         text = resolved(restored, before, known)
     text = re.sub(rf"(?i)^((?:{ADVERB} )+)(I(?:'m|'ve)?) ", lambda m: f"{m[2]} {m[1].lower()}", text)
@@ -218,7 +229,8 @@ def _is_personal(clause: str) -> bool:
         r"\w+ (?:me|my|an?|the|this|that|us|what|how|it|up|out|some|in|to|like|as|\d+)\b", clause
     )
     return not order and not re.match(
-        r"(?i)(?:that|this|here|there|what|how|why|thanks?|sorry|glad|not sure|no idea|never thought|let|please|just|all)\b",
+        r"(?i)(?:that|this|here|there|what|how|why|thanks?|sorry|glad|not sure|no idea|never thought|let|please|just"
+        r"|all)\b",
         clause,
     )
 

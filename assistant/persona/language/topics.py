@@ -9,12 +9,15 @@ _ENDINGS = tuple(
     for topic, source, state in (
         (
             "work",
-            r"\b(?:laid off|redundant|fired|sacked|let go|retired|resigned|unemployed|jobless|out of work|between jobs|(?:quit|left|lost) (?:my|his|her) (?:old )?job|don't have a job)\b",
+            r"\b(?:laid off|redundant|fired|sacked|let go|retired|resigned|unemployed|jobless|out of work|between"
+            r" jobs|(?:quit|left|lost) (?:my|his|her) (?:old )?job|don't have a job)\b",
             "don't have a job",
         ),
         (
             "study",
-            r"\b(?:graduated|dropped out|(?:finished|completed|defended|submitted) (?:my|his|her) (?:degree|phd|thesis|master's|masters|studies|doctorate|dissertation)|(?:finished|left) (?:school|uni|university|college))\b",
+            r"\b(?:graduated|dropped out|(?:finished|completed|defended|submitted) (?:my|his|her)"
+            r" (?:degree|phd|thesis|master's|masters|studies|doctorate|dissertation)|(?:finished|left)"
+            r" (?:school|uni|university|college))\b",
             "am no longer a student",
         ),
         (
@@ -24,7 +27,8 @@ _ENDINGS = tuple(
         ),
         (
             "pregnancy",
-            r"\b(?:gave birth|had (?:the|my|our|a) baby|(?:baby|son|daughter) (?:\w+ )?(?:was born|arrived)|miscarr\w+)\b",
+            r"\b(?:gave birth|had (?:the|my|our|a) baby|(?:baby|son|daughter) (?:\w+ )?(?:was born|arrived)"
+            r"|miscarr\w+)\b",
             "am no longer pregnant",
         ),
     )
@@ -33,8 +37,14 @@ _ENDINGS = tuple(
 _TOPICS = {
     topic: pattern(rf"\b{either(words)}\b")
     for topic, words in {
-        "work": r"jobs? work\w* employ\w+ unemployed career hired promot\w+ retired freelanc\w+ company teach (?:am|is|became)_an?(?!_(?:big|huge|fan|bit)) business intern shifts?",
-        "study": r"student stud(?:y|ies|ying) uni university college school degree phd major\w* undergrad\w* freshman sophomore thesis",
+        "work": (
+            r"jobs? work\w* employ\w+ unemployed career hired promot\w+ retired freelanc\w+ company teach"
+            r" (?:am|is|became)_an?(?!_(?:big|huge|fan|bit)) business intern shifts?"
+        ),
+        "study": (
+            r"student stud(?:y|ies|ying) uni university college school degree phd major\w* undergrad\w* freshman"
+            r" sophomore thesis"
+        ),
         "love": rf"{STATUS} dating wife husband girlfriend boyfriend partner fianc\w+ relationship wedding",
         "pregnancy": "pregnant expecting",
         "diet": rf"{DIET} meat fish steak chicken dairy diet",

@@ -26,15 +26,18 @@ MEN = either(
 PERSON = (
     rf"(?:step-?|half-|ex-)?(?:{WOMEN}|{MEN}|"
     + either(
-        "partner spouse ex parent sibling child children kid baby toddler twin cousin grandparent grandchild(?:ren)? grandkid"
-        " friend mate buddy colleague co-?worker boss manager neighbou?r roommate flatmate housemate landlord teacher doctor"
+        "partner spouse ex parent sibling child children kid newborn baby toddler twin cousin grandparent"
+        " grandchild(?:ren)? grandkid"
+        " friend mate buddy colleague co-?worker boss manager neighbou?r roommate flatmate housemate landlord"
+        " teacher doctor"
         " dentist therapist coach client student family in-law eldest oldest youngest"
     )
     + r")s?(?:-in-law)?"
 )
 PET = (
     either(
-        "dog puppy puppies pup cat kitten rabbit bunny hamster guinea_pig parrot budgie horse pony tortoise turtle goldfish"
+        "dog puppy puppies pup cat kitten rabbit bunny hamster guinea_pig parrot budgie horse pony tortoise turtle"
+        " goldfish"
         " snake gecko lizard ferret rat pet lab labrador retriever beagle terrier spaniel collie poodle greyhound"
     )
     + "s?"
@@ -143,6 +146,12 @@ def has_verb(clause: str) -> bool:
         if forms & {"VBD", "VBZ"} or (plural_subject and "VB" in forms):
             return True
     return False
+
+
+def lowered(text: str) -> str:
+    """Without the capital that only opened the sentence."""
+    first = text.split()[0]
+    return text if first.isupper() and len(first) > 1 else text[0].lower() + text[1:]
 
 
 def sentence(text: str) -> str:
