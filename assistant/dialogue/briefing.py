@@ -12,6 +12,7 @@ from assistant.dialogue.excerpts import excerpts, find
 from assistant.dialogue.note import Note
 from assistant.dialogue.request import Request, is_request, read_request
 from assistant.memory.home import Home
+from assistant.memory.passages import sentences
 from assistant.memory.query import Query
 from assistant.memory.recall import understand
 from assistant.persona.language.claim import read_claim
@@ -46,7 +47,7 @@ def brief(home: Home, text: str, before: Sequence[Turn], now: datetime, *, own_t
     if request.kind == "memory" and not (query.subject or query.period or request.follows):
         return _overview(home, request, query, before, now)
     found = find(home, request, query, before if incognito else (), now)
-    if request.kind == "objective" and is_request(text) and concerns_an_acquaintance(query, found):
+    if request.kind == "objective" and any(map(is_request, sentences(text))) and concerns_an_acquaintance(query, found):
         request = replace(request, kind="memory", only_memory=not request.follows)
     notes = excerpts(home, request.kind, query, found, before, now)
     if request.kind == "subjective":

@@ -99,6 +99,9 @@ class Replier:
         asked = [taste.note for taste in tastes.profiled(self._home, now) if taste.heading == "instructions"]
         latest = sorted(asked, key=lambda note: note.hit.said_at)[-_STANDING_INSTRUCTIONS:]
         instructions = [prompt.instruction(note.text) for note in latest]
+        # At about four characters to a token, they may take an eighth of the context.
+        while sum(map(len, instructions)) > self._home.models.chat().context_tokens // 2:
+            del instructions[0]
         if not self._instructions.issubset(instructions):
             self._window = None  # The only way to take an instruction back.
         self._instructions = set(instructions)

@@ -26,12 +26,13 @@ _ASKS = re.compile(
 # These open like questions, and go on to state something.
 _TELLS = re.compile(rf"{_OPENING}(?:(?:when|what|where|how) (?:i|we|my|our)\b|what an? |how \w+\W*!)")
 _RECOLLECTS = re.compile(
-    r"\bremind me (?!to\b)|\b(?:do|can) you (?:still |happen to )?(?:remember|recall)\b"
+    r"\byou (?:mentioned|recommended|suggested|told me)\b[^?]*\bwhat was\b"
+    r"|\bremind me (?!to\b)|\b(?:do|can) you (?:still |happen to )?(?:remember|recall)\b"
     r"|\bdo you know (?:\w+ ){0,4}(?:my|i|me)\b(?! (?:can|could|should))"
     r"|\b(?:did|have) (?:i|we|you) (?:ever |already )?(?:tell|told|say|said|mention|talk|discuss|ask"
     r"|recommend|suggest|give|gave)"
     r"|\bi (?:mentioned|told you)\b[^?]*\b(?:was|were|did)\b[^.]*\?|\b(?:previous|last|earlier) (?:chat"
-    r"|conversation|discussion)\b|\b(?:know|tell me) about (?:me|myself)\b|\bwho am i\b"
+    r"|conversation|discussion)\b|\b(?:know|tell me|learn(?:ed|t)) about (?:me|myself)\b|\bwho am i\b"
     r"|\b(?:what|which|who|where|when|how)\b[^?]*\byou (?:told|said|mentioned|recommended|suggested|gave|provided)\b"
 )
 _ADVICE = re.compile(
@@ -55,11 +56,11 @@ _HOW_TO = re.compile(
 _ABOUT_SELF = re.compile(
     rf"\b{_WH}.*?(?:\b(?:do|did|am|was|have|had|are|were|will|would) (?:i|we)\b"
     r"|\b(?:gave|told|sent|take|took|cost) me\b"
-    r"|(?:'s|\b(?:whats|is|are|does|do|has|of)) (?:my|our|mine)\b|\bi(?:'ve| have)? \w+ed\b)"
-    r"|\bmy\b.*\b(?:was|were|did)\b|\b(?:was|were|did)\b.*\b(?:my|our|i)\b|\bwho(?:'s| is) my\b"
+    r"|(?:'s|\b(?:is|are|does|do|has|of)) (?:my|our|mine)\b|\bi(?:'ve| have)? \w+ed\b)"
+    r"|\bmy\b.*\b(?:was|were|did)\b|\b(?:was|were|did)\b.*\b(?:my|our|i)\b|\b(?:what|where|who|when)s my\b"
     r"|\btell me (?:about )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
 )
-_YES_OR_NO = re.compile(rf"{_OPENING}(?:do|did|am|was|have|had|is|are|does|has|were|why did|why do) (?:i|we|my|our)\b")
+_YES_OR_NO = re.compile(rf"{_OPENING}(?:do|did|am|was|have|had|is|are|does|has|were|why did) (?:i|we|my|our)\b")
 _LEANS_BACK = re.compile(
     r"^(?:and|what about|how about)\b|\b(?:he|she|him|her|his|hers|they|them|their|it|its|that|there|those|one)\b"
 )
