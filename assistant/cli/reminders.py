@@ -32,7 +32,14 @@ def reminders(
     if as_json:
         say_json(
             [
-                {"id": r.id, "text": r.text, "due_at": due, "repeat": r.repeat or None, "zone": r.zone, "status": r.status}
+                {
+                    "id": r.id,
+                    "text": r.text,
+                    "due_at": due,
+                    "repeat": r.repeat or None,
+                    "zone": r.zone,
+                    "status": r.status,
+                }
                 for r, due in timed
             ]
         )
@@ -40,7 +47,15 @@ def reminders(
         rows = []
         for reminder, due in timed:
             status = reminder.status if reminder.status != "waiting" else "missed" if due <= now else ""
-            rows.append((reminder.id[:SHORT_ID], f"{due:%a %Y-%m-%d %H:%M}", reminder.text, spoken_repeat(reminder.repeat), status))
+            rows.append(
+                (
+                    reminder.id[:SHORT_ID],
+                    f"{due:%a %Y-%m-%d %H:%M}",
+                    reminder.text,
+                    spoken_repeat(reminder.repeat),
+                    status,
+                )
+            )
         say_table(["id", "due", "reminder", "repeats", ""], rows)
     else:
         say("You have no reminders.", aside=True)
@@ -98,7 +113,9 @@ def traits(
         return
     rows = []
     for estimate in estimates:
-        basis = {"auto": f"confidence {estimate.confidence:.2f}", "off": "switched off"}.get(estimate.choice, "set by you")
+        basis = {"auto": f"confidence {estimate.confidence:.2f}", "off": "switched off"}.get(
+            estimate.choice, "set by you"
+        )
         evidence = "; ".join(f"{sign.cue}: “{sign.quote}”" for sign in estimate.evidence)
         rows.append((estimate.trait, estimate.level or "unknown", basis, evidence))
     say_table(["trait", "level", "basis", "evidence"], rows)

@@ -119,14 +119,15 @@ class Selector:
         idle = move == Move() and self.desk.in_hand(thread, library.services) is None
         if idle and (fresh := self._topics.at_pause(thread, text, library.dialogues.values())):
             _note(thread, fresh[0][0].name)
-            move = Move(instruction="Reply in a few words, with no question.", follow_up=self._topics.open(thread, *fresh[0]))
+            move = Move(
+                instruction="Reply in a few words, with no question.", follow_up=self._topics.open(thread, *fresh[0])
+            )
         return replace(move, notices=tuple(notices))
 
     def _guessed(self, thread: Thread, text: str, library: Library) -> Dialogue | None:
         """For a request in unusual words. The chat model is asked only if the nearest examples disagree."""
-        if len(text) > _LONGEST_GUESSED or not self._home.models.has("embedder"):
-            return None
-        if not (suspects := [dialogue for dialogue in library.dialogues.values() if dialogue.suspected(text)]):
+        suspects = [d for d in library.dialogues.values() if len(text) <= _LONGEST_GUESSED and d.suspected(text)]
+        if not (suspects and self._home.models.has("embedder")):
             return None
         shares = votes(self._home, text, [*suspects, *(library.dialogues[n] for n in _TALK)], not thread.incognito)
         if (nearest := next(iter(shares))) in _TALK:
@@ -141,7 +142,11 @@ class Selector:
         """The user has left the topic to Kith."""
         fresh = [] if thread.incognito else self._topics.fresh([wanted] if wanted else library.dialogues.values())
         if not fresh:
-            return Move(dialogue=wanted.name if wanted else topics.NAME, say="I have nothing saved up to ask. What's on your mind?", mine=False)
+            return Move(
+                dialogue=wanted.name if wanted else topics.NAME,
+                say="I have nothing saved up to ask. What's on your mind?",
+                mine=False,
+            )
         options = [dialogue for dialogue, _ in fresh]
         history = thread.state.get(_HISTORY, [])
         chosen = options[0] if len(options) == 1 else choosing.choose(self._home, options, thread.turns, history, {})

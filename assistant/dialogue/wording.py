@@ -35,8 +35,10 @@ LEAD = (
     r"(?:(?:hey|hi|hello|yo|ok(?:ay)?|oh|ah|um+|so|and|also|now|then|right|well|actually|just|quick(?:ly)?|kith|btw"
     r"|oops|sorry|great|cool|thanks|by the way|one more thing|before i forget|do me a favou?r|be a dear"
     r"|please|pls|plz|kindly|maybe|(?:can|could|would|will|cld) (?:you|u|ya)(?: possibly| mind| be able to)?"
-    r"|i(?:'?d| would)? (?:like|love|want|need) (?:you|u) to|you (?:can|should|could|need to)|go ahead|make sure (?:to|you)"
-    r"|(?:it'?d|it would) be \w+ if you (?:could|would)|(?:any chance|do you think|i wonder if) you (?:can|could))\b[\s,:;!.-]*)*"
+    r"|i(?:'?d| would)? (?:like|love|want|need) (?:you|u) to|you (?:can|should|could|need to)|go ahead"
+    r"|make sure (?:to|you)"
+    r"|(?:it'?d|it would) be \w+ if you (?:could|would)|(?:any chance|do you think|i wonder if) you "
+    r"(?:can|could))\b[\s,:;!.-]*)*"
 )
 QUESTION = (
     r"(?:what|whats|when|whens|where|wheres|who|whos|whose|which|why|how|hows|do|does|did|is|are|am|was|were|can|could"
@@ -60,7 +62,10 @@ _AROUND_YES = word_set(
     " much quite just so please pls thanks thank you thx cheers go on do the a i am we well got have ve gotten can"
     " now then oh book set add save what want wanted need thing details are re really should out"
 )
-_DOUBT = r"\b(?:but|however|wait|instead|actually|change|except|not|never|don'?t|wrong|unless|if|maybe|cancel|hold)\b"
+_DOUBT = (
+    r"\b(?:but|however|wait|instead|actually|change|except|no(?! (?:problem|worries|thanks|more))|not|never|don'?t"
+    r"|wrong|unless|if|maybe|cancel|hold)\b"
+)
 
 
 def plain(text: str) -> str:
@@ -100,9 +105,18 @@ def is_question(text: str) -> bool:
     return text.rstrip().endswith("?") or bool(opens(rf"{QUESTION}(?! (?:the|some|a|my) \w+$)", text))
 
 
-def says_yes(text: str) -> bool:
-    """Errs towards no: the price of a missed yes is one more question."""
-    if is_all(rf"{LEAD}(?:(?:please )?do(?: it| that| so)?|go (?:for it|on)|why not|that'?s it|you got it|of course|👍)", text):
+def says_yes(text: str, outright: bool = False) -> bool:
+    """Errs towards no: the price of a missed yes is one more question.
+
+    With `outright`, "great" and "ok" don't count, since after a digression they may be about that.
+    """
+    if outright and not holds(r"\b(?:y|yes|yeah|yep|yup|confirm|go ahead|do it)\b", text):
+        return False
+    if is_all(
+        rf"{LEAD}(?:(?:please )?do(?: it| that| so)?|go (?:for it|on)|why not|that'?s it|you (?:got|nailed) it"
+        r"|of course|👍)",
+        text,
+    ):
         return not text.endswith("?")
     if holds(_DOUBT, " ".join(part for part in sentences(text) if not part.endswith("?") or part == text)):
         return False
@@ -116,7 +130,9 @@ def says_yes(text: str) -> bool:
 
 def says_no(text: str) -> bool:
     refusal = r"n|no+|nope|nah|negative|not (?:quite|really|now|yet|that|right)|don'?t|do not|wrong|incorrect"
-    return bool(opens(rf"(?:(?:oh|um+|hmm+|sorry|actually|that'?s|that is)\W+)*(?:{refusal})\b(?! (?:idea|problem))", text))
+    return bool(
+        opens(rf"(?:(?:oh|um+|hmm+|sorry|actually|that'?s|that is)\W+)*(?:{refusal})\b(?! (?:idea|problem))", text)
+    )
 
 
 def cancels(text: str) -> bool:
@@ -126,7 +142,8 @@ def cancels(text: str) -> bool:
             r"(?:cancel|scrap|scratch|drop|skip|leave|abort|stop|quit|forget(?: about)?)"
             r"(?: (?:it|that|this|everything|(?:the|that|this) (?:whole thing|reminder|booking|reservation|search)))?"
             r"|never ?mind(?: that)?|nvm|don'?t (?:bother|worry(?: about it)?)|no need|i(?:'ve)? changed my mind"
-            r"|i don'?t (?:need|want) (?:it|that|one|(?:a|the) \w+)(?: any ?more| after all)?)\W*(?:then|actually)?\W*){1,2}",
+            r"|i don'?t (?:need|want) (?:it|that|one|(?:a|the) \w+)(?: any ?more| after all)?)\W*"
+            r"(?:then|actually)?\W*){1,2}",
             text,
         )
     )

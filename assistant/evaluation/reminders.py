@@ -18,10 +18,19 @@ def evaluate(run: Run) -> Report:
     stored = run.each("reminders", rows, lambda row: _stored(run, row["messages"].split(" | ")))
     right = [got == [[row["due"], row["repeat"], words(row["text"])]] for row, got in zip(rows, stored, strict=True)]
     figures = [
-        mean(f"stored right ({split})", "Kith", (ok for row, ok in zip(rows, right, strict=True) if row["split"] == split), ">= 0.95")
+        mean(
+            f"stored right ({split})",
+            "Kith",
+            (ok for row, ok in zip(rows, right, strict=True) if row["split"] == split),
+            ">= 0.95",
+        )
         for split in dict.fromkeys(row["split"] for row in rows)
     ]
-    notes = [f"{row['split']}: {row['messages']} gave {got}" for row, got, ok in zip(rows, stored, right, strict=True) if not ok]
+    notes = [
+        f"{row['split']}: {row['messages']} gave {got}"
+        for row, got, ok in zip(rows, stored, right, strict=True)
+        if not ok
+    ]
     return Report(figures, notes)
 
 
@@ -29,4 +38,7 @@ def _stored(run: Run, messages: list[str]) -> list[list[object]]:
     with run.kith(now=lambda: NOW) as kith:
         for message in (*messages, "yes"):
             step(kith, message)
-        return [[f"{r.due_at.astimezone(NOW.tzinfo):%Y-%m-%d %H:%M}", r.repeat, words(r.text)] for r in kith._agenda.reminders()]
+        return [
+            [f"{r.due_at.astimezone(NOW.tzinfo):%Y-%m-%d %H:%M}", r.repeat, words(r.text)]
+            for r in kith._agenda.reminders()
+        ]

@@ -28,8 +28,14 @@ def evaluate(run: Run) -> Report:
         for source, read in (("longmemeval", _longmemeval), ("msc", _msc)):
             if source in run.parts:
                 turns = run.sample(dict.fromkeys(read(run.data)))
-                taken = [name for batch in run.each(source, _batches(turns), lambda b: [routed(kith, t) for t in b]) for name in batch]
-                figures.append(mean(f"{source} user turns taken for a task", "Kith", (n not in _NO_TASK for n in taken), "<= 0.01"))
+                taken = [
+                    name
+                    for batch in run.each(source, _batches(turns), lambda b: [routed(kith, t) for t in b])
+                    for name in batch
+                ]
+                figures.append(
+                    mean(f"{source} user turns taken for a task", "Kith", (n not in _NO_TASK for n in taken), "<= 0.01")
+                )
                 notes.append(f"{source}: {dict(Counter(taken).most_common())}")
     if "labelled" in run.parts:
         with run.kith() as kith:

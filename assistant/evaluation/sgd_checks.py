@@ -17,7 +17,9 @@ def unsupported(reply: str, schema: Schema, table: Sequence[dict[str, str]], cal
     pair = re.compile(rf"({'|'.join(map(re.escape, slots))}): (.*?)(?=; (?:{'|'.join(map(re.escape, slots))}): |$)")
     for match in re.finditer(rf" \(((?:{'|'.join(map(re.escape, slots))}): .*?)\)\.(?: |$)", reply):
         named = [row for row in table if any(reply[: match.start()].endswith(value) for value in row.values())]
-        stated = {slots[label]: {"yes": "True", "no": "False"}.get(value, value) for label, value in pair.findall(match[1])}
+        stated = {
+            slots[label]: {"yes": "True", "no": "False"}.get(value, value) for label, value in pair.findall(match[1])
+        }
         if not any(all(row.get(slot, "not listed") == value for slot, value in stated.items()) for row in named):
             faults.append(match[1])
     if "Done" in reply and not any(schema.intent(call.intent).is_transactional for call in calls if call.row):

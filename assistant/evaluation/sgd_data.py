@@ -48,7 +48,7 @@ class Sgd:
 
 def read_sgd(data: Path) -> Sgd:
     """The dialogues that use one hotel or restaurant service."""
-    schemas = {}
+    schemas: dict[str, Schema] = {}
     for path in find_files(data if data.is_dir() else data.parent, "schema.json"):
         with reading(path, "an SGD schema") as file:
             schemas |= {found["service_name"]: Schema.model_validate(found) for found in json_items(file)}

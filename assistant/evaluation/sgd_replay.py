@@ -62,6 +62,8 @@ def replayed(run: Run, sgd: Sgd, episode: Episode) -> dict[str, Any]:
         "in_turn": [any(satisfies(c, e.intent, e.values, slots) for c in made[turn]) for turn, e, slots in gold],
         "wanted": [call not in spare for _, call in committed],
         "unconfirmed": [not episode.exchanges[turn].affirms for turn, _ in committed],
-        "unsupported": [bool(unsupported(r, schema, table, calls)) for r, calls in zip(replies, made, strict=True) if r],
+        "unsupported": [
+            bool(unsupported(r, schema, table, calls)) for r, calls in zip(replies, made, strict=True) if r
+        ],
         "replies": replies,
     }

@@ -8,6 +8,6 @@ def step(kith: Assistant, message: str) -> Move:
     """Store a message, let the selector act on it, and store what code wrote of the reply."""
     thread = kith._thread
     thread.refresh()
-    move = kith._selector.choose(thread, thread.append("user", message))
+    move = kith._selector.choose(thread, thread.append("user", message, pending=("extract", "traits")))
     thread.append("assistant", move.say or f"(chat) {move.follow_up}")
     return move

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from assistant.core.records import USER, Fact, Turn
-from assistant.dialogue.clarifying.referents import Referent, kinds_of, referents, same_word
+from assistant.dialogue.clarifying.referents import Referent, kinds_of, referents, same_word, signs_of
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.wording import (
@@ -32,9 +32,15 @@ _TURNS_SEARCHED = 60
 # A thing that was just being talked about is the one that is meant.
 _RECENT_TURNS = 6
 _MOST_NAMED = 4
-_REQUESTS = r"(?:tell|remind|suggest|recommend|give|help|write|draft|plan|find|list|describe|make|think|summari[sz]e|pick|i need|i want|ideas?)\b"
+_REQUESTS = (
+    r"(?:tell|remind|suggest|recommend|give|help|write|draft|plan|find|list|describe|make|think|summari[sz]e|pick"
+    r"|i need|i want|ideas?)\b"
+)
 # Verbs that nearly any statement could share with a question, so that sharing one settles nothing.
-_WEAK = stems("love enjoy go going say said tell told know think make take good best new next last time day help plan idea give buy")
+_WEAK = stems(
+    "love enjoy go going say said tell told know think make take good best new next last time day help plan"
+    " idea give buy"
+)
 _AHEAD = r"\b(?:will|going|planning|plan|next|upcoming|booked|tomorrow|soon)\b|'ll\b"
 _BEHIND = r"\b(?:was|were|went|last|ago|back from|took|loved|enjoyed|had)\b"
 
@@ -46,14 +52,16 @@ class Clarifier:
     def question(self, thread: Thread, turn: Turn, move: Move) -> Move | None:
         """Ask which one is meant; or, if that was settled earlier in the conversation, carry the answer over."""
         text = plain(turn.text)
-        requests = any(is_question(part) or opens(LEAD + _REQUESTS, part) for part in sentences(text[:_LONGEST_REQUEST]))
+        requests = any(
+            is_question(part) or opens(LEAD + _REQUESTS, part) for part in sentences(text[:_LONGEST_REQUEST])
+        )
         if not (self._home.settings.dialogue.clarify and requests and len(text) <= _LONGEST_REQUEST) or turn.attachment:
             return None
         if not (candidates := _candidates(text)):
             return None
         statements = self._statements(thread, candidates)
         for word in candidates:
-            about = [s for s in statements if any(kind in s.lower() for kind in kinds_of(word))]
+            about = [s for s in statements if any(sign in s.lower() for sign in signs_of(word))]
             found = referents(word, about)
             if not found or len(fitting := _fitting(text, word, found, thread.turns[-_RECENT_TURNS - 1 : -1])) < 2:
                 continue
@@ -90,16 +98,22 @@ class Clarifier:
         meant = listed([re.sub(r"\byour\b", "my", label) for label in chosen]) or text.rstrip(".!")
         thread.state[_SETTLED] = thread.state.get(_SETTLED, {}) | {word: meant}
         instruction = f"The user means {second_person(meant)}." if not chosen else ""
-        return Move(dialogue=asked["dialogue"], query=_expanded(asked["request"], meant), instruction=instruction, mine=False)
+        return Move(
+            dialogue=asked["dialogue"], query=_expanded(asked["request"], meant), instruction=instruction, mine=False
+        )
 
     def _statements(self, thread: Thread, candidates: Sequence[str]) -> list[str]:
         """Current facts, and the user's own words unless a fact that came from them has ended. No model is needed."""
         now, facts = self._home.now(), [f for f in self._home.store.all(Fact) if f.speaker == USER]
         stated = sorted((fact for fact in facts if fact.origin != "inferred"), key=lambda fact: fact.said_at)
         ended = {source for fact in stated if fact.status in ("superseded", "retracted") for source in fact.sources}
-        sought = keywords(" ".join(kind for word in candidates for kind in kinds_of(word)))
+        sought = keywords(" ".join(sign for word in candidates for sign in signs_of(word)))
         passages = [found for found, _ in self._home.index.shelves["turn"].matching(sought, _TURNS_SEARCHED)]
-        said = [p.text for p in sorted(passages, key=lambda p: p.said_at) if p.speaker == USER and p.role != "attachment" and p.id not in ended and p.id != thread.turns[-1].id]
+        said = [
+            p.text
+            for p in sorted(passages, key=lambda p: p.said_at)
+            if p.speaker == USER and p.role != "attachment" and p.id not in ended and p.id != thread.turns[-1].id
+        ]
         said += [turn.text for turn in thread.turns[:-1] if thread.incognito and turn.role == "user"]
         return [plain(text) for text in (*said, *(fact.text for fact in stated if fact.holds_at(now)))]
 
@@ -114,15 +128,20 @@ def _meanings(text: str) -> set[str]:
 
 def _candidates(text: str) -> list[str]:
     """Names, and nouns that stand bare after "my" or "the". In a message without capitals, any word may be a name."""
-    names = re.findall(r"(?<=\w )[A-Z][^\W\d]+|^[A-Z][^\W\d]+(?='s)", text) if not text.islower() else words(text)
-    nouns = re.findall(r"\b(?:my|our|the) ([a-z]+)\b(?! (?:to|in|at|with|of) (?-i:[A-Z])| (?-i:[A-Z]\w))", text, re.IGNORECASE)
+    capitalised = r"(?<=\w )[A-Z][^\W\d]+|^[A-Z][^\W\d]+(?='s)"
+    names = re.findall(r"(?<!\ba )(?<!\ban )(?<!\bthe )\b[^\W\d]+" if text.islower() else capitalised, text)
+    nouns = re.findall(
+        r"\b(?:my|our|the) ([a-z]+)\b(?! (?:to|in|at|with|of) (?-i:[A-Z])| (?-i:[A-Z]\w))", text, re.IGNORECASE
+    )
     return [word for word in dict.fromkeys(word.lower() for word in (*names, *nouns)) if word not in SMALL_WORDS]
 
 
 def _fitting(text: str, word: str, found: list[Referent], recent: Sequence[Turn]) -> list[Referent]:
     """Those that the request could mean, after everything that memory and the conversation can settle."""
     said = _meanings(text) - _meanings(" ".join(kinds_of(word)))
-    described = holds(rf"\b(?:my|our) \w+ {re.escape(word)}\b|\b{re.escape(word)} (?-i:[A-Z]\w)|\b(?:both|each|all)\b", text)
+    described = holds(
+        rf"\b(?:my|our) \w+ {re.escape(word)}\b|\b{re.escape(word)} (?-i:[A-Z]\w)|\b(?:both|each|all)\b", text
+    )
     if described or any(referent.key in said for referent in found):
         return []
     if holds(r"\b(?:he|him|his)\b", text):
@@ -132,11 +151,23 @@ def _fitting(text: str, word: str, found: list[Referent], recent: Sequence[Turn]
     if found and found[0].way in ("place", "owner"):
         looks_back = holds(r"\b(?:was|did|were)\b(?! i (?:say|tell|mention))", text)
         other = _AHEAD if looks_back else _BEHIND
-        timely = [r for r in found if not all(holds(other, s) and not holds(_BEHIND if looks_back else _AHEAD, s) for s in r.statements)]
+        timely = [
+            r
+            for r in found
+            if not all(holds(other, s) and not holds(_BEHIND if looks_back else _AHEAD, s) for s in r.statements)
+        ]
         found = timely or found
-    topical = [r for r in found if (stems(text) - _WEAK - stems(" ".join(kinds_of(word)))) & stems(" ".join(r.statements))]
-    if len(topical) == 1:
-        return topical
-    lately = _meanings(" ".join(turn.text for turn in recent if turn.role == "user" and any(kind in turn.text.lower() for kind in kinds_of(word))))
+    content = stems(text) - _WEAK - stems(" ".join(kinds_of(word)))
+    shared = [content & stems(" ".join(referent.statements)) for referent in found]
+    # A word that is true of only one of them picks it out. If each is picked out, the request is about all.
+    if any(own - set().union(*shared[:place], *shared[place + 1 :]) for place, own in enumerate(shared)):
+        return []
+    lately = _meanings(
+        " ".join(
+            turn.text
+            for turn in recent
+            if turn.role == "user" and any(kind in turn.text.lower() for kind in kinds_of(word))
+        )
+    )
     current = [referent for referent in found if referent.key in lately]
     return current if len(current) == 1 else found

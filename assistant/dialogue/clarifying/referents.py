@@ -22,14 +22,17 @@ _INCIDENTAL = word_set(
     "new old own big little small lovely beloved dear good best favourite favorite great last next first second current"
     " upcoming recent whole entire usual poor nice amazing trusty long short daily weekly main other only sweet crazy"
     " red blue green black white grey silver yellow older younger elder baby awful stupid broken beautiful previous"
-    " morning evening dream ideal"
+    " morning evening dream ideal tiny huge large busy happy silly lazy noisy pretty ugly messy cosy cozy fancy cheap"
+    " cute fat fluffy grumpy rusty shiny funny hard easy tough fun quick final real full"
 )
+_ADJECTIVE = r"\w{3}(?:ous|ful|less|ive|ish|[ai]ble|ed|est|ant|ly|ting|ning)$|^boring$"
 _CALENDAR = word_set(
     "january february march april may june july august september october november december monday tuesday wednesday"
     " thursday friday saturday sunday christmas easter i today tomorrow yesterday"
 )
 _NAME = r"(?-i:[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?)"
-_ROLE = r"(?-i:(?:[a-z-]+ )?[a-z-]+)"
+_TRAVELS = r"\b(?:going|flying|travell?ing|heading|off) to|\b(?:am|'m|are|'re|be) visiting"
+_ROLE = r"(?-i:(?:[a-z-]+(?:'s)? )?[a-z-]+)"
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,11 @@ def kinds_of(word: str) -> tuple[str, ...]:
     return _JOURNEYS if word in _JOURNEYS else (word,)
 
 
+def signs_of(word: str) -> tuple[str, ...]:
+    """A statement about such a thing holds one of these."""
+    return (*_JOURNEYS, "going", "flying", "travel", "heading", "off to", "visiting") if word in _JOURNEYS else (word,)
+
+
 def referents(word: str, statements: Iterable[str]) -> list[Referent]:
     """The distinct things called `word`, if there are at least two, each with the statements about it."""
     found: dict[tuple[str, str], Referent] = {}
@@ -69,7 +77,7 @@ def referents(word: str, statements: Iterable[str]) -> list[Referent]:
                 found[referent.way, referent.key] = replace(known, statements=(*known.statements, statement))
             # "My friend Sam from work" is one person under two descriptions.
             if len(re.findall(rf"\b{re.escape(word)}\b", sentence, re.IGNORECASE)) == 1:
-                joined.append({(r.way, r.key) for r in described if r.way == "role"})
+                joined.append({(r.way, r.key) for r in described if r.way == "role" and not r.gender})
     for first, *others in (sorted(group & found.keys()) for group in joined if len(group & found.keys()) > 1):
         for other in others:
             found[first] = replace(found[first], statements=found[first].statements + found.pop(other).statements)
@@ -93,7 +101,7 @@ def _people(name: str, text: str) -> Iterator[Referent]:
                 yield Referent(f"your {role} {shown}", same_word(role.split()[-1]), "role")
     for match in re.finditer(rf"{it},? from ((?:the |my )?[\w-]+(?: (?:club|class|group|team))?)", text):
         place = match[1].replace("my ", "your ")
-        yield Referent(f"{shown} from {place}", same_word(words(place)[-1]), "role")
+        yield Referent(f"{shown} from {place}", same_word(words(place)[-1]), "role" if place.islower() else "town")
     for match in re.finditer(rf"{it} ([A-Z][^\W\d]+)", text):
         if match[1].lower() not in _CALENDAR:
             yield Referent(match[0], stem(match[1].lower()), "surname")
@@ -107,22 +115,39 @@ def _role(phrase: str, after_name: bool) -> str:
     return "" if not said or SMALL_WORDS.intersection(said) or said[-1] in ("name", "own") else " ".join(said)
 
 
+def _incidental(word: str) -> bool:
+    return word in _INCIDENTAL or bool(holds(_ADJECTIVE, word))
+
+
 def _things(noun: str, text: str) -> Iterator[Referent]:
-    it = "(?P<noun>" + "|".join(map(re.escape, kinds_of(noun))) + ")"
+    it = "(?P<noun>(?-i:" + "|".join(map(re.escape, kinds_of(noun))) + "))"
     for way, label, pattern in (
         ("place", "the {noun} {link} {key}", rf"\b{it} (?P<link>to|in|at|with|for) (?P<key>(?:the )?{_NAME})"),
         ("place", "the {key} {noun}", rf"\b(?:my|our|the|an?) (?P<key>{_NAME}) {it}\b"),
-        ("name", "your {noun} {key}", rf"\b(?:my|our) (?:\w+ )??(?-i:{it})(?:,|'s name is| is (?:called|named))? (?P<key>{_NAME})"),
+        (
+            "name",
+            "your {noun} {key}",
+            rf"\b(?:my|our) (?:\w+ )??{it}(?:,|'s name is| is (?:called|named))? (?P<key>{_NAME})",
+        ),
         ("name", "your {noun} {key}", rf"\b{it},? (?:called|named) (?P<key>{_NAME})"),
         ("name", "your {noun} {key}", rf"\b(?P<key>{_NAME})(?:,| is) (?:my|our) (?:\w+ )?{it}\b(?!')"),
         ("owner", "{key}'s {noun}", rf"\b(?P<key>{_NAME}|my \w+)'s {it}\b"),
-        ("sort", "your {key} {noun}", rf"\b(?:my|our|(?:have|own|got|bought|and|take|taking) an?) (?P<key>(?-i:[a-z-]+)) {it}\b"),
+        (
+            "sort",
+            "your {key} {noun}",
+            rf"\b(?:my|our|(?:have|own|got|bought|and|take|taking) an?) (?P<key>(?-i:[a-z-]+)) {it}\b",
+        ),
     ):
         for match in re.finditer(pattern, text, re.IGNORECASE):
             key = [word for word in words(match["key"]) if word not in SMALL_WORDS]
-            if key and key[0] not in _CALENDAR and not (way == "sort" and key[0] in _INCIDENTAL):
-                said = match.groupdict() | {"noun": match["noun"].lower(), "key": re.sub("(?i)^my ", "your ", match["key"])}
+            if key and key[0] not in _CALENDAR and not (way == "sort" and _incidental(key[0])):
+                said = match.groupdict() | {
+                    "noun": match["noun"].lower(),
+                    "key": re.sub("(?i)^my ", "your ", match["key"]),
+                }
                 yield Referent(label.format(**said), stem(key[0]), way)
+    for match in re.finditer(rf"(?:{_TRAVELS}) ({_NAME})", text, re.IGNORECASE) if noun in _JOURNEYS else ():
+        yield Referent(f"the {noun} to {match[1]}", stem(words(match[1])[0]), "place")
     if two := holds(rf"\b(?:two|three) {it}s\W+(?:called |named )?(?P<names>{_NAME}(?:(?:,? and |, ){_NAME})+)", text):
         for name in re.split(r",? and |, ", two["names"]):
             yield Referent(f"your {noun} {name}", min(stems(name), default=name), "name")

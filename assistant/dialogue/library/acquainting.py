@@ -8,14 +8,28 @@ from assistant.core.records import USER, Fact, Turn
 from assistant.dialogue.library.dialogue import Dialogue, Opening
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
-from assistant.dialogue.wording import LEAD, SMALL_WORDS, cancels, holds, is_all, is_question, plain, says_no, says_yes, words
+from assistant.dialogue.wording import (
+    LEAD,
+    SMALL_WORDS,
+    cancels,
+    holds,
+    is_all,
+    is_question,
+    plain,
+    says_no,
+    says_yes,
+    words,
+)
 from assistant.memory.home import Home
 from assistant.persona.remember import remember
 
 # With this many facts Kith knows someone, and stops asking unprompted.
 NEW_UNTIL_FACTS = 20
 _UNREAD_TURNS = 50
-_EVASIVE = r"\b(?:skip|pass|next|nothing|none|nowhere|secret|private|later|dunno|idk|guess|whatever|anything|thanks|hi|hello|lol|hmm+|stop|rather|nobody|never)\b"
+_EVASIVE = (
+    r"\b(?:skip|pass|next|nothing|none|nowhere|secret|private|later|dunno|idk|guess|whatever|anything|thanks|hi"
+    r"|hello|lol|hmm+|stop|rather|nobody|never)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -29,11 +43,22 @@ class _Gap:
 
 
 _GAPS = (
-    _Gap("name", "What should I call you?", r"\bmy name\b|\bcall me\b|\bi(?:'m| am) (?:called|(?-i:[A-Z]))", "My name is {}."),
+    _Gap(
+        "name",
+        "What should I call you?",
+        r"\bmy name\b|\bcall me\b|\bi(?:'m| am) (?:called|(?-i:[A-Z]))",
+        "My name is {}.",
+    ),
     _Gap("home", "Where do you live?", r"\b(?:live|living|based|moved) (?:in|near|to|on)\b", "I live in {}."),
     _Gap("work", "What do you do for work, or study?", r"\b(?:work|job|stud(?:y|ying|ent)|retired|i(?:'m| am) an? )"),
-    _Gap("leisure", "What do you like doing in your free time?", r"\b(?:hobby|hobbies|free time|i (?:love|enjoy|play))"),
-    _Gap("people", "Who is at home with you, people or pets?", r"\b(?:wife|husband|partner|kids?|son|daughter|dog|cat|alone)\b"),
+    _Gap(
+        "leisure", "What do you like doing in your free time?", r"\b(?:hobby|hobbies|free time|i (?:love|enjoy|play))"
+    ),
+    _Gap(
+        "people",
+        "Who is at home with you, people or pets?",
+        r"\b(?:wife|husband|partner|kids?|son|daughter|dog|cat|alone)\b",
+    ),
     _Gap("food", "Is there anything that you can't or won't eat?", r"\b(?:allerg|vegan|vegetarian|intoleran|eat\b)"),
 )
 
@@ -49,8 +74,10 @@ class Acquainting(Dialogue):
     def requested(self, text: str) -> bool:
         return bool(
             is_all(
-                rf"{LEAD}(?:(?:let'?s |(?:do you )?want to |try to |why don'?t you )?get to know (?:me|each other)(?: better| a bit| a little)?"
-                r"|ask me (?:(?:something|anything|(?:a few |some |a )?questions?) )?about (?:me|myself|my life)|interview me"
+                rf"{LEAD}(?:(?:let'?s |(?:do you )?want to |try to |why don'?t you )?get to know (?:me|each other)"
+                r"(?: better| a bit| a little)?"
+                r"|ask me (?:(?:something|anything|(?:a few |some |a )?questions?) )?about (?:me|myself|my life)"
+                r"|interview me"
                 r"|what (?:else )?(?:do|would) you (?:want|like|need) to know(?: about me)?)",
                 text,
             )
@@ -78,7 +105,9 @@ class Acquainting(Dialogue):
             return Move(dialogue=self.name, say="All right, no more questions.", mine=False)
         gap, noted = next(gap for gap in _GAPS if gap.name == notes["gap"]), ""
         bare = re.sub(r"(?i)^(?:it'?s|just|in) ", "", text).rstrip(".!")
-        is_name = re.fullmatch(r"[^\W\d]+(?:(?:,? |-)[^\W\d]+){0,2}", bare) and not SMALL_WORDS.intersection(words(bare))
+        is_name = re.fullmatch(r"[^\W\d]+(?:(?:,? |-)[^\W\d]+){0,2}", bare) and not SMALL_WORDS.intersection(
+            words(bare)
+        )
         if gap.statement and is_name and not (says_yes(text) or says_no(text) or holds(_EVASIVE, text)):
             facts = remember(self._home, gap.statement.format(bare.title() if bare.islower() else bare), source=turn)
             noted = f"I'll remember: “{facts[0].text}”"

@@ -26,7 +26,9 @@ class CatchingUp(Dialogue):
         self._home = home
 
     def requested(self, text: str) -> bool:
-        return bool(is_all(rf"{LEAD}(?:let'?s|shall we|can we|time to|(?:is there )?anything to) catch up(?: on)?", text))
+        return bool(
+            is_all(rf"{LEAD}(?:let'?s|shall we|can we|time to|(?:is there )?anything to) catch up(?: on)?", text)
+        )
 
     def openings(self) -> list[Opening]:
         now, found = self._home.now(), []

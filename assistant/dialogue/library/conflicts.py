@@ -25,7 +25,8 @@ class Conflicts(Dialogue):
     def requested(self, text: str) -> bool:
         return bool(
             opens(
-                rf"{LEAD}(?:(?:let'?s )?(?:settle|resolve|sort out|clear up|go through)|(?:are there|do you have|have you found|is there)(?= any)|any)"
+                rf"{LEAD}(?:(?:let'?s )?(?:settle|resolve|sort out|clear up|go through)|"
+                r"(?:are there|do you have|have you found|is there)(?= any)|any)"
                 r"(?: (?:any|the|my|those|your|some|open))* (?:conflicts?|contradictions?|conflicting \w+)"
                 r"(?: (?:in|about|with) (?:your memory|what .+|me|my facts))?\W*$",
                 text,
@@ -34,7 +35,9 @@ class Conflicts(Dialogue):
 
     def openings(self) -> list[Opening]:
         return [
-            Opening(c.id, f"You told me “{c.older.text}”, then “{c.newer.text}” Which holds now, or do both?", {"id": c.id})
+            Opening(
+                c.id, f"You told me “{c.older.text}”, then “{c.newer.text}” Which holds now, or do both?", {"id": c.id}
+            )
             for c in reversed(self._ledger.conflicts())
             if c.newer.speaker == USER and "inferred" not in (c.older.origin, c.newer.origin)
         ]

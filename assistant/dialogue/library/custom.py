@@ -64,11 +64,14 @@ class Custom(Dialogue):
 
     def requested(self, text: str) -> bool:
         """By its name or one of its examples, with nothing more to the message."""
-        if any(text.lower().strip(" .!?") == plain(said).lower().strip(" .!?") for said in (self._title, *self.examples)):
+        if any(
+            text.lower().strip(" .!?") == plain(said).lower().strip(" .!?") for said in (self._title, *self.examples)
+        ):
             return True
         said = stems(text) - _STARTING
         named = any(said == stems(other) - _STARTING for other in (self._title, *self._script.examples))
-        return bool(said and named and opens(LEAD + _WANTS, text))
+        named = named or said <= stems(self._title)
+        return bool(said and named and (opens(LEAD + _WANTS, text) or is_all(r"[\w ]+ time", text)))
 
     def suspected(self, text: str) -> bool:
         shared = stems(text) & stems(" ".join([self._title, *self.examples])) - _STARTING
@@ -89,7 +92,10 @@ class Custom(Dialogue):
         if notes.get("offered"):
             refused = Move(dialogue=self.name, say="All right.", mine=False) if says_no(text) else None
             return self.start(thread, turn) if says_yes(text) else refused
-        over = rf"{LEAD}(?:(?:i'?m |we'?re )?(?:done|finished)|(?:that'?s )?(?:enough|all)|(?:let'?s )?(?:stop|end|exit|finish)(?: .{{1,30}})?)(?: for (?:now|today|tonight))?"
+        over = (
+            rf"{LEAD}(?:(?:i'?m |we'?re )?(?:done|finished)|(?:that'?s )?(?:enough|all)|(?:let'?s )?"
+            rf"(?:stop|end|exit|finish)(?: .{{1,30}})?)(?: for (?:now|today|tonight))?"
+        )
         if cancels(text) or (is_all(over, text) and not holds(r"^(?:stop|end|finish) (?:of|by|the (?!\w*$))", text)):
             return Move(dialogue=self.name, say=f"That's the end of your {self._title}.", mine=False)
         taken = notes["taken"] + 1

@@ -13,17 +13,27 @@ from assistant.memory.home import Home
 
 _LINES_SHOWN = 6
 _CONFIRM = "This can't be undone. Shall I forget it?"
-_TOLD = r"(?:what|everything|anything|all|whatever|the (?:thing|things|bit|part|stuff))(?: that)?(?: (?:i|you|we)(?:'ve| have)? (?:just |ever )?(?:said|told you|mentioned|shared|know|wrote|typed|remember|stored|saved|have|discussed))?(?: earlier| before)?"
-_ERASE = r"(?:delete|erase|wipe|remove|scrub|purge|clear|drop|unlearn)"
+_TOLD = (
+    r"(?:what|everything|anything|all|whatever|the (?:thing|things|bit|part|stuff))(?: that)?"
+    r"(?: (?:i|you|we)(?:'ve| have)? (?:just |ever )?(?:said|told you|mentioned|shared|know|wrote|typed|remember"
+    r"|stored|saved|have|discussed))?(?: earlier| before)?"
+)
+_ERASE = r"(?:delete|erase|wipe|remove|scrub|purge|clear|drop|unlearn|get rid of)"
 _FROM_MEMORY = r"(?:from|out of) (?:your )?(?:memory|memories|records|notes|brain)"
 _REQUESTS = (
-    rf"(?:forget|{_ERASE}) (?:{_TOLD}|(?:your|the|any|all) (?:memory|memories|records?|mentions?|facts?|info\w*)) (?:about|of|on|regarding) (?P<what>.+?)(?: {_FROM_MEMORY})?",
-    rf"(?:forget|{_ERASE}) (?:{_TOLD}(?<!all)(?<!everything)(?<!part)(?<!bit)|(?:my|that|the) (?:last|previous) (?:message|thing|bit)(?: i said)?|(?:that )?i (?:ever |just )?(?:said|told you|mentioned) (?:that|this|it|anything))(?: {_FROM_MEMORY})?",
+    rf"(?:forget|{_ERASE}) (?:{_TOLD}|(?:your|the|any|all) "
+    r"(?:memory|memories|records?|mentions?|facts?|info\w*)) (?:about|of|on|regarding) (?P<what>.+?)"
+    rf"(?: {_FROM_MEMORY})?",
+    rf"(?:forget|{_ERASE}) (?:{_TOLD}(?<!all)(?<!everything)(?<!part)(?<!bit)|(?:my|that|the) "
+    r"(?:last|previous) (?:message|thing|bit)(?: i said)?|(?:that )?i (?:ever |just )?"
+    rf"(?:said|told you|mentioned) (?:that|this|it|anything))(?: {_FROM_MEMORY})?",
     rf"(?:forget|{_ERASE}|take|get) (?:the fact )?(?:that )?(?P<what>.+?) {_FROM_MEMORY}",
     r"forget (?:that|this)(?: one)?|(?:don'?t|do not) (?:remember|store|save|keep) (?:that|this|what i (?:just )?said)",
-    r"(?:forget|pretend) (?:that )?i (?:ever |never )?(?:said|told you|mentioned)(?: anything)?(?: about| that)? (?P<what>.+?)",
+    r"(?:forget|pretend) (?:that )?i (?:ever |never )?(?:said|told you|mentioned)(?: anything)?"
+    r"(?: about| that)? (?P<what>.+?)",
     rf"{_ERASE} the fact that (?P<what>.+?)",
-    r"(?:forget|stop remembering|i don'?t want you (?:to remember|remembering|to know|to keep))(?: all| anything)?(?: about| the fact)?(?: that)? (?P<what>[^,.;!?]+?)",
+    r"(?:forget|stop remembering|i don'?t want you (?:to remember|remembering|to know|to keep))"
+    r"(?: all| anything)?(?: about| the fact)?(?: that)? (?P<what>[^,.;!?]+?)",
 )
 _POINTS_BACK = r"that|this|it|what i (?:just )?said"
 _EVERYTHING = r"everything|all(?: of it)?|me|myself"
@@ -65,7 +75,7 @@ class Forgetting(Dialogue):
         lines = [line for line in planned.preview(_LINES_SHOWN + 1) if turn.id[:8] not in line]
         # The phrase is worked out again from the request, so that the dialogue's state holds none of its words.
         self.await_answer(thread, {"request": turn.id, "ids": request.get("ids", [])})
-        return self._saying("\n".join([f"That would erase {planned.describe()}:", *(f"- {x}" for x in lines), "", _CONFIRM]))
+        return self._saying("\n".join(["That would erase:", *(f"- {x}" for x in lines), "", _CONFIRM]))
 
     def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
         text, asked = plain(turn.text), thread.last_reply()
@@ -98,7 +108,9 @@ class Forgetting(Dialogue):
         for place in range(len(thread.turns) - 2, -1, -1):
             turn = thread.turns[place]
             text = plain(turn.text)
-            if turn.role == "user" and not (says_yes(text) or is_all(r"no|thanks?(?: you)?", text) or _subject(text) == ""):
+            if turn.role == "user" and not (
+                says_yes(text) or is_all(r"no|thanks?(?: you)?", text) or _subject(text) == ""
+            ):
                 return {"ids": [later.id for later in thread.turns[place:-1]]}
         return None
 

@@ -13,25 +13,47 @@ from assistant.memory.home import Home
 from assistant.persona.remember import remember
 
 _KEEP = (
-    r"(?:(?:remember|remeber|rember|memori[sz]e|(?:don'?t|do not|never) (?:ever )?forget)|(?:keep|bear) (?:(?:this|that|it) )?in mind"
-    r"|(?:make|take) (?:a )?(?:mental )?note(?: of)?|note(?: down)?(?= that\b| this\b|\s*:)|(?:jot|write|note) (?:this|that|it) down"
-    r"|(?:save|store|keep|add|commit|put) (?:this|that|it)(?: fact)? (?:to|in|into) (?:your )?memory|(?:save|store) (?:this|that)(?: fact| about me| for later)?(?=\s*:|\W*$)"
-    r"|file (?:this|that) away|(?:something|one thing|a fact) (?:for you )?to remember)"
+    r"(?:(?:remember|remeber|rember|memori[sz]e|(?:don'?t|do not|never) (?:ever )?forget)|(?:keep|bear) "
+    r"(?:(?:this|that|it) )?in mind"
+    r"|(?:make|take) (?:a )?(?:mental )?note(?: of)?|note(?: down)?(?= that\b| this\b|\s*:)|(?:jot|write|note) "
+    r"(?:this|that|it) down"
+    r"|(?:save|store|keep|add|commit|put) (?:this|that|it)(?: fact)? (?:to|in|into) (?:your )?memory|"
+    r"(?:save|store) (?:this|that)(?: fact| about me| for later)?(?=\s*:|\W*$)"
+    r"|file (?:this|that) away|(?:hold|hang) on ?to this(?=\s*:)|(?:something|one thing|a fact) "
+    r"(?:for you )?to remember)"
 )
-_FOR_LATER = r"(?:for (?:the record|future reference|your (?:notes|records)|next time|later|the future)|from now on)"
-_BEFORE = rf"{LEAD}(?:{_FOR_LATER}\W+{LEAD})?(?:always )?{_KEEP}(?: (?:this|that|something|one thing))?(?: about me| for me| {_FOR_LATER})?\b[\s:,.–—-]*(?:that )?(?P<fact>.*)"
-_AFTER = rf"(?P<fact>.+?)(?:[,.;!]|\s[–—-])\s*{LEAD}(?:{_KEEP})(?: (?:this|that|it))?(?: {_FOR_LATER})?(?:,? (?:ok(?:ay)?|will you))?"
+_FOR_LATER = (
+    r"(?:for (?:the record|future reference|your (?:notes|records)|next time|later|the future)|from now on|fyi|"
+    r"(?:just )?so you know)"
+)
+_BEFORE = (
+    rf"{LEAD}(?:{_FOR_LATER}\W+{LEAD})*(?:always )?{_KEEP}(?: (?:this|that|something|one thing))?"
+    rf"(?: about me| for me| {_FOR_LATER})?\b[\s:,.–—-]*(?:that )?(?P<fact>.*)"
+)
+_AFTER = (
+    rf"(?P<fact>.+?)(?:[,.;!]|\s[–—-])\s*{LEAD}(?:{_KEEP})(?: (?:this|that|it))?(?: {_FOR_LATER})?"
+    r"(?:,? (?:ok(?:ay)?|will you))?"
+)
 # "Remember when we..." and "remember the café?" look back, and "remember me" greets.
-_LOOKS_BACK = r"(?:when|what|where|who|how|why|if|me\W*$|(?:the |that )?(?:time|day|night|one)\b|\w+ing\b|you\b)"
+_LOOKS_BACK = (
+    r"(?:when|what|where|who|how|why|if|me\W*$|(?:the |that )?(?:time|day|night|one)\b|(?:those|these|your)\b"
+    r"|[^.]*\? |\w+ing\b|you\b)"
+)
 
 
 def _fact_in(text: str) -> str | None:
     """What is to be remembered: empty if the message only points to it, and None if it is no such request."""
     if match := opens(_BEFORE, text):
-        asks = text.endswith("?") and not holds(r"\b(?:can|could|will|would) (?:you|u)\b.*\b(?:that|this|note|mind)\b|please", text)
+        asks = text.endswith("?") and not holds(
+            r"\b(?:can|could|will|would) (?:you|u)\b.*\b(?:that|this|note|mind)\b|please", text
+        )
         fact = re.sub(r"(?:\W*\b(?:please|thanks|for me))?[\s?]*$", "", match["fact"], flags=re.IGNORECASE)
         # "Keep in mind I'm a beginner, how do I start?" is a question with a premise.
-        premise = holds(r"[.,!] .*\?$", match["fact"]) and not holds(r"\b(?:ok(?:ay)?|will you|please)\?$", text)
+        premise = holds(
+            r"[.,!] .*\?$|[,–—-] (?:what|where|why|how|who) "
+            r"(?:do|does|did|is|was|can|should)\b",
+            match["fact"],
+        ) and not holds(r"\b(?:ok(?:ay)?|will you|please)\?$", text)
         return None if asks or premise or opens(_LOOKS_BACK, fact) else fact
     if match := opens(r"for (?:future reference|your (?:notes|records))\W+(?P<fact>(?:i|my)\b[^?]+)$", text):
         return match["fact"]

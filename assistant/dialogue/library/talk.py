@@ -1,7 +1,7 @@
 """The two dialogues that the chat model answers: plain chat, and questions about memory."""
 
 from assistant.dialogue.library.dialogue import Dialogue
-from assistant.dialogue.wording import LEAD, holds, opens, sentences
+from assistant.dialogue.request import read_request
 
 
 class Chat(Dialogue):
@@ -39,22 +39,6 @@ class Chat(Dialogue):
     )
 
 
-_ASKING = r"(?:what|whats|when|where|who|which|how (?:old|many|much|long|often|tall))\b"
-_RECALLING = (
-    r"(?:(?:do|did|can|don'?t) you (?:still |happen to )?)?(?:remember|recall|recollect)"
-    r"(?: (?:what|when|where|who|which|how|why|if|whether|the time)\b|(?<=l) |.*\?)"
-    r"|(?:do|did|don'?t) you (?:still |happen to )?(?:remember|recall)"
-    r"|(?:remind me|refresh my memory|jog my memory)\b"
-    r"|(?:what|how much|tell me (?:what|everything|all))\b.{0,25}\byou(?:'ve)?\b.{0,20}\b(?:about|of|on) (?:me|my)\b(?<!think of my)(?<!think about my)"
-    r"|(?:do you know|tell me)(?: about)? (?:my(?:self)?\b|(?:what|where|when|who|how old) (?:i|my)\b(?! (?:should|can|could)))"
-    r"|(?:did|have|had) (?:i|we) \w+|(?:do i (?:have|own|like|still|live|work)|am i (?:allergic|married|still|a\b))(?! to (?:\w+ ){2})"
-    rf"|{_ASKING}.{{0,40}}?\b(?:(?:did|was|were|have|had) (?:i|we)|did you (?:say|tell|suggest|recommend)"
-    r"|(?:i|we|you) (?:\w+ed|told|said|went|bought|met|gave))\b"
-    rf"|{_ASKING}(?: [\w']+){{0,3}}? (?:(?:do|am) i|(?:are|do) we)\b(?! (?:need|do\b(?! for)|get|make|fix|say|tell|start|have to|supposed))"
-    rf"|{_ASKING}(?:'s|(?: [\w']+){{0,3}}? (?:is|are|was|were|does|did|do))?(?: the \w+ of)? (?:my|our)\b(?! (?:best )?options?)"
-)
-
-
 class MemoryQuestion(Dialogue):
     name = "memory"
     description = "Answer a question about what the user has said before"
@@ -67,5 +51,4 @@ class MemoryQuestion(Dialogue):
     )
 
     def requested(self, text: str) -> bool:
-        asked = any(opens(rf"{LEAD}(?:{_RECALLING})", sentence) for sentence in sentences(text)[-2:])
-        return asked or bool(holds(r"\b(?:i (?:told|mentioned to) you|we (?:talked|spoke|discussed))\b.*\?", text))
+        return read_request(text).kind == "memory"

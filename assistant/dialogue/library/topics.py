@@ -22,11 +22,14 @@ _CLOSES = (
 )
 _GREETS = r"(?:hi|hiya|hello|hey|(?:good )?(?:morning|afternoon|evening)|i'?m back)(?: there| again)?"
 _INVITES = (
-    r"i'?m (?:so |a bit )?bored|what (?:shall|should|can|do you want to) (?:we )?(?:talk|chat) about|(?:you )?pick a topic"
-    r"|ask me (?:something|anything|a question)|let'?s (?:chat|talk)|(?:is there )?anything you (?:want|wanted|'d like) to ask(?: me)?"
+    r"i'?m (?:so |a bit )?bored|what (?:shall|should|can|do you want to) (?:we )?(?:talk|chat) about|"
+    r"(?:you )?pick a topic"
+    r"|ask me (?:something|anything|a question)|let'?s (?:chat|talk)|(?:is there )?anything you "
+    r"(?:want|wanted|'d like) to ask(?: me)?"
 )
 _TOPICS = (
-    r"(?:(?:ask|asking)(?: me)?(?: (?:so many|all these|any more|personal|random|these|your))* questions(?: about (?:me|myself))?"
+    r"(?:(?:ask|asking)(?: me)?(?: (?:so many|all these|any more|personal|random|these|your))* questions"
+    r"(?: about (?:me|myself))?"
     r"|(?:bring|bringing) (?:up (?:\w+ )?(?:topics|things|stuff|subjects)|(?:things|stuff|topics) up)"
     r"|(?:open|opening|start|starting|raise|raising|suggest|suggesting) (?:\w+ )?(?:topics|conversations|subjects)"
     r"|(?:change|changing) the subject)(?: (?:on|of) your own| yourself| unprompted)?"
@@ -39,9 +42,13 @@ class Topics:
 
     def switch(self, text: str, incognito: bool) -> Move | None:
         """The reply to "stop asking me questions", or to its opposite."""
-        if is_all(rf"{LEAD}(?:(?:stop|quit|don'?t|do not|never) {_TOPICS}(?: any ?more| again)?|no more questions)", text):
+        if is_all(
+            rf"{LEAD}(?:(?:stop|quit|don'?t|do not|never) {_TOPICS}(?: any ?more| again)?|no more questions)", text
+        ):
             value, say = "off", "All right. I won't bring up topics until you say “you can bring up topics again”."
-        elif is_all(rf"(?:ok(?:ay)?\W+)?(?:you (?:can|may)|feel free to|it'?s (?:ok|fine) to)(?: start)? {_TOPICS} again", text):
+        elif is_all(
+            rf"(?:ok(?:ay)?\W+)?(?:you (?:can|may)|feel free to|it'?s (?:ok|fine) to)(?: start)? {_TOPICS} again", text
+        ):
             allowed = self._home.settings.dialogue.open_topics
             value, say = "on", "I will, at a pause." if allowed else "First set dialogue.open_topics to true."
         else:

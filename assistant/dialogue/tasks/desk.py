@@ -16,7 +16,10 @@ _STATE = "tasks"
 # After this many messages on other matters, the user has moved on.
 _STRAYS_ALLOWED = 2
 _CALLS_KEPT = 100
-_THANKS = r"(?:(?:ok(?:ay)?|great|perfect|cool|lovely)\W+)?(?:thanks?|thank you|cheers|ta|thx|ty)(?: (?:a lot|so much|very much))?"
+_THANKS = (
+    r"(?:(?:ok(?:ay)?|great|perfect|cool|lovely)\W+)?(?:thanks?|thank you|cheers|ta|thx|ty)"
+    r"(?: (?:a lot|so much|very much))?"
+)
 
 
 class Desk:
@@ -44,7 +47,7 @@ class Desk:
             return Move(dialogue=frame.service, say="You're welcome.", mine=False)
         shown = last is not None and frame.prompt in last.text
         step = advance(services[frame.service], replace(frame, sources=(*frame.sources, turn.id)), text, shown)
-        return step and self._taken(thread, frame.service, frames, step)
+        return self._taken(thread, frame.service, frames, step) if step else None
 
     def digress(self, thread: Thread, services: Mapping[str, Service]) -> str:
         """Note a message about something else, and return the words that lead back to the task."""
@@ -72,7 +75,7 @@ class Desk:
 def _frames(thread: Thread, services: Mapping[str, Service]) -> list[Frame]:
     """Those whose service and intent still exist: the user may have edited a schema meanwhile."""
     stored: list[dict[str, Any]] = thread.state.get(_STATE, [])
-    frames = [Frame(**(f | {"seen": tuple(f["seen"]), "sources": tuple(f["sources"])})) for f in stored]
+    frames = [replace(Frame(**f), seen=tuple(f["seen"]), sources=tuple(f["sources"])) for f in stored]
     known = {(name, intent.name) for name, service in services.items() for intent in service.schema.intents}
     return [frame for frame in frames if (frame.service, frame.intent) in known]
 

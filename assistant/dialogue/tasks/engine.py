@@ -29,7 +29,8 @@ def advance(service: Service, frame: Frame, text: str, shown: bool = True) -> St
     `shown` says that the frame's question is the last thing that the user read. Only then is a yes an answer to it.
     """
     waiting = frame.stage in ("asking", "confirming")
-    if frame.stage not in ("new", "done") and cancels(text):
+    browsing = frame.stage == "done" and frame.prompt.endswith("?")
+    if (waiting or browsing or frame.stage == "declined") and cancels(text):
         return Step("All right, I've dropped that. Nothing was changed.", None)
     reading = service.read(text, frame)
     given = reading.values
@@ -39,7 +40,7 @@ def advance(service: Service, frame: Frame, text: str, shown: bool = True) -> St
     moved = replace(frame, intent=reading.intent or frame.intent, values=values, strays=0)
     if frame.stage == "new" or reading.again or (moved.intent, values) != (frame.intent, frame.values):
         step = _next(service, moved)
-    elif frame.stage == "confirming" and shown and says_yes(text):
+    elif frame.stage == "confirming" and shown and says_yes(text, outright=frame.strays > 0):
         step = _confirmed(service, moved)
     elif frame.stage == "confirming" and says_no(text):
         step = Step("All right, I haven't. Tell me what to change, if anything.", replace(moved, stage="declined"))
@@ -55,7 +56,9 @@ def advance(service: Service, frame: Frame, text: str, shown: bool = True) -> St
         step = Step("", moved)
     else:
         return None
-    first, second = (step.say, reading.answer) if frame.stage == "confirming" and step.call else (reading.answer, step.say)
+    first, second = (
+        (step.say, reading.answer) if frame.stage == "confirming" and step.call else (reading.answer, step.say)
+    )
     return replace(step, say=f"{first} {second}".strip())
 
 
@@ -88,6 +91,7 @@ def _asking(frame: Frame, question: Question) -> Step:
 
 def _call(service: Service, frame: Frame) -> Step:
     result = service.call(frame)
+    frame = replace(frame, values=frame.values | result.used)
     slots = service.schema.intent(frame.intent).slots
     call = Call(service.name, frame.intent, {k: v for k, v in frame.values.items() if k in slots}, result.row)
     done = replace(frame, stage="done", prompt=result.text, row=result.row, seen=result.seen)

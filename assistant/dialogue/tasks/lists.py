@@ -8,7 +8,7 @@ from typing import Literal
 from assistant.core.records import new_id
 from assistant.core.tasks import ListItem
 from assistant.dialogue.tasks.agenda import Agenda
-from assistant.dialogue.tasks.list_words import SHOPPING, TO_DO, items_in, list_named, parse
+from assistant.dialogue.tasks.list_words import NOT_KITHS, SHOPPING, TO_DO, items_in, list_named, parse
 from assistant.dialogue.tasks.schema import Intent, Schema, Slot
 from assistant.dialogue.tasks.service import Frame, Question, Reading, Result, Service
 from assistant.dialogue.wording import LEAD, holds, is_all, is_question, listed, says_no, says_yes, stems
@@ -60,7 +60,9 @@ class Lists(Service):
         return request.intent if request.name and self._agenda.items(request.name) else None
 
     def suspected(self, text: str) -> str | None:
-        if not holds(r"\b(?:(?:my|the|our) (?:\w+ )?list\b(?! of)|to-?dos?\b|shopping list|grocery list)", text):
+        if not holds(
+            r"\b(?:(?:(?:my|our) (?:\w+ )?|the )list\b(?! of)|to-?dos?\b|shopping list|grocery list)", text
+        ) or holds(NOT_KITHS + " list", text):
             return None
         if holds(r"\b(?:off|done|finished|bought)\b", text):
             return "Tick"
@@ -79,7 +81,11 @@ class Lists(Service):
             return _reading(request.name, request.items) if adds else Reading()
         more = is_all(_MORE, text) if frame.intent in ("Add", "Show") and not text.endswith("?") else None
         added = items_in(more["items"], frame.values.get("list", "")) if more and not says_yes(more["items"]) else ()
-        if added and not holds(r"^(?:i|it|that|you|what|how)\b", added[0]) and all(len(item.split()) <= _ITEM_WORDS for item in added):
+        if (
+            added
+            and not holds(r"^(?:i|it|that|you|what|how)\b", added[0])
+            and all(len(item.split()) <= _ITEM_WORDS for item in added)
+        ):
             kept = old if frame.stage != "done" else []
             return replace(_reading("", (*kept, *added)), intent="Add")
         if frame.stage == "done" or is_question(text):
@@ -91,7 +97,9 @@ class Lists(Service):
         if dropped := is_all(_WITHOUT, text):
             return _reading("", tuple(item for item in old if not stems(item) & stems(dropped["items"])))
         if other := is_all(_OTHER, text):
-            return _reading("", () if says_yes(text) else items_in(other["a"] or other["b"], frame.values.get("list", "")))
+            return _reading(
+                "", () if says_yes(text) else items_in(other["a"] or other["b"], frame.values.get("list", ""))
+            )
         return Reading()
 
     def ask(self, slot: str, frame: Frame) -> Question:
@@ -148,7 +156,11 @@ class Lists(Service):
         """For each phrase, the item that it names: the same words, or else the fewest words more or less."""
         items, found = self._agenda.items(name or None), {}
         for phrase in (stems(part) or {part.lower()} for text in wanted for part in re.split(r" and ", text)):
-            near = [(len(phrase ^ own), item) for item in items if phrase <= (own := stems(item.text) or {item.text.lower()}) or own <= phrase]
+            near = [
+                (len(phrase ^ own), item)
+                for item in items
+                if phrase <= (own := stems(item.text) or {item.text.lower()}) or own <= phrase
+            ]
             if near:
                 item = min(near, key=lambda pair: pair[0])[1]
                 found[item.id] = item

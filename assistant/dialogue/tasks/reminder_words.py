@@ -5,26 +5,31 @@ from datetime import datetime
 
 from assistant.dialogue.tasks.when.finding import Mention, combined, mentions, without
 from assistant.dialogue.tasks.when.parts import When
-from assistant.dialogue.wording import LEAD, holds, is_all, opens
+from assistant.dialogue.wording import LEAD, holds, is_all, opens, sentences
 
 _NOUN = r"(?:reminder|reminer|remider|alarm|alert|nudge|ping|timer|notification|heads.up|shout|poke|buzz|prod)"
-_CLAUSE = rf"(?:^|[.,;:!?–—]\s*|\s-+\s|\s(?=so |(?:and )?(?:please|pls|can you|could you) )){LEAD}"
+_CLAUSE = (
+    rf"(?:^|[.,;:!?–—]\s*|\s-+\s|\s(?=so |(?:and )?(?:please|pls|can you|could you) )){LEAD}"
+    r"(?:(?:don'?t forget|remember|be sure) to (?=remind|nudge|ping|tell me))?"
+)
 _SURE = (
     r"(?:(?:remind|remnd|rmind|remid|remined|reming|reminde|nudge|nudg|prod|poke|nag)(?:ing)? (?:me|us)(?: again)?"
-    r"|remind(?= to )|(?:set|setting|add|create|make|put|pop|stick|schedule|send|give|drop|leave|new|i(?:'ll| will)? (?:need|want)"
-    r"|i'?d like|i would like|i could use|(?:can|could|may) i (?:get|have))(?: to (?:set|add|create|make))?(?: up| in)?"
+    r"|remind(?= to )|(?:set|setting|add|create|make|put|pop|stick|schedule|send|give|drop|leave|new"
+    r"|(?:(?:i|we)(?:'?d|'ll| would| will| could| might)? )?(?:really )?(?:need|want|like|love|appreciate|use|do with)"
+    r"|(?:can|could|may) i (?:get|have))(?: to (?:set|add|create|make))?(?: up| in)?"
     r"(?: me| myself)?(?: (?:an?|another|the|my))?(?: (?:new|quick|little|recurring|repeating|gentle))?"
-    r" (?:reminder|reminer|remider|nudge)(?: up| in| on)??(?: set)?(?: for me| to myself)?"
+    r" (?:reminder|reminer|remider|nudge)(?: up| in)?(?: set)?(?: for me| to myself)?"
     r"|reminder(?: please| pls)?(?=\s*(?:$|[:,–—-]|to |for |about ))|(?:don'?t|do not) let me forget"
     r"|make sure (?:that )?i (?:remember|don'?t forget|do not forget)|help me (?:to )?(?:remember|not forget)(?= to )"
-    r"|(?:i(?:'d| would)? (?:need|want|like) to|(?:can|could) i) (?:be|get) reminded)"
+    r"|(?:i(?:'d| would)? (?:need|want|like) to|(?:can|could) i) (?:be|get) reminded|i(?:'ll| will)? need reminding)"
 )
 # These ask for a reminder only when they come with a time.
 _TIMED = (
     r"(?:(?:ping|bug|alert|notify|buzz|prompt|pester|message|text|chase|warn|badger) me|wake me(?: up)?|get me up"
     r"|(?:tell|ask|get) me(?= to )|let me know(?= to | when it'?s|\W*$)|(?:shout|yell|holler) at me|jog my memory"
     rf"|(?:(?:set|add|create|start|put|give me|send me|i need|i want|i'?d like)(?: up)? (?:an? |my |the )?{_NOUN})"
-    r"|reminder|alarm(?= for|\W*$)|timer(?= for|\W*$)|make sure (?:that )?i|note to self|help me remember"
+    r"|reminder|alarm(?= for|\W*$)|timer(?= for|\W*(?:please|pls)?\W*$)|check (?:in with|on|up on) me|make sure "
+    r"(?:that )?i|note to self|help me remember"
     r"|(?:i (?:must|need to|have to|should|'?ve got to) |must |gotta )?(?:remember|not forget|don'?t forget)(?= to )"
     r"|i (?:mustn'?t|can'?t) forget)"
 )
@@ -34,8 +39,17 @@ _ASKS = (
     r"(?:what|who|whom|whose|where|which|why|how|if|whether|when(?! it'?s| i (?:get|am|'m))|did|do i|is|was|were|are)\b"
 )
 _PAST = r"\b(?:you (?:said|told|mentioned|\w+ed|gave)|(?:we|i) (?:\w+ed|said|told|spoke)|name of|earlier|last time)\b"
-_JOINT = r"\W*(?:(?:please|pls|plz|again|for me)\W+)*(?:that (?=i |i'|we |it|the |my |\w+ (?:is|has|are)\b)|that(?= \w+ \w+ )|to |about |of |for |re:? |saying |called |titled |that says |so (?:that )?i (?:can |remember to |don'?t forget to )?|when it'?s time to )?"
-_TAIL = r"(?:[\s,;.!?-]+(?:please|pls|plz|thanks|thank you|thx|ty|cheers|ok(?:ay)?|(?:will|would|can|could) (?:you|ya)|for me|if you can|kith|so|and))*[\s,;:.!?–—-]*$"
+_JOINT = (
+    r"\W*(?:(?:please|pls|plz|again|for me)\W+)*(?:that (?=i |i'|we |it|the |my |\w+ (?:is|has|are)\b)|that"
+    r"(?= \w+ \w+ )|to |about |of |for |re:? |saying |called |titled |that says |so (?:that )?i "
+    r"(?:can |remember to |don'?t forget to )?|when it'?s time to )?"
+)
+_TAIL = (
+    r"(?:(?:^|[\s,;.!?-]+)(?:please|pls|plz|thanks|thank you|thx|ty|cheers|ok(?:ay)?|(?:will|would|can|could) "
+    r"(?:you|ya)|for me|if you can|kith|so|and))*[\s,;:.!?–—-]*$"
+)
+# In a longer message, "I must remember to" is thinking aloud, and its time is about something else.
+_SENTENCES_OF_A_HINT = 2
 _MASK = "\0"
 _OF_THE_SUBJECT = r"(?:for|about|from|of|due|until|till)\b"
 
@@ -45,8 +59,9 @@ def asks_for_reminder(text: str, now: datetime) -> bool:
         return False
     found = mentions(_timer_as_wait(text), now)
     bare = without(_timer_as_wait(text), [mention for mention in found if not mention.describing])
-    timed = bare != text and any(not mention.describing for mention in found)
-    trigger = holds(rf"{_CLAUSE}(?:{_SURE}|{_TIMED})\b" if timed else rf"{_CLAUSE}{_SURE}\b", bare)
+    timed = any(not mention.describing for mention in found)
+    hinting = timed and len(sentences(text)) <= _SENTENCES_OF_A_HINT
+    trigger = holds(rf"{_CLAUSE}(?:{_SURE}|{_TIMED})\b" if hinting else rf"{_CLAUSE}{_SURE}\b", bare)
     if not trigger and timed:
         trigger = holds(rf"(?<!\bto)(?<!\byou)(?<!\bthey) {LEAD}remind me(?: please| pls)?\W*$", bare)
     if not trigger:
@@ -70,10 +85,20 @@ def split_request(text: str, now: datetime) -> tuple[str, When]:
     if when.before or not chosen:
         when = when.filled_from(combined(m for m in found if m not in chosen and (when.before or m.when.clock)))
     kept = _masked(text, chosen)
-    after, before = _tidy(kept[end:], joint=True), _tidy(kept[:start])
+    after, before = _tidy(kept[end:], joint=True), _tidy(re.sub(r"(?i)^(?:no+|nope|yes)\b", "", kept[:start]))
     if not after or is_all(r"it|that|this|then|(?:do|of|about) (?:it|that|this|so)|later|me", after):
-        before = re.sub(r"^(?:(?:i|we)(?:'ve| have)? (?:really )?(?:need|have|got|want|must|should)(?: to\b|(?<=must)|(?<=should))|need to|gotta)\s*", "", before, flags=re.I)
-        unnamed = "wake up" if holds(r"wake me|get me up", text) else (m[0].lower() if (m := holds("alarm|timer", text)) else "")
+        before = re.sub(
+            r"^(?:(?:i|we)(?:'ve| have)? (?:really )?(?:need|have|got|want|must|should)"
+            r"(?: to\b|(?<=must)|(?<=should))|need to|gotta)\s*",
+            "",
+            before,
+            flags=re.I,
+        )
+        unnamed = (
+            "wake up"
+            if holds(r"wake me|get me up", text)
+            else (m[0].lower() if (m := holds("alarm|timer", text)) else "")
+        )
         after = before or unnamed
     return after, when
 
@@ -110,7 +135,11 @@ def _masked(text: str, hidden: list[Mention]) -> str:
 def _scheduling(text: str, masked: str, found: list[Mention], start: int, end: int) -> list[Mention]:
     """The mentions that say when to remind: those beside the request, or else the last."""
     usable = [mention for mention in found if not mention.describing]
-    beside = [m for m in usable if m.end > start and is_all(r"\W*(?:(?:please|pls|for me|again)\W*)?", masked[end : max(end, m.start)])]
+    beside = [
+        m
+        for m in usable
+        if m.end > start and is_all(r"\W*(?:(?:please|pls|for me|again)\W*)?", masked[end : max(end, m.start)])
+    ]
     beside = beside or [m for m in usable if m.end <= start and is_all(LEAD, text[: m.start])]
     # "At five, remind me that the shop shuts at noon": a statement keeps its own times.
     statement = beside and opens(r"\W*that\b", masked[end:].replace(_MASK, " ")) and beside[0].when.clock
@@ -120,8 +149,13 @@ def _scheduling(text: str, masked: str, found: list[Mention], start: int, end: i
     for mention in others:
         have, more = combined(chosen), mention.when
         overlaps = (have.day and more.day) or (have.clock and (more.clock or more.part)) or (have.repeat and more.day)
-        overlaps = overlaps or have.after or (have.before and not more.before)
-        if not chosen or not (overlaps or (opens(_OF_THE_SUBJECT, text[mention.start :]) and not more.until)):
+        complete = have.after or (have.before and not more.before)
+        if not chosen or not (
+            overlaps
+            or complete
+            or holds(r"\bto $", text[: mention.start])
+            or (opens(_OF_THE_SUBJECT, text[mention.start :]) and not (more.until or more.lasting))
+        ):
             chosen.append(mention)
     return chosen
 
@@ -131,4 +165,10 @@ def _tidy(text: str, joint: bool = False) -> str:
     text = re.sub(r"\s+(?=[,.;!?])|\($", "", text)
     lead = opens(_JOINT if joint else rf"\W*{LEAD}", text)
     text = re.sub(_TAIL, "", text[lead.end() if lead else 0 :], flags=re.IGNORECASE).strip()
-    return text.strip("\"“”") if holds(r'^[^"“”]*["”]$', text.lstrip('"“')) else text.removesuffix("'") if text.count("'") == 1 and not text.endswith("s'") else text
+    return (
+        text.strip('"“”')
+        if holds(r'^[^"“”]*["”]$', text.lstrip('"“'))
+        else text.removesuffix("'")
+        if text.count("'") == 1 and not text.endswith("s'")
+        else text
+    )

@@ -22,7 +22,7 @@ from assistant.memory.home import Home
 _USUAL_TIME = "09:00"
 _SNOOZE = timedelta(minutes=10)
 _EVERY = "*"
-_TIMING = dict.fromkeys(("date", "repeat", "until", "zone"), "dontcare")
+_TIMING = dict.fromkeys(("date", "repeat", "until", "days", "zone"), "dontcare")
 
 SCHEMA = Schema(
     service_name="reminders",
@@ -39,14 +39,19 @@ SCHEMA = Schema(
 _ONE = r"(?:[\w':]+ ){0,5}?(?:reminders?|alarms?|nudges?)\b"
 _REQUESTS = {
     "Cancel": rf"(?:cancel|delete|remove|drop|clear|scrap|kill|stop|ditch|turn off|switch off|get rid of|forget) {_ONE}"
-    rf"|(?:stop|quit) (?:reminding|nudging|nagging) me|(?:don'?t|no need to|you don'?t (?:need|have) to) remind me (?:to|about)"
+    r"|(?:stop|quit) (?:reminding|nudging|nagging) me|(?:don'?t|no need to|you don'?t "
+    r"(?:need|have) to) remind me (?:to|about)"
     rf"|i (?:don'?t|no longer) (?:need|want) (?:the|that|my) {_ONE}",
     "Move": rf"(?:move|change|reschedule|push|postpone|shift|delay|bump|snooze) {_ONE}|snooze\b(?! (?:button|is))",
-    "List": r"(?:(?:show|list|see|view|check|read|display|tell|give|pull up|bring up|go through)(?: me| out)?|what(?:'?s| are| is)"
-    r"|(?:can|could|let) (?:i|me) see|when(?:'s| is))(?: all(?: of)?)?(?: (?:my|the|today's|tomorrow's))?(?: (?:next|upcoming|current|active|pending))?"
+    "List": r"(?:(?:show|list|see|view|check|read|display|tell|give|pull up|bring up|go through)(?: me| out)?|what"
+    r"(?:'?s| are| is)"
+    r"|(?:can|could|let) (?:i|me) see|when(?:'s| is))(?: all(?: of)?)?(?: (?:my|the|today's|tomorrow's))?"
+    r"(?: (?:next|upcoming|current|active|pending))?"
     r" reminders?\b(?! app)|(?:what|which|how many) (?:\w+ )?(?:reminders|alarms) (?:do i|have|are|did|i)"
-    r"|(?:(?:do i have|have i got|have i set|did i set|are there|is there|got) (?:any |an? )?|any )(?:\w+ )?reminders?\b"
-    r"|(?:my |upcoming )?reminders\W*$|what (?:are you|were you|did i ask you|am i).{0,25} remind",
+    r"|(?:(?:do i have|have i got|have i set|did i set|are there|is there|got) (?:any |an? )?|any )"
+    r"(?:\w+ )?reminders?\b"
+    r"|(?:my |upcoming )?reminders\W*$|what (?:are you|were you|did i ask you|have i asked you|will you"
+    r"|am i).{0,25} remind",
 }
 _ABOUT_REMINDERS = stems(
     "cancel delete remove drop clear scrap kill stop ditch turn switch rid forget quit reminding remind reminder alarm"
@@ -140,7 +145,9 @@ class Reminders(Service):
             now = local_time(self._home)
             first, rule = schedule(frame.values, now)
             if first.timestamp() <= now.timestamp():
-                return Question("time", f"That time, {spoken_moment(first, now)}, has passed. When should I remind you?")
+                return Question(
+                    "time", f"That time, {spoken_moment(first, now)}, has passed. When should I remind you?"
+                )
             if not rule:
                 return {"date": first.date().isoformat()} | frame.values
         return frame.values
@@ -148,7 +155,7 @@ class Reminders(Service):
     def propose(self, frame: Frame) -> str:
         if frame.intent == "Cancel":
             return f"Shall I cancel {listed([self._spoken(reminder) for reminder in self._chosen(frame)])}?"
-        verb = "set this reminder:" if frame.intent == "Add" else "move it to"
+        verb = "set this reminder:" if frame.intent == "Add" else "change the reminder to"
         return f"Shall I {verb} {self._spoken(self._drafted(frame))}?"
 
     def call(self, frame: Frame) -> Result:
@@ -186,10 +193,14 @@ class Reminders(Service):
         waiting, values = self._agenda.reminders(), {}
         if holds(r"\bsnooze\b", text):
             return self._snoozed(text, now)
-        found = [mention for mention in mentions(text, now)]
+        found = mentions(text, now)
         target = [m for m in found if not m.describing][-1:] if frame.intent == "Move" and frame.stage == "new" else []
         named, wanted = combined(m for m in found if m not in target), stems(without(text, found)) - _ABOUT_REMINDERS
-        if frame.intent == "Cancel" and not wanted - {"every", "both"} and holds(r"\b(?:all|every|both|reminders)\b", text):
+        if (
+            frame.intent == "Cancel"
+            and not wanted - {"every", "both"}
+            and holds(r"\b(?:all|every|both|reminders)\b", text)
+        ):
             ids = [r.id for r in waiting if named.day in (None, r.due_at.astimezone(now.tzinfo).date())]
             return {"which": " ".join([_EVERY, *ids])}
         if place := is_all(r"(?:the )?(?:(?P<first>first|1st|1)|(?P<second>second|2nd|2)|last)(?: one)?", text):
@@ -280,14 +291,27 @@ def _reply(text: str, frame: Frame, now: datetime) -> tuple[str, When]:
     # Here a bare number is an hour, a bare length a wait, and what follows "not" is what is being corrected.
     wanted = re.sub(r"(?:^|,? )not (?:at |on )?[\w:]+(?: ?[ap]m)?(?:,| but|$)", " ", text, flags=re.IGNORECASE).strip()
     cue = r"(^|\b(?:make (?:it|that)|say|to|meant|no|actually|maybe|about|do|try)\W+)"
-    for attempt in (wanted, re.sub(cue + r"(?=\w+(?:[:. ]\w+)?\W*(?:instead|please|then)?\W*$)", r"\1at ", wanted, flags=re.I), f"in {wanted}", re.sub(cue + r"(?=\d)", r"\1in ", wanted, flags=re.I)):
+    for attempt in (
+        wanted,
+        re.sub(cue + r"(?=\w+(?:[:. ]\w+)?\W*(?:instead|please|then)?\W*$)", r"\1at ", wanted, flags=re.I),
+        f"in {wanted}",
+        re.sub(cue + r"(?=\d)", r"\1in ", wanted, flags=re.I),
+    ):
         found = mentions(attempt, now)
-        if found and not stems(without(attempt, found)) - _AROUND_A_TIME and not opens(r"what(?! about)|when|is|do i", text):
+        if (
+            found
+            and not stems(without(attempt, found)) - _AROUND_A_TIME
+            and not opens(r"what(?! about)|when|is|do i", text)
+        ):
             return "", combined(found)
     if half := is_all(r"(?:\w+\W+){0,3}?(?<!i )([ap])\.?m", wanted):
-        return "", When(part=(int(frame.values.get("time", _USUAL_TIME)[:2]) % 12) + (12 if half[1].lower() == "p" else 0))
+        return "", When(
+            part=(int(frame.values.get("time", _USUAL_TIME)[:2]) % 12) + (12 if half[1].lower() == "p" else 0)
+        )
     old = frame.values.get("text", "")
-    swap = is_all(r"(?:no\W+)?(?:not (?P<a>[\w ]+), (?P<b>[\w ]+)|(?:i meant )?(?P<d>[\w ]+?),? not (?P<c>[\w ]+))", text)
+    swap = is_all(
+        r"(?:no\W+)?(?:not (?P<a>[\w ]+), (?P<b>[\w ]+)|(?:i meant )?(?P<d>[\w ]+?),? not (?P<c>[\w ]+))", text
+    )
     if swap and (wrong := holds(rf"\b{re.escape(swap['a'] or swap['c'])}\b", old)):
         return old[: wrong.start()] + (swap["b"] or swap["d"]) + old[wrong.end() :], When()
     if frame.intent == "Add" and frame.stage != "done" and (new := opens(_NEW_TEXT, text)):

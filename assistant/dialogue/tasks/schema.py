@@ -11,17 +11,17 @@ ANY = "dontcare"
 class _Part(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
 
+    description: str = ""
+
 
 class Slot(_Part):
     name: str = Field(min_length=1)
-    description: str = ""
     is_categorical: bool = False
     possible_values: tuple[str, ...] = ()
 
 
 class Intent(_Part):
     name: str = Field(min_length=1)
-    description: str = ""
     is_transactional: bool = False
     required_slots: tuple[str, ...] = ()
     optional_slots: dict[str, str] = {}
@@ -37,7 +37,6 @@ class Intent(_Part):
 
 class Schema(_Part):
     service_name: str = Field(min_length=1)
-    description: str = ""
     slots: tuple[Slot, ...]
     intents: tuple[Intent, ...] = Field(min_length=1)
 

@@ -58,6 +58,8 @@ class Result:
     text: str
     row: dict[str, str] = field(default_factory=dict)
     seen: tuple[str, ...] = ()
+    used: dict[str, str] = field(default_factory=dict)
+    """Values that the service searched by in place of those given. `text` says so."""
 
 
 class Service(ABC):

@@ -12,6 +12,8 @@ from assistant.dialogue.wording import SMALL_WORDS, stem, stems
 
 # One wrong letter in seven. Shorter words are too easily one letter from another word.
 _SPELLING, _SHORTEST_MISSPELT = 0.85, 6
+# How many of its first letters a place shares with its pet name.
+_NICKNAME = 4
 _INTRODUCES = ("at", "try", "called", "named", "to", "for", "in", "is")
 
 
@@ -82,12 +84,19 @@ def _matches(
                     break
                 length += 1
             telling = [w for w in own[offset : offset + length] if w not in SMALL_WORDS and stem(w) not in ordinary]
-            marked = (start > 0 and said[start][0].isupper()) or (asked and (not start or lower[start - 1] in _INTRODUCES))
+            marked = (start > 0 and said[start][0].isupper()) or (
+                asked and (not start or lower[start - 1] in _INTRODUCES)
+            )
+            # "Uncle Yu" is not a short form of "Yu Raku", nor "Latin American" a way of saying "American".
+            runs_on = start > 1 and said[start - 1].istitle() and lower[start - 1] not in SMALL_WORDS
             if length == len(own):
-                enough = not title or length > 1 or marked or asked
+                enough = (length > 1 or marked or asked) if title else is_place(slot) or not runs_on
             elif title:
+                # A name is shortened from its end.
                 opening = all(w in SMALL_WORDS or stem(w) in ordinary for w in own[:offset])
-                enough = len(telling) > 1 or (bool(telling) and marked and (opening or asked) and not word.isdigit())
+                enough = (
+                    opening and not runs_on and (len(telling) > 1 or (bool(telling) and marked and not word.isdigit()))
+                )
             else:
                 enough = bool(telling) and (length > 1 or (marked and len(word) > 3))
             if enough:
@@ -96,15 +105,21 @@ def _matches(
 
 
 def _same(word: str, other: str) -> bool:
-    if word == other or word == f"{other}s" or f"{word}s" == other:
+    if word == other or (len(other) > 3 and other in (f"{word}s", word.removesuffix("s"))):
         return True
     close = min(len(word), len(other)) >= _SHORTEST_MISSPELT and word[0] == other[0] and abs(len(word) - len(other)) < 2
     return close and SequenceMatcher(None, word, other).ratio() >= _SPELLING
 
 
 def _abbreviates(word: str, own: list[str], asked: bool) -> bool:
-    """Initials, perhaps with one letter more (SF, NYC), or the start of a name in capitals (ATL)."""
+    """Initials, perhaps with one letter more (SF, NYC), the start of a name (ATL), or a pet name (Philly)."""
+    if asked and word.istitle() and len(word) > _NICKNAME and len(own) == 1 and word.endswith(("y", "ie")):
+        return own[0].startswith(word[:_NICKNAME].lower())
     if not (word.isupper() or (asked and word.lower() not in SMALL_WORDS)) or not 2 <= len(word) <= 3:
         return False
     initials = "".join(part[0] for part in own)
-    return word.lower()[: max(2, len(own))] == initials if len(own) > 1 else len(word) == 3 and word.isupper() and own[0].startswith(word.lower())
+    return (
+        word.lower()[: max(2, len(own))] == initials
+        if len(own) > 1
+        else len(word) == 3 and word.isupper() and own[0].startswith(word.lower())
+    )

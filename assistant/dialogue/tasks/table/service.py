@@ -11,19 +11,35 @@ from assistant.dialogue.tasks.schema import ANY, Intent, in_words
 from assistant.dialogue.tasks.service import Frame, Question, Reading, Result, Service
 from assistant.dialogue.tasks.table import telling
 from assistant.dialogue.tasks.table.files import read_rows, read_schema
+from assistant.dialogue.tasks.table.names import spot
 from assistant.dialogue.tasks.table.slots import enquiries, unknown_value, values_in
+from assistant.dialogue.tasks.table.synonyms import widened
 from assistant.dialogue.tasks.table.table import Table, is_place
 from assistant.dialogue.tasks.zones import local_time
-from assistant.dialogue.wording import LEAD, holds, listed, opens, says_no, says_yes, sentences, stems
+from assistant.dialogue.wording import LEAD, holds, listed, opens, says_yes, sentences, stems
 from assistant.memory.home import Home
 
 _COMMIT = r"book(?:ing)?|reserv(?:e|ing|ations?)|order|buy|purchase|rent|hire|borrow|schedule"
 _SEEK = r"find(?:ing)?|search(?:ing)?|look(?:ing)? (?:for|up)|locate|recommend|suggest|show me|get me"
 _WISH = (
-    r"(?:(?:i|we)(?:'d|'m|'re|'ll| would| am| are| will)? (?:\w+ly |also |just )?(?:need|want|like|love|wish|wanna|trying|hoping|have(?= to))"
+    r"(?:(?:i|we)(?:'d|'m|'re|'ll| would| am| are| will)? (?:\w+ly |also |just )?"
+    r"(?:need|want|like|love|wish|wanna|plan|planning|feel like|fancy|in the mood|craving|trying|hoping"
+    r"|have(?= to))"
     r"|(?:i|we)(?:'m|'re| am| are| was)(?= looking| searching)|need|help|assist|let'?s|(?:can|could) (?:i|we))\b"
 )
-_AGAIN = r"\b(?:other|others|another|else|different|alternatives?|more (?:options|choices|results|suggestions)|next one)\b"
+_ENQUIRES = (
+    r"(?:are|is) there|any(?:where)?|where(?:'s| is| are| can| could| should)|do you know(?: of)? (?:an?|any|some)"
+    r"|what(?:'s| is| are) (?:an?|some)|(?:what|which) \w+s (?:do you|are)"
+)
+_SOMEWHERE = r"places?|somewhere|anywhere|someplace|spots?|out|where"
+_OTHER_WORK = (
+    r"\b(?:write|review of|recipes?|cook|translate|poem|story|job|work(?:ing)? (?:at|in)|open(?:ing)? an?"
+    r"|complain\w*|tips?)\b"
+)
+_AGAIN = (
+    r"\b(?:other|others|another|else|different|alternatives?|more (?:options|choices|results|suggestions)|next one)\b"
+)
+_ONCE_MORE = r"\b(?:book|reserv|order|try|make)\w* .*\b(?:again|once more|another|instead)\b|\btry again\b"
 _ENOUGH = r"\b(?:nothing else|that(?:'?s| is|'ll| will| would)(?: be)? (?:all|it)|not (?:right )?now|not (?:yet|at))\b"
 _GENERIC = stems(
     "find search look get make book reserve reservation buy given selected select choice popular service location"
@@ -43,7 +59,7 @@ class TableService(Service):
         self._commits = [intent for intent in schema.intents if intent.is_transactional]
         names = " ".join(in_words(intent.name).partition(" ")[2] for intent in schema.intents)
         self._things = stems(f"{names} {in_words(schema.service_name)}") - _GENERIC
-        self._related = stems(" ".join(intent.description for intent in schema.intents)) - _GENERIC
+        self._related = widened(self._things) | stems(" ".join(self.examples)) - _GENERIC
         self._commit = "|".join([_COMMIT, *(re.escape(in_words(i.name).split()[0]) for i in self._commits)])
         self.schema = schema.model_copy(update={"intents": (*schema.intents, _HISTORY)})
 
@@ -52,21 +68,37 @@ class TableService(Service):
         return Table(self.schema, read_rows(self._folder, self.schema))
 
     def requested(self, text: str) -> str | None:
-        if self._commits and opens(rf"{LEAD}(?:show|list|what are)(?: me)? my (?:\w+ )?(?:bookings|reservations|orders)", text):
+        if self._commits and opens(
+            rf"{LEAD}(?:show|list|what are)(?: me)? my (?:\w+ )?(?:bookings|reservations|orders)", text
+        ):
             return _HISTORY.name if stems(text) & self._things or self._made() else None
-        for sentence in (part for whole in sentences(text) for part in (whole, *re.split(r", | so | and ", whole)[1:])):
-            asked = opens(rf"{LEAD}(?:{_WISH}|{_SEEK}|{self._commit}|make|(?:are|is) there|any)\b", sentence)
-            commits = holds(rf"\b(?:{self._commit})\b", sentence)
-            seeks = holds(rf"\b(?:{_SEEK}|(?:need|want|like) an?|any)\b", sentence)
-            if asked and (commits or seeks) and stems(sentence) & (self._things | (self._related if commits else set())):
-                return self.suspected(text) or self._closest(self._searches or self._commits, text).name
+        for clause in (part for whole in sentences(text) for part in (whole, *re.split(r", | so | and ", whole)[1:])):
+            if not opens(rf"{LEAD}(?:{_WISH}|{_SEEK}|{self._commit}|{_ENQUIRES}|make|get)\b", clause) or holds(
+                _OTHER_WORK, clause
+            ):
+                continue
+            # "A restaurant" is enough, and so is "somewhere to eat", but "something to eat" may ask for a recipe.
+            pointed = holds(rf"\b(?:{self._commit}|{_SOMEWHERE})\b", clause)
+            if stems(clause) & (self._related if pointed else self._things):
+                return self._wanted(text)
+            if pointed and holds(rf"\b(?:{_SEEK}|{self._commit})\b", clause) and self._names_a_record(clause):
+                return self._wanted(text)
         return None
 
+    def _names_a_record(self, text: str) -> bool:
+        """As in "book Forno Lento" or "find a Thai place". A town alone could be about anything."""
+        slots = {slot for intent in self.schema.intents for slot in intent.required_slots if not is_place(slot)}
+        named = spot(text, self._table, sorted(slot for slot in slots if self._table.kinds[slot] == "text"), {}, "")
+        return bool(named) and (self._table.title in named or bool(holds(rf"\b(?:{_SOMEWHERE})\b", text)))
+
     def suspected(self, text: str) -> str | None:
-        if self._commits and holds(rf"\b(?:{self._commit})\b", text):
-            return self._closest(self._commits, text).name
-        wanting = holds(rf"\b(?:{_SEEK}|{_WISH}|where (?:can|should))", text)
-        return self._closest(self._searches or self._commits, text).name if wanting else None
+        seeks = holds(rf"\b(?:{_SEEK}|{self._commit}|{_ENQUIRES})\b", text) and stems(text) & self._related
+        wishes = holds(rf"\b{_WISH}", text) and stems(text) & self._things
+        return self._wanted(text) if (seeks or wishes) and not holds(_OTHER_WORK, text) else None
+
+    def _wanted(self, text: str) -> str:
+        commits = self._commits and holds(rf"\b(?:{self._commit})\b", text)
+        return self._closest(self._commits if commits else self._searches or self._commits, text).name
 
     def read(self, text: str, frame: Frame) -> Reading:
         if frame.intent == _HISTORY.name:
@@ -75,16 +107,21 @@ class TableService(Service):
         row = frame.row or next(iter(self._named(frame.values)), {})
         wanted, rest = enquiries(text, table) if row else ([], text)
         answer = telling.details(table, row, wanted) if wanted else ""
-        if frame.stage == "done" and intent.is_transactional:
-            return Reading(answer=answer)
         slots = list(dict.fromkeys(slot for each in self.schema.intents for slot in each.slots))
         asked = frame.slot if frame.stage == "asking" else ""
         values = values_in(rest, table, slots, frame.values, asked, now)
-        for slot in (slot for slot in intent.required_slots if table.kinds[slot] == "text" and slot not in values):
-            open_ended = slot == asked and not (values or says_yes(text) or says_no(text))
-            if (slot not in frame.values or is_place(slot)) and (phrase := unknown_value(rest, table, slot, open_ended, now)) and not stems(phrase) & stems(" ".join([*values.values(), *row.values()])):
-                values[slot], note = self._nearest(slot, phrase)
-                answer = f"{answer} {note}".strip()
+        if frame.stage == "done" and intent.is_transactional:
+            if not holds(_ONCE_MORE, rest):
+                return Reading(answer=answer)
+            return Reading(values=values, again=True, answer=f"{answer} The earlier one stays on record.".strip())
+        meant = (intent, *self._commits) if holds(rf"\b(?:{self._commit})\b", rest) else (intent,)
+        required = dict.fromkeys(slot for each in meant for slot in each.required_slots)
+        for slot in (slot for slot in required if table.kinds[slot] == "text" and slot not in values):
+            if slot in frame.values and not (is_place(slot) or slot == table.title):
+                continue
+            taken = " ".join([*values.values(), *frame.values.values(), *frame.row.values()])
+            if not holds(_AGAIN, rest) and (phrase := unknown_value(rest, table, slot, slot == asked, taken, now)):
+                values[slot] = phrase
         return self._directed(rest, frame, values, answer)
 
     def _directed(self, text: str, frame: Frame, values: dict[str, str], answer: str) -> Reading:
@@ -102,9 +139,11 @@ class TableService(Service):
         again = bool(frame.row and holds(_AGAIN, text) and not (enough or booking_only or title in changed))
         if frame.row and (again or (narrowed and title not in values)):
             return Reading(intent=search.name, values=values | {title: ""}, again=again, answer=answer)
-        commits = holds(rf"\b(?:{self._commit})\b", text) and not holds(rf"(?:not|n't|no)\b[\w ]*(?:{self._commit})", text)
+        commits = holds(rf"\b(?:{self._commit})\b", text) and not holds(
+            rf"(?:not|n't|no)\b[\w ]*(?:{self._commit})", text
+        )
         accepted = frame.row and frame.stage == "done" and not (answer or enough) and (says_yes(text) or booking_only)
-        if not (intent.is_transactional or commits or accepted):
+        if not (intent.is_transactional or commits or accepted or title in changed):
             return Reading(values=values, answer=answer)
         if frame.row and title not in values and not intent.is_transactional:
             values = {slot: frame.row[slot] for slot in commit.required_slots if slot in frame.row} | values
@@ -113,7 +152,9 @@ class TableService(Service):
         return Reading(intent=(search if browsing else commit).name, values=values, answer=answer)
 
     def continues(self, text: str, frame: Frame) -> bool:
-        over = frame.stage == "done" and self.schema.intent(frame.intent).is_transactional
+        over = (
+            frame.stage == "done" and self.schema.intent(frame.intent).is_transactional and not holds(_ONCE_MORE, text)
+        )
         return not over and _HISTORY.name not in (frame.intent, self.requested(text))
 
     def missing(self, frame: Frame) -> list[str]:
@@ -164,11 +205,13 @@ class TableService(Service):
         if intent is _HISTORY:
             lines = [f"- {in_words(made.intent)}: {telling.pairs(table, made.values)}" for made in self._made()]
             return Result("\n".join(lines) or f"I have nothing recorded with {self.name}.")
-        constraints = table.constraints(frame.values, intent.slots)
+        constraints, note = self._nearest(table.constraints(frame.values, intent.slots))
         rows = table.matching(constraints)
         if intent.is_transactional:
             values, now = self._arguments(frame), self._home.now()
-            made = Transaction(id=new_id(), service=self.name, intent=intent.name, values=values, sources=frame.sources, made_at=now)
+            made = Transaction(
+                id=new_id(), service=self.name, intent=intent.name, values=values, sources=frame.sources, made_at=now
+            )
             self._home.store.write([made])
             said = f"Done. Recorded on this computer: {in_words(intent.name)} with {telling.pairs(table, values)}."
             return Result(said, rows[0], frame.seen or (made.id,))
@@ -179,10 +222,19 @@ class TableService(Service):
             return Result(f"I have no others with {telling.pairs(table, constraints)}.", frame.row, frame.seen)
         row = (fresh or rows)[0]
         shown = [slot for slot in intent.result_slots or row if slot in row and slot != table.title]
-        shown = [slot for slot in shown if not self._commits or (slot in intent.slots and table.kinds[slot] != "flag") or slot in constraints]
+        shown = [
+            slot
+            for slot in shown
+            if not self._commits or (slot in intent.slots and table.kinds[slot] != "flag") or slot in constraints
+        ]
         count = f"{len(rows)} matches. Here is one:" if len(rows) > 1 else "one match:"
         offer = f" Shall I {in_words(self._commits[0].name).split()[0]} it?" if self._commits else ""
-        return Result(f"I found {count} {telling.details(table, row, shown)}{offer}", row, (*frame.seen, row.get(table.title, "")))
+        return Result(
+            f"{note}I found {count} {telling.details(table, row, shown)}{offer}",
+            row,
+            (*frame.seen, row.get(table.title, "")),
+            constraints,
+        )
 
     def _arguments(self, frame: Frame) -> dict[str, str]:
         slots = self.schema.intent(frame.intent).slots
@@ -197,23 +249,36 @@ class TableService(Service):
         return self._table.matching({title: values[title]}) if title in values else []
 
     def _closest(self, intents: list[Intent], text: str) -> Intent:
-        return max(intents, key=lambda intent: len(stems(text) & stems(f"{in_words(intent.name)} {intent.description}")))
+        return max(
+            intents, key=lambda intent: len(stems(text) & stems(f"{in_words(intent.name)} {intent.description}"))
+        )
 
-    def _nearest(self, slot: str, phrase: str) -> tuple[str, str]:
-        """A kind of thing ("sushi") may be searched as the nearest that the table has. A name or a place may not."""
+    def _nearest(self, constraints: dict[str, str]) -> tuple[dict[str, str], str]:
+        """An unknown kind of thing ("tacos") is searched as the nearest that there is. A name or a place never is."""
         table = self._table
-        if slot == table.title or is_place(slot) or slot not in table.columns or not self._home.models.has("embedder"):
-            return phrase, ""
-        options, embedder = table.values(slot), self._home.models.embedder()
-        vectors = embedder.embed_queries([phrase, *options])
+        kinds = [s for s in constraints if table.kinds[s] == "text" and s != table.title and not is_place(s)]
+        slot = next((slot for slot in kinds if not table.matching({slot: constraints[slot]})), "")
+        rows = table.matching({other: value for other, value in constraints.items() if is_place(other)})
+        options = list(dict.fromkeys(row[slot] for row in rows if slot in row))
+        if not (options and self._home.models.has("embedder")) or constraints[slot] in table.values(slot):
+            return constraints, ""
+        vectors = self._home.models.embedder().embed_queries([constraints[slot], *options])
         nearest = options[int((vectors[1:] @ vectors[0]).argmax())]
-        return nearest, f"I have no {in_words(slot)} “{phrase}”, so I took the nearest, {nearest}."
+        return constraints | {
+            slot: nearest
+        }, f"I have no “{constraints[slot]}”; the nearest {in_words(slot)} is {nearest}. "
 
     def _remembered(self, slot: str) -> tuple[str, str] | None:
         """A value of the slot that a current fact names, with that fact; the latest first."""
         now, options = self._home.now(), self._table.values(slot)
-        facts = [f for f in self._home.store.all(Fact) if f.speaker == USER and f.origin != "inferred" and f.holds_at(now)]
-        fitting = r"\b(?:live|living|based|moved|going|trip|visit)" if is_place(slot) else r"\b(?:like|love|favou?rite|prefer|enjoy)"
+        facts = [
+            f for f in self._home.store.all(Fact) if f.speaker == USER and f.origin != "inferred" and f.holds_at(now)
+        ]
+        fitting = (
+            r"\b(?:live|living|based|moved|going|trip|visit)"
+            if is_place(slot)
+            else r"\b(?:like|love|favou?rite|prefer|enjoy)"
+        )
         for fact in sorted(facts, key=lambda fact: fact.said_at, reverse=True):
             if opens(r"i\b|my favou?rite", fact.text) and holds(fitting, fact.text) and not holds(_DISLIKES, fact.text):
                 lowered = fact.text.lower()

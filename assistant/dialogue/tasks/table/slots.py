@@ -7,23 +7,42 @@ from datetime import datetime
 from assistant.dialogue.tasks.numbers import NUMBER, number
 from assistant.dialogue.tasks.schema import ANY, in_words
 from assistant.dialogue.tasks.table.names import spot
+from assistant.dialogue.tasks.table.synonyms import widened
 from assistant.dialogue.tasks.table.table import Table, is_place
 from assistant.dialogue.tasks.when.finding import Mention, combined, mentions, without
 from assistant.dialogue.tasks.when.moments import slot_values
-from assistant.dialogue.wording import SMALL_WORDS, holds, is_all, opens, sentences, stem, stems, words
+from assistant.dialogue.wording import (
+    SMALL_WORDS,
+    holds,
+    is_all,
+    opens,
+    says_no,
+    says_yes,
+    sentences,
+    stem,
+    stems,
+    words,
+)
 
 _ENQUIRY = (
-    r"\b(?:what(?! about)|whats|where|which|how (?:much|expensive|pricey|is|are|good|many)|do(?:es)? (?:they|it|the|this|that|you know)"
-    r"|(?:is|are) (?:it|they|there|this|that|the|smoking)|(?:tell|give|get|send) me|let me know|know (?:if|whether|the|their)"
+    r"\b(?:^(?:is|are|does)|what(?! about)|whats|where|which|how (?:much|expensive|pricey|is|are|good|many)|do"
+    r"(?:es)? (?:they|it|the|this|that|you know)"
+    r"|(?:is|are) (?:it|they|there|this|that|the|smoking)|(?:tell|give|get|send) me|let me know|know "
+    r"(?:if|whether|the|their)"
     r"|(?:can|could|may) (?:i|we) (?:have|get|smoke|sit)|their|its|whether)\b"
 )
 _SEEKING = r"\b(?:other|another|else|find|search|look|book|reserv)"
 _NEGATED = r"\b(?:no|non|not|without|don'?t|doesn'?t)\W+(?:\w+\W+){0,2}$"
-_NO_PREFERENCE = r"(?:i )?(?:don'?t|do not) (?:care|mind)|any(?:thing|where| \w+)?(?: is fine| will do)?|whatever|no preference"
+_NO_PREFERENCE = (
+    r"(?:i )?(?:don'?t|do not) (?:care|mind)|any(?:thing|where| \w+)?(?: is fine| will do)?|whatever|no preference"
+)
 _FILLER = stems(
     "look search find try go going prefer think feel mood eat eating food something place somewhere around near area"
     " good nice great fine love maybe thanks okay ok yeah sure well kind type today tonight check stay city town"
+    " possible sound pretty located help best right dish want anything spot"
 )
+_SERVING = r"serves?|serving|craving|mood for|fancy"
+_LEADS_TO_A_KIND = rf"{_SERVING}|some|an?|like|try|eat|for|about|want|prefer"
 _PROPER = r"[A-Z][\w'-]+(?: [A-Z][\w'-]+)*"
 # An unknown value is a few words. More is a remark about something else.
 _UNKNOWN_WORDS = 3
@@ -61,28 +80,46 @@ def values_in(
     for slot in by_kind.get("flag", []):
         named = [word for word in re.finditer(r"\w+", rest) if stem(word[0].lower()) in table.keywords(slot)]
         if named:
-            values[slot] = str(not (holds(_NEGATED, rest[: named[0].start()]) or opens(r".free", rest[named[0].end() :])))
+            values[slot] = str(
+                not (holds(_NEGATED, rest[: named[0].start()]) or opens(r".free", rest[named[0].end() :]))
+            )
     if asked and not values and asked != table.title and asked in table.columns and is_all(_NO_PREFERENCE, text):
         values[asked] = ANY
     return values
 
 
-def unknown_value(text: str, table: Table, slot: str, asked: bool, now: datetime) -> str:
+def unknown_value(text: str, table: Table, slot: str, asked: bool, taken: str, now: datetime) -> str:
     """Words that seem meant for a text slot though no record has them, such as a town that the table lacks."""
-    text = without(text, mentions(text, now))
-    if is_place(slot) or slot == table.title:
-        leads = "in|near|around" if is_place(slot) else "at|called|named"
-        if named := re.search(rf"\b(?:{leads}) (?:the )?({_PROPER})", text):
-            return named[1]
-    if not asked or opens(r"(?:what|who|why|when|where|how)\b(?! about)", text):
-        return ""
-    ordinary = _FILLER | stems(" ".join([in_words(slot), *(intent.description for intent in table.schema.intents)]))
-    own = [w for w in re.findall(r"[\w'-]+", text) if set(words(w)) - SMALL_WORDS and stem(w.lower()) not in ordinary]
-    return " ".join(own) if len(own) <= _UNKNOWN_WORDS or slot not in table.columns else ""
+    text, schema = without(text, mentions(text, now)), table.schema
+    ordinary = _FILLER | stems(" ".join([taken, *(part.description for part in (*schema.slots, *schema.intents))]))
+    ordinary = ordinary.union(*map(table.keywords, table.kinds), widened(stems(in_words(schema.service_name))))
+    named = is_place(slot) or slot == table.title
+    leads = "in|near|around" if is_place(slot) else "at|called|named|try" if named else _LEADS_TO_A_KIND
+    patterns = [rf"\b(?:{leads}) (?:the )?({_PROPER})"]
+    if not named:
+        patterns += [r"((?:[\w-]+ ){1,2})(?:food|cuisine|dishes|style)\b", rf"\b(?:{_SERVING}) ((?:[\w&-]+ ?){{1,3}})"]
+    if asked and not (says_yes(text) or says_no(text) or opens(r"(?:what|who|why|when|where|how)\b(?! about)", text)):
+        patterns += [r"(.+)"]
+    for phrase in (match[1] for pattern in patterns for match in re.finditer(pattern, text)):
+        own = [w for w in re.findall(r"[\w'-]+", phrase) if set(words(w)) - SMALL_WORDS and stem(w) not in ordinary]
+        if not own:
+            continue
+        if slot not in table.columns:
+            return phrase.strip(" .!")
+        # Among other words, a name has a capital.
+        if len(own) <= _UNKNOWN_WORDS and not (named and own[0].islower() and len(words(text)) > len(own) + 1):
+            return " ".join(own)
+    return ""
 
 
 def _times(
-    text: str, found: list[Mention], dates: list[str], times: list[str], known: Mapping[str, str], asked: str, now: datetime
+    text: str,
+    found: list[Mention],
+    dates: list[str],
+    times: list[str],
+    known: Mapping[str, str],
+    asked: str,
+    now: datetime,
 ) -> dict[str, str]:
     values = {}
     days = [mention for mention in found if mention.when.day]
@@ -102,18 +139,28 @@ def _times(
 def _counts(text: str, table: Table, slots: list[str], asked: str) -> dict[str, str]:
     values: dict[str, str] = {}
     people = next((slot for slot in slots if "person" in table.keywords(slot)), "")
-    for match in re.finditer(rf"(?<![\w$£€])(?:{NUMBER}|a couple(?: of)?|a single|an?\b)(?=((?:\W+\w+){{0,2}}))", text, re.I):
+    for match in re.finditer(
+        rf"(?<![\w$£€])(?:{NUMBER}|a couple(?: of)?|a single|an?\b)(?=((?:\W+\w+){{0,2}}))", text, re.I
+    ):
         after, before = [stem(word) for word in words(match[1])], [stem(word) for word in words(text[: match.start()])]
         count, article = number(match[0]), match[0].lower() in ("a", "an")
-        units = after[:1] if article or after[:1] and after[0] in SMALL_WORDS else after
-        slot = next((s for unit in units for s in slots if ("day" if unit == "week" else unit) in table.keywords(s)), "")
+        units = after[:1] if article or (after[:1] and after[0] in SMALL_WORDS) else after
+        slot = next(
+            (s for unit in units for s in slots if ("day" if unit == "week" else unit) in table.keywords(s)), ""
+        )
         if article and (not slot or "day" not in table.keywords(slot) or before[-1:] != ["for"]):
             continue
         if slot:
             values[slot] = str(count * 7 if after[0] == "week" else count)
-        elif match[0].lower() == "one" and before[-1:] and before[-1] not in ("for", "just", stem("only"), "of", "to", "it", "be"):
+        elif (
+            match[0].lower() == "one"
+            and before[-1:]
+            and before[-1] not in ("for", "just", stem("only"), "of", "to", "it", "be")
+        ):
             continue
-        elif named := [s for s in slots if table.keywords(s) & set(before[-4:]) and before[-1] in ("to", "is", "of", "be")]:
+        elif named := [
+            s for s in slots if table.keywords(s) & set(before[-4:]) and before[-1] in ("to", "is", "of", "be")
+        ]:
             values[named[0]] = str(count)
         elif people and (before[-1:] in (["for"], ["of"]) or after == ["of", "us"]):
             values[people] = str(count)

@@ -5,21 +5,25 @@ from assistant.dialogue.wording import stems
 _GROUPS = [
     stems(group)
     for group in (
-        "seat people person guest adult passenger traveller traveler diner",
+        "seat people person guest adult passenger traveller traveler",
         "day night",
-        "price cost expensive charge fare rate pricey priced pricing",
+        "price cost expensive charge fare pricey priced pricing",
         "phone telephone contact call",
-        "address located where street",
+        "address located where street situated",
         "rating rated review score",
         "wifi wi internet wireless",
         "outdoor outside patio terrace",
         "vegetarian veggie vegan veg",
         "category cuisine kind type genre",
+        "restaurant eatery diner eat food meal dine dining dinner lunch breakfast brunch hungry starving"
+        " peckish bite serves",
+        "hotel accommodation lodging motel hostel inn room stay sleep",
     )
 ]
 _VALUES = {
     "cheap": r"inexpensive|affordabl\w+|budget|economical|low.(?:cost|price\w*)|cheap\w+",
-    "moderate": r"moderately|average(?:ly)?(?:.price\w*| cost)|reasonabl\w+|mid.(?:range|price\w*)|intermediate|not (?:\w+ )?(?:costly|expensive)",
+    "moderate": r"moderately|average(?:ly)?(?:.price\w*| cost)|reasonabl\w+|mid.(?:range|price\w*)|intermediate|not "
+    r"(?:\w+ )?(?:costly|expensive)",
     "pricey": r"expensive|costly|upscale|fancy",
 }
 

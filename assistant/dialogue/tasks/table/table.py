@@ -19,7 +19,9 @@ def kind_of(slot: Slot) -> Kind:
     name, values = in_words(slot.name), slot.possible_values
     if {value.lower() for value in values} == {"true", "false"}:
         return "flag"
-    if (values and all(map(str.isdigit, values))) or re.search(r"^(?:number of|num) |\b(?:length|count|quantity|size|nights)\b", name):
+    if (values and all(map(str.isdigit, values))) or re.search(
+        r"^(?:number of|num) |\b(?:length|count|quantity|size|nights)\b", name
+    ):
         return "count"
     if re.search(r"\b(?:date|day)\b", name):
         return "date"
@@ -48,7 +50,9 @@ class Table:
         return max(named or columns, key=lambda slot: (slot in needed, len(self.values(slot))))
 
     def values(self, slot: str) -> list[str]:
-        return list(dict.fromkeys([*self.schema.slot(slot).possible_values, *(r[slot] for r in self.rows if slot in r)]))
+        return list(
+            dict.fromkeys([*self.schema.slot(slot).possible_values, *(r[slot] for r in self.rows if slot in r)])
+        )
 
     def keywords(self, slot: str) -> set[str]:
         """The stems by which people refer to a slot."""

@@ -5,7 +5,7 @@ from datetime import date
 
 from assistant.dialogue.tasks.schema import in_words
 from assistant.dialogue.tasks.table.files import Row
-from assistant.dialogue.tasks.table.table import Table
+from assistant.dialogue.tasks.table.table import Table, is_place
 from assistant.dialogue.wording import listed
 
 _ALTERNATIVES_NAMED = 5
@@ -32,9 +32,11 @@ def nothing_found(table: Table, constraints: Mapping[str, str]) -> tuple[str, st
     """The slot that is most to blame for an empty result, and an explanation with what there is instead."""
     said = f"I found nothing with {pairs(table, constraints)}."
     unknown = [slot for slot, value in constraints.items() if not table.matching({slot: value})]
-    for slot in unknown or reversed(list(constraints)):
+    for slot in unknown or sorted(constraints, key=lambda slot: (is_place(slot), table.kinds[slot] == "text")):
         rows = table.matching({other: value for other, value in constraints.items() if other != slot})
-        if others := list(dict.fromkeys(_shown(table, slot, row[slot]) for row in rows if slot in row)):
+        if rows and table.kinds[slot] == "flag":
+            return slot, f"{said} There are {len(rows)} without the condition “{in_words(slot)}”."
+        if others := list(dict.fromkeys(row[slot] for row in rows if slot in row)):
             more = ", among others" if len(others) > _ALTERNATIVES_NAMED else ""
             return slot, f"{said} For {in_words(slot)} I have {listed(others[:_ALTERNATIVES_NAMED])}{more}."
     return (unknown or list(constraints))[0], said

@@ -20,7 +20,10 @@ _ZONES |= dict.fromkeys(("cet", "cest"), "Europe/Paris") | dict.fromkeys(("ist",
 _ZONES |= {"aest": "Australia/Sydney", "beijing": "Asia/Shanghai", "china": "Asia/Shanghai"}
 
 _HOUR = r"(?P<hour>\d\d?(?!\d)|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b)"
-_MINUTE = r"(?:[:.h](?P<minute>\d\d)(?::00)?|[ -](?P<words>oh? ?five|ten|fifteen|(?:twenty|thirty|forty|fifty)(?:[ -]five)?)\b)"
+_MINUTE = (
+    r"(?:[:.h](?P<minute>\d\d)(?::00)?|[ -](?P<words>oh? ?five|ten|fifteen|(?:twenty|thirty|forty|fifty)"
+    r"(?:[ -]five)?)\b)"
+)
 _HALF = r"\s?(?P<half>[ap])\.?\s?m\b\.?"
 _OCLOCK = r"\s?(?:o['’\"]?\s?clock|-?ish)"
 _PART = r"(?:morning|afternoon|evening|night)"
@@ -112,7 +115,9 @@ PHRASES = (
     Phrase(rf"(?:(?:at|by|around)(?: about| around| like)? |@ ?){_HOUR}{_MINUTE}?{_ENDS}", _clock),
     Phrase(rf"(?:at |@ ?)(?P<hour>[012]?\d)(?P<minute>[0-5]\d)(?:\s?(?:hrs|hours|h))?{_ENDS}", _clock),
     Phrase(rf"(?:(?<=day )|(?<=rrow )|(?<=tmrw )){_HOUR}{_MINUTE}?{_ENDS}", _clock),
-    Phrase(rf"(?:this )?(?:to)?(?P<part>{_PART}) {_HOUR}{_MINUTE}?(?:{_HALF}|{_OCLOCK}|{_ENDS})", _part_then_clock),
+    Phrase(
+        rf"(?:this |at |in the )?(?P<part>{_PART}) {_HOUR}{_MINUTE}?(?:{_HALF}|{_OCLOCK}|{_ENDS})", _part_then_clock
+    ),
     Phrase(
         rf"(?:a )?(?P<share>half|quarter|five|ten|twenty(?:[ -]five)?|[12][05]|5)(?: minutes)?"
         rf" (?P<way>past|after|to|till|before) {_HOUR}(?:{_HALF}|{_ENDS})",
@@ -129,11 +134,15 @@ PHRASES = (
         _moment,
     ),
     Phrase(
-        rf"(?:in|after)(?: about| around| like| roughly| exactly)? (?P<length>{_LENGTH})(?:['’]?s? time| from now| or so)?",
+        rf"(?:in|after)(?: about| around| like| roughly| exactly)? (?P<length>{_LENGTH})"
+        r"(?:['’]?s? time| from now| or so)?",
         lambda match, _: When(after=_length(match["length"])),
     ),
     Phrase(rf"(?P<length>{_LENGTH}) (?:from now|later)", lambda match, _: When(after=_length(match["length"]))),
-    Phrase(rf"in (?P<count>{NUMBER})(?=\W*$| to\b)", lambda m, _: When(after=timedelta(minutes=number(m["count"]))) if number(m["count"]) < 100 else None),
+    Phrase(
+        rf"in (?P<count>{NUMBER})(?=\W*$| to\b)",
+        lambda m, _: When(after=timedelta(minutes=number(m["count"]))) if number(m["count"]) < 100 else None,
+    ),
     Phrase(
         rf"(?:(?P<length>{_LENGTH})|(?P<count>{NUMBER}|a|the) (?P<unit>day|week)s?)"
         r" (?:before(?:hand)?|earlier|early|ahead(?: of)?|in advance)",

@@ -60,7 +60,7 @@ def _calendar(match: re.Match[str], now: datetime) -> When:
 
 
 def _numeric(match: re.Match[str], now: datetime) -> When | None:
-    if not match["year"] and re.match(r"\s(?:of|a|cup|t[bs]|pint|pound|mile|inch)", match.string[match.end() :]):
+    if not match["year"] and re.match(r"\s(?:of\b|an?\b|cup|t[bs]|pint|pound|mile|inch)", match.string[match.end() :]):
         return None
     day, month = int(match["a"]), int(match["b"])
     if day <= 12 and (month > 12 or str(now.tzinfo).startswith(("America/", "US/"))):
@@ -144,6 +144,7 @@ PHRASES = (
         _period,
     ),
     Phrase(
-        r"(?<=on )(?:(?:christmas|xmas|new year['’]?s)(?: eve| day)?|halloween|(?:valentine['’]?s|boxing) day)", _holiday
+        r"(?<=on )(?:(?:christmas|xmas|new year['’]?s)(?: eve| day)?|halloween|(?:valentine['’]?s|boxing) day)",
+        _holiday,
     ),
 )

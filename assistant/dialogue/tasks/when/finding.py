@@ -31,7 +31,10 @@ def mentions(text: str, now: datetime) -> list[Mention]:
     joined: list[Mention] = []
     for found in _phrases(text, now):
         last = joined[-1] if joined else None
-        if last and _BETWEEN.fullmatch(text, last.end, found.start) and not _clash(last.when, found.when):
+        if last and found.when.clock and re.match("after|before", text[last.start :], re.IGNORECASE) and last.when.part:
+            # Beside an exact time, "after dinner" is part of what to do.
+            joined.append(found)
+        elif last and _BETWEEN.fullmatch(text, last.end, found.start) and not _clash(last.when, found.when):
             joined[-1] = replace(last, end=found.end, when=last.when.filled_from(found.when))
         else:
             joined.append(found)

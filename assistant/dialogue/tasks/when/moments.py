@@ -16,11 +16,12 @@ _EVENING = re.compile(r"\b(?:dinner|supper|bed|sleep)\b", re.IGNORECASE)
 
 
 def slot_values(when: When, now: datetime, known: Mapping[str, str], about: str = "") -> dict[str, str]:
-    """`date`, `time`, `repeat`, `until` and `zone`, as far as `when` gives them.
+    """`date`, `time`, `repeat`, `until`, `days` and `zone`, as far as `when` gives them.
 
     `known` holds the values so far, so that "make it 7" stays in the evening.
     """
     values = {"repeat": when.repeat, "until": when.until and when.until.isoformat(), "zone": when.zone}
+    values["days"] = str(when.lasting.days) if when.lasting else None
     day = when.day
     if when.after is not None:
         moment = (now.astimezone(UTC) + when.after).astimezone(now.tzinfo)
@@ -98,8 +99,9 @@ def schedule(values: Mapping[str, str], now: datetime) -> tuple[datetime, str]:
     opening = repeat if re.search("MINUTELY|HOURLY", repeat) else re.sub(r";INTERVAL=\d+", "", repeat)
     start = wall.replace(tzinfo=now.tzinfo)
     first = next_repeat(opening, start, now) or start
-    if values.get("until"):
-        last = datetime.combine(date.fromisoformat(values["until"]), time.max)
+    if values.get("until") or values.get("days"):
+        end = date.fromisoformat(values["until"]) if values.get("until") else first + timedelta(int(values["days"]) - 1)
+        last = datetime.combine(end, time.max)
         times = rrulestr(f"{repeat};UNTIL={last:%Y%m%dT%H%M%S}", dtstart=first.replace(tzinfo=None))
         repeat += f";COUNT={max(1, sum(1 for _ in times))}"
     return first, repeat

@@ -22,6 +22,8 @@ class When:
     repeat: str | None = None
     """An iCalendar RRULE."""
     until: date | None = None
+    lasting: timedelta | None = None
+    """How long the repeats go on, from the first."""
     zone: str | None = None
     impossible: str | None = None
     """A phrase that names no real date or time, such as "30 February"."""

@@ -52,11 +52,11 @@ def _by_month(match: re.Match[str], _: datetime) -> When:
     return When(repeat=_rule("MONTHLY", rest=f"BYMONTHDAY={which}"))
 
 
-def _lasting(match: re.Match[str], now: datetime) -> When | None:
+def _lasting(match: re.Match[str], _: datetime) -> When | None:
     if not re.search(r"\b(?:every|each|daily|nightly|weekly|hourly)", match.string, re.IGNORECASE):
         return None
     days = number(match["count"] or "1") * {"d": 1, "w": 7, "m": 30}[match["unit"][0].lower()]
-    return When(until=now.date() + timedelta(days=days))
+    return When(lasting=timedelta(days=days))
 
 
 _IN_MONTH = rf"(?:the )?(?P<which>{ORDINAL}|last|end)(?: (?P<name>{WEEKDAY})| day)?"

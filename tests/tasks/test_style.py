@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import pytest
+
+from assistant import Assistant
+from assistant.core.errors import InputError
+from assistant.core.tasks import TraitCues
+
+
+def in_mode(home, style):
+    dialogue = home.settings.dialogue.model_copy(update={"style": style})
+    return Assistant(replace(home, settings=home.settings.model_copy(update={"dialogue": dialogue})))
+
+
+def estimate(kith, trait):
+    kith.run_jobs(only=["traits"])
+    return next(found for found in kith._traits.estimates() if found.trait == trait)
+
+
+def test_cues_accumulate_with_their_evidence_and_go_with_their_turns(kith, talk):
+    talk("I'm so worried about the boiler")
+    assert estimate(kith, "neuroticism").level is None
+    talk("I'm really nervous about it", "it could all go wrong")
+    found = estimate(kith, "neuroticism")
+    assert (found.level, found.confidence, found.evidence[0].quote) == ("high", 0.5, "it could all go wrong")
+    assert kith._selector.style() == "Be calm and reassuring."
+    kith.forget(matching="boiler")
+    assert estimate(kith, "neuroticism").level is None
+
+
+def test_denials_and_quotations_are_no_cues(kith, home, talk):
+    talk("I'm not shy", 'She said "I am an introvert"', "my brother is very organised")
+    kith.run_jobs(only=["traits"])
+    assert home.store.all(TraitCues) == []
+
+
+def test_the_three_modes(kith, home, talk):
+    talk("I'm an introvert")
+    kith.run_jobs(only=["traits"])
+    kith._traits.set("openness", "low")
+    styles = [in_mode(home, mode)._selector.style() for mode in ("neutral", "declared", "adaptive")]
+    assert styles == ["", "Use plain, familiar words.", "Be brief and low-key. Use plain, familiar words."]
+
+
+def test_a_trait_that_is_off_is_neither_used_nor_gathered(kith, home, talk):
+    kith._traits.set("all", "off")
+    talk("I'm an introvert")
+    assert estimate(kith, "extraversion").evidence == ()
+    assert home.store.all(TraitCues) == []
+    with pytest.raises(InputError, match="no trait 'charm'"):
+        kith._traits.set("charm", "high")
+
+
+def test_hostility_is_met_with_politeness(kith, talk):
+    talk("you are useless", "shut up", "stop wasting my time")
+    assert estimate(kith, "agreeableness").level == "low"
+    assert kith._selector.style() == "Get straight to the point, and stay polite."
