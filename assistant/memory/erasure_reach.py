@@ -13,6 +13,8 @@ from assistant.memory.tombstones import buried
 
 # A shorter sentence with no name in it, such as "Thanks a lot", gives nothing away.
 _TELLING_STEMS = 3
+# About as far back as a prompt reaches. A later reply could know a turn only by recalling it.
+_TURNS_IN_VIEW = 40
 
 
 @dataclass(frozen=True)
@@ -177,15 +179,16 @@ def _secrets(reach: Reach, whole: set[str], phrase: Phrase | None) -> dict[str, 
 
 def _sweep_turns(memory: Memory, reach: Reach, secrets: dict[str, list[Statement]], facts: list[Fact]) -> None:
     """Add the replies that repeat a secret, and the repeats of a fact that no job has read yet."""
-    erased: dict[str, list[Turn]] = defaultdict(list)
+    seen_from: dict[tuple[str, int], list[Turn]] = defaultdict(list)
     for record in reach.gone.values():
-        if isinstance(record, Turn) and record.role != "assistant":
-            erased[record.conversation].append(record)
+        if isinstance(record, Turn) and record.role != "assistant" and record.conversation not in reach.dead:
+            for step in range(1, _TURNS_IN_VIEW + 1):
+                seen_from[record.conversation, record.position + step].append(record)
     told = [Statement.of(fact.text) for fact in facts]
     for turn in memory.turns():
         if turn.id in reach.dead:
             continue
-        earlier = [other for other in erased.get(turn.conversation, ()) if other.order < turn.order]
+        earlier = seen_from.get((turn.conversation, turn.position), [])
         if _repeats(turn, earlier, secrets, told) if turn.role == "assistant" else _says_again(turn, facts):
             reach.add([turn])
         elif turn.recalled:
