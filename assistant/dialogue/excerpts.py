@@ -49,14 +49,14 @@ def find(home: Home, request: Request, query: Query, unstored: Sequence[Turn], n
             return False
         if passage.id in ended and _only_history(query, passage.text, ended[passage.id]):
             return False
+        # An old reply is no evidence of anything but what Kith said.
+        if passage.speaker == ASSISTANT and (query.about_user or not (query.about_replies or request.kind == "memory")):
+            return False
         if candidate.fact:
             facts += 1
             guessed = candidate.fact.origin == "inferred"
             return facts <= home.settings.facts.k and not (guessed and request.kind != "subjective")
-        if passage.speaker == ASSISTANT and passage.kind == "turn":
-            # An old reply is no evidence of anything but what Kith said.
-            return not query.about_user and (query.about_replies or request.kind == "memory")
-        return passage.kind == "document" or not query.subject or bool(_telling(passage.text))
+        return passage.role in ("document", "assistant") or not query.subject or bool(_telling(passage.text))
 
     found = search(
         home, query, KINDS, now, depth=home.settings.facts.k, reranked=_SELECTION[request.kind][0], keep=keep
@@ -77,11 +77,14 @@ def _fits(query: Query, passage: Passage) -> bool:
 
 
 def _ended_facts(home: Home, now: datetime) -> dict[str, list[Fact]]:
-    """By the id of each turn in which they were stated."""
-    ended = defaultdict(list)
-    for fact in home.store.all(Fact):
-        for id in fact.sources if fact.origin == "stated" and not fact.holds_at(now) else ():
-            ended[id].append(fact)
+    """By their own ids, and by those of the turns in which they were stated."""
+    facts, ended = home.store.all(Fact), defaultdict(list)
+    # The newer of two facts that were merged is superseded in form only.
+    merged = {id for fact in facts if fact.origin == "refined" and fact.holds_at(now) for id in fact.parents[-1:]}
+    for fact in facts:
+        if not (fact.holds_at(now) or fact.id in merged):
+            for id in (fact.id, *(fact.sources if fact.origin == "stated" else ())):
+                ended[id].append(fact)
     return ended
 
 
@@ -141,7 +144,7 @@ def _earns_a_place(found: Ranked, query: Query, least: float, chosen: Sequence[N
 def _note(found: Ranked, query: Query, ended: Sequence[Fact], now: datetime, *, best: bool) -> Note | None:
     passage, fact = found.passage, found.candidate.fact
     text, source = passage.text, _source(found)
-    outdated = bool(fact and not fact.holds_at(now))
+    outdated = bool(fact and ended)
     if source in ("user", "other") and not fact:
         text = _telling(text) if query.subject else text
         outdated = len(keywords(_still_true(text, ended))) < len(keywords(text))

@@ -48,6 +48,15 @@ def test_the_source_of_an_ended_fact_is_history(talk, tell, believe):
     assert "since changed" in talk.message
 
 
+def test_of_two_merged_facts_only_the_older_is_history(talk, believe):
+    parents = [believe(text, status="superseded").id for text in ("I live in Leeds.", "I moved to Porto.")]
+    believe("I settled in Porto after Leeds.", origin="refined", parents=tuple(parents))
+    talk("Where did I live before?", "In Leeds.")
+    assert [line for line in talk.message.splitlines() if "since changed" in line] == [
+        '10 Mar, since changed: "I live in Leeds."'
+    ]
+
+
 @pytest.mark.parametrize(
     "reply",
     ["I don't have access to that.", "Your dog is called Rex.", "What a nice question.", "My dog is called Biscuit."],
