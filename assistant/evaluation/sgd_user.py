@@ -63,7 +63,7 @@ def asides(chat: ChatModel, pole: Pole, seed: int) -> list[str]:
     """Remarks in character, which the user adds to its messages."""
     asked = [role(pole), Message("user", "Say in one short sentence how you feel about making a booking.")]
     said = [chat.complete(asked, Sampling(30, 0.8, seed=seed * _ASIDES + n, stop=("\n",)), "I") for n in range(_ASIDES)]
-    return [sentences(plain(f"I{text}"))[0].rstrip('.,"') + "." for text in said]
+    return [sentences(plain(f"I{text}"))[0].rstrip('.,"!?') + "." for text in said]
 
 
 class SimulatedUser:

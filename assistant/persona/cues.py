@@ -46,7 +46,12 @@ CUES = (
         r"\bnothing (?:fancy|new|weird|unusual)|\bthe usual\b|\bstick (?:to|with) what|\btried and (?:true|tested)"
         r"|\b(?:hate|don['’]?t like|dislike) (?:change|surprises)|\bkeep it (?:simple|plain)|\bsame as always",
     ),
-    _claim("calls themselves organised", "conscientiousness", "high", "organi[sz]ed|perfectionist|methodical|punctual"),
+    _claim(
+        "calls themselves organised",
+        "conscientiousness",
+        "high",
+        "organi[sz]ed|perfectionist|methodical|punctual|meticulous|careful person",
+    ),
     Cue(
         "plans and checks",
         "conscientiousness",
@@ -55,7 +60,12 @@ CUES = (
         r"\bdouble.check|\bstep.by.step\b|\bchecklist|\bin advance\b|\bplan(?:ning)? ahead|\bprecise|\bthorough"
         r"|\bmake sure\b|\bon schedule\b|\bexact details",
     ),
-    _claim("calls themselves messy", "conscientiousness", "low", "disorgani[sz]ed|messy|lazy|forgetful|always late"),
+    _claim(
+        "calls themselves messy",
+        "conscientiousness",
+        "low",
+        "disorgani[sz]ed|messy|lazy|forgetful|always late|careless|sloppy|scatterbrained",
+    ),
     Cue(
         "takes things as they come",
         "conscientiousness",
@@ -70,7 +80,8 @@ CUES = (
         "extraversion",
         "high",
         _MANNER,
-        r"!!|![^!]+!|\bso excited\b|\bcan['’]?t wait\b|\bwoo+\b|\byay\b|\blove (?:parties|meeting)|[🎉😄😁🥳🤩]",
+        r"!!|![^!]+!|\b(?:so|super|very|really) excited\b|\bthrilled\b|\bcan['’]?t wait\b|\bwoo+\b|\byay\b"
+        r"|\blove (?:parties|meeting)|[🎉😄😁🥳🤩]",
     ),
     _claim("calls themselves quiet", "extraversion", "low", "introvert\\w*|shy|quiet person|reserved|homebody|loner"),
     Cue(
@@ -87,7 +98,8 @@ CUES = (
         "agreeableness",
         "high",
         _MANNER,
-        r"\bthank(?:s| you) (?:so|very) much|\bappreciate\b|\bif you don['’]?t mind|\bsorry to (?:bother|trouble)"
+        r"\bthank(?:s| you) (?:so|very) much|\bappreciate\b|\bgrateful\b|\bif you don['’]?t mind|\bsorry to "
+        r"(?:bother|trouble)"
         r"|\b(?:so|very|how) kind\b|\bno worries\b|\bif it['’]?s (?:no|not too much) trouble",
     ),
     _claim("calls themselves blunt", "agreeableness", "low", "blunt|impatient|stubborn|cynical|argumentative"),
@@ -105,10 +117,13 @@ CUES = (
         "neuroticism",
         "high",
         _MANNER,
-        rf"{_I_AM}(?:worried|anxious|nervous|stressed|scared|overwhelmed|panicking|dreading)\b|\bi (?:worry|panic)\b"
+        rf"{_I_AM}(?:worried|anxious|nervous|stressed|scared|terrified|afraid|tense|overwhelmed|panicking"
+        r"|dreading)\b|\bi (?:worry|panic)\b"
         r"|\bgo(?:es)? wrong\b|\bfreaking out",
     ),
-    _claim("calls themselves calm", "neuroticism", "low", "calm person|laid.back|level.headed|unflappable|chill"),
+    _claim(
+        "calls themselves calm", "neuroticism", "low", "calm person|laid.back|level.headed|unflappable|serene|chill"
+    ),
     Cue(
         "stays calm",
         "neuroticism",

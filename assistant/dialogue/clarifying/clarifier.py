@@ -24,7 +24,7 @@ from assistant.dialogue.wording import (
     words,
 )
 from assistant.memory.home import Home
-from assistant.memory.terms import keywords
+from assistant.memory.terms import terms
 
 _ASKED, _SETTLED = "clarifying", "clarified"
 _LONGEST_REQUEST = 300
@@ -107,7 +107,7 @@ class Clarifier:
         now, facts = self._home.now(), [f for f in self._home.store.all(Fact) if f.speaker == USER]
         stated = sorted((fact for fact in facts if fact.origin != "inferred"), key=lambda fact: fact.said_at)
         ended = {source for fact in stated if fact.status in ("superseded", "retracted") for source in fact.sources}
-        sought = keywords(" ".join(sign for word in candidates for sign in signs_of(word)))
+        sought = [terms(sign.split()[0]) for word in candidates for sign in (*signs_of(word), f"{word}s")]
         passages = [found for found, _ in self._home.index.shelves["turn"].matching(sought, _TURNS_SEARCHED)]
         said = [
             p.text
@@ -142,7 +142,9 @@ def _fitting(text: str, word: str, found: list[Referent], recent: Sequence[Turn]
     described = holds(
         rf"\b(?:my|our) \w+ {re.escape(word)}\b|\b{re.escape(word)} (?-i:[A-Z]\w)|\b(?:both|each|all)\b", text
     )
-    if described or any(referent.key in said for referent in found):
+    # "My birthday" is nobody else's.
+    own = found[0].way == "owner" and holds(rf"\b(?:my|our) {re.escape(word)}\b", text)
+    if described or own or any(referent.key in said for referent in found):
         return []
     if holds(r"\b(?:he|him|his)\b", text):
         found = [referent for referent in found if referent.gender != "she"]

@@ -24,8 +24,11 @@ _INCIDENTAL = word_set(
     " red blue green black white grey silver yellow older younger elder baby awful stupid broken beautiful previous"
     " morning evening dream ideal tiny huge large busy happy silly lazy noisy pretty ugly messy cosy cozy fancy cheap"
     " cute fat fluffy grumpy rusty shiny funny hard easy tough fun quick final real full"
+    " bad sick sore ill hot cold warm wild loud quiet smart clever strong weak heavy light dark bright rich"
+    " weird strange"
+    " perfect terrible horrible adorable young ancient modern wooden electric hungry angry dirty clean spare precious"
 )
-_ADJECTIVE = r"\w{3}(?:ous|ful|less|ive|ish|[ai]ble|ed|est|ant|ly|ting|ning)$|^boring$"
+_ADJECTIVE = r"\w{3}(?:ous|ful|less|ive|ish|[ai]ble|ed|est|ant|(?<![rghm])y|ting|ning)$|^boring$"
 _CALENDAR = word_set(
     "january february march april may june july august september october november december monday tuesday wednesday"
     " thursday friday saturday sunday christmas easter i today tomorrow yesterday"
@@ -102,6 +105,9 @@ def _people(name: str, text: str) -> Iterator[Referent]:
     for match in re.finditer(rf"{it},? from ((?:the |my )?[\w-]+(?: (?:club|class|group|team))?)", text):
         place = match[1].replace("my ", "your ")
         yield Referent(f"{shown} from {place}", same_word(words(place)[-1]), "role" if place.islower() else "town")
+    several = holds(rf"\b(?:two|three|several) (?-i:{re.escape(shown)})s\b(.*)", text)
+    for place in re.findall(r"\bone (?:from|at) ((?:the )?[\w-]+)", several[1] if several else ""):
+        yield Referent(f"{shown} from {place}", same_word(words(place)[-1]), "role")
     for match in re.finditer(rf"{it} ([A-Z][^\W\d]+)", text):
         if match[1].lower() not in _CALENDAR:
             yield Referent(match[0], stem(match[1].lower()), "surname")
