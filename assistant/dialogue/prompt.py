@@ -59,7 +59,7 @@ def memories(notes: Sequence[Note], now: datetime) -> str:
 def question(text: str, source: Source) -> str:
     """Without this last line, a small model answers from its own head, or as if it were the user."""
     how = {
-        "document": "Answer from the file.",
+        "document": "Answer from that text.",
         "attachment": "Answer from that text.",
         "other": "Answer from what they said.",
         "reply": "Answer from what you said.",
