@@ -1,5 +1,6 @@
 """A simulated user books a hotel or a table, in matched runs of the three styles."""
 
+from functools import partial
 from itertools import cycle
 from typing import Any
 
@@ -24,7 +25,7 @@ def simulate(run: Run, sgd: Sgd) -> Report:
     remarks = {pole: asides(run.models.chat(), pole, run.seed) for pole in dict.fromkeys(pole for _, pole in cases)}
     figures, transcripts = [], {}
     for mode in MODES:
-        results = run.each(mode, cases, lambda case, mode=mode: _talk(run, sgd, mode, *case, remarks[case[1]]))  # type: ignore[misc]
+        results = run.each(mode, cases, partial(_talk, run, sgd, mode, remarks))
         figures += [mean(name, mode, (r[name] for r in results), target) for name, target in _MEASURES.items()]
         if mode == "Try":
             figures += [mean(name, mode, (r[name] for r in results)) for name in ("pole found", "opposite pole found")]
@@ -34,9 +35,10 @@ def simulate(run: Run, sgd: Sgd) -> Report:
     return Report([*figures, *verdicts.figures], [note, *verdicts.notes])
 
 
-def _talk(run: Run, sgd: Sgd, mode: str, goal: Goal, pole: Pole, remarks: list[str]) -> dict[str, Any]:
+def _talk(run: Run, sgd: Sgd, mode: str, remarks: dict[Pole, list[str]], case: tuple[Goal, Pole]) -> dict[str, Any]:
+    goal, pole = case
     schema, table = sgd.schemas[goal.service], sgd.tables[goal.service]
-    user, reply, lines, faults = SimulatedUser(goal, schema, remarks, f"{run.seed} {goal}"), "", [], []
+    user, reply, lines, faults = SimulatedUser(goal, schema, remarks[pole], f"{run.seed} {goal}"), "", [], []
     with run.kith(settings={"dialogue.style": MODES[mode]}, now=lambda: TODAY) as kith:
         sgd.install(goal.service, kith._home.folder)
         if mode == "Oracle":

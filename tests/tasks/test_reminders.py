@@ -51,6 +51,12 @@ def test_a_task_is_dropped_once_the_user_has_moved_on(kith, talk):
     assert not stored(kith)
 
 
+@pytest.mark.parametrize("correction", ["no, call Bea", "not Jo, Bea", "I meant call Bea"])
+def test_the_text_can_be_corrected(kith, talk, correction):
+    talk("remind me to call Jo at 5pm", correction, "yes")
+    assert stored(kith) == [("call Bea", "03-10 17:00")]
+
+
 def test_one_task_can_interrupt_another(kith, talk):
     talk("remind me to call Jo", "add eggs to my shopping list", "yes", "at 5pm", "yes")
     assert stored(kith) == [("call Jo", "03-10 17:00")]
@@ -93,7 +99,7 @@ def test_moving_cancelling_and_listing(kith, talk):
     assert stored(kith) == [("call Jo", "03-13 18:00")]
     assert "no such reminder" in talk("cancel the dentist reminder").say
     assert "Friday 13 March at 18:00" in talk("what reminders do I have?").say
-    talk("cancel all my reminders", "yes")
+    talk("cancel all my reminders", "yes, cancel them")
     assert not stored(kith)
 
 

@@ -74,7 +74,9 @@ class Remembering(Dialogue):
 
     def start(self, thread: Thread, turn: Turn) -> Move:
         if fact := _fact_in(plain(turn.text)):
-            return self._stored(re.sub(r"^to (?=\w)", "Always ", fact), turn)
+            return self._stored(
+                re.sub(r"^to never ", "Never ", re.sub(r"^to (?:always |(?!never))", "Always ", fact)), turn
+            )
         earlier = [other for other in thread.turns[-3:-1] if other.role == "user" and len(stems(other.text)) > 1]
         if earlier and not is_question(earlier[0].text) and not holds(r"something|thing|:$", turn.text):
             return self._stored(_fact_in(plain(earlier[0].text)) or earlier[0].text, earlier[0])

@@ -68,6 +68,11 @@ _NEW_TEXT = (
     r"(?:(?:no+|nope|sorry|oops|wait|actually)\W+)*(?:i meant|i mean|it should (?:be|say|read)|make it say"
     r"|change (?:the (?:text|wording|message)|it) to|(?:the )?text should be|it'?s (?=to )|(?=to ))\W*(?P<text>.+)"
 )
+# "No, call Bea", as against "no, I'll manage".
+_OTHER_TEXT = (
+    r"no+, (?!(?:i|it|that|this|you|we|not|no|don|never|leave|what|why|how|wrong)\b)"
+    r"(?P<text>\w+(?: [\w']+){1,5})"
+)
 
 
 class Reminders(Service):
@@ -314,6 +319,7 @@ def _reply(text: str, frame: Frame, now: datetime) -> tuple[str, When]:
     )
     if swap and (wrong := holds(rf"\b{re.escape(swap['a'] or swap['c'])}\b", old)):
         return old[: wrong.start()] + (swap["b"] or swap["d"]) + old[wrong.end() :], When()
-    if frame.intent == "Add" and frame.stage != "done" and (new := opens(_NEW_TEXT, text)):
+    new = opens(_NEW_TEXT, text) or (is_all(_OTHER_TEXT, text) if frame.stage == "confirming" else None)
+    if new and frame.intent == "Add" and frame.stage != "done" and stems(new["text"]) - _AROUND_A_TIME:
         return split_request(f"remind me {subject_of(new['text'])}", now)
     return "", When()
