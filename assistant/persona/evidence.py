@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from assistant.core.models import Nli
 from assistant.persona.language.change import ENDS, HINTS, REPLACES, TOPIC_HOLDS, no_longer, still
 from assistant.persona.language.claim import Claim
 from assistant.persona.language.dates import is_past_tense
-from assistant.persona.language.words import numbers
+from assistant.persona.language.words import classes, lemma, numbers, tokens
 
 # Three in four real changes entailed "Something has changed." this much, and one in eight additions.
 _ANNOUNCED = 0.45
@@ -45,6 +46,18 @@ class Evidence:
     def same_matter(self) -> bool:
         """Whether the newer is about the older one's object, with nothing that narrows it."""
         return bool(self.new.matter) and self.new.matter <= self.old.matter
+
+    @property
+    def narrows(self) -> bool:
+        """Whether the newer is about one kind of the older one's object: white chocolate, after chocolate."""
+        pairs = pairwise(lemma(word) for word in tokens(self.new.predicate)[1:])
+        added = self.new.matter - self.old.words - {self.new.verb}
+        kinds = [(before, word) for before, word in pairs if before in added and word in self.shared]
+        return (
+            bool(kinds)
+            and self.old.matter - {self.old.verb} <= self.new.matter
+            and classes(kinds[0][0]).keys() != {"VERB"}
+        )
 
     @property
     def recounts(self) -> bool:

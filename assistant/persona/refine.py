@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from assistant.core.records import Fact, Refinement, Strategy, Turn, derived_id
 from assistant.core.text import shorten
@@ -56,9 +57,9 @@ class Refiner:
     def compare(self, new: Sequence[Fact]) -> Mapping[Edge, Evidence]:
         """Weigh each new fact against its nominees. Facts still in the queue will meet these when their turn comes."""
         batch = {fact.id for fact in new}
-        current = [
-            f for f in self._facts.values() if f.status == "current" and (f.id in batch or "refine" not in f.pending)
-        ]
+        # A mood, trip or plan is only true for a while: it retires nothing, and lapses by itself.
+        lasting = (fact for fact in self._facts.values() if fact.status == "current" and not fact.expires_at)
+        current = [fact for fact in lasting if fact.id in batch or "refine" not in fact.pending]
         edges: set[Edge] = set()
         for speaker in {fact.speaker for fact in new}:
             theirs = [fact for fact in current if fact.speaker == speaker]
@@ -81,12 +82,8 @@ class Refiner:
         if guesses := [fact for fact in (old, new) if fact.origin == "inferred"]:
             kept = new if guesses[0] is old else old
             return self._write(edge, evidence, "resolution", f"This guess does not fit “{kept.text}”", guesses[:1])
-        passing = bool(old.expires_at or new.expires_at)
-        decision = decide(
-            evidence,
-            Circumstances(old.said_at, new.said_at, self._wording(new), passing),
-            Inquiry(self._home.models.nli()),
-        )
+        around = Circumstances(old.said_at, new.said_at, self._wording(new))
+        decision = decide(evidence, around, Inquiry(self._home.models.nli()))
         if not decision.sure:
             decision = arbitrate(self._home, decision, old.text, new.text)
         if decision.strategy == "resolution" and _protected(old):
@@ -94,7 +91,7 @@ class Refiner:
             decision = Decision("preservation", rationale, sure=False)
         if decision.strategy == "resolution":
             return self._resolve(edge, evidence, decision)
-        if decision.strategy == "disambiguation" and not passing:
+        if decision.strategy == "disambiguation":
             return self._disambiguate(edge, evidence, decision)
         return self._write(edge, evidence, decision.strategy, decision.rationale, open=not decision.sure)
 
@@ -176,13 +173,14 @@ class Refiner:
             return apart and other.id not in fact.parents and self._verdict_id(fact, other) not in self._judged
 
         for other in nominator.nominees(fact, allowed)[:most]:
-            old, new = sorted((fact, other), key=self._order)
-            yield old.id, new.id
+            tied = fact.said_at == other.said_at
+            newer = self._place(fact) > self._place(other) if tied else fact.said_at > other.said_at
+            yield (other.id, fact.id) if newer else (fact.id, other.id)
 
-    def _order(self, fact: Fact) -> tuple[object, ...]:
-        """By when they were said. An import with no times gives its turns one time, and an order."""
-        tied = self._home.store.get(Turn, fact.sources[-1]) if fact.sources else None
-        return fact.said_at, tied.position if tied else 0, fact.learned_at, fact.id
+    def _place(self, fact: Fact) -> tuple[int, datetime, str]:
+        """Breaks a tie: an import with no times gives its turns one time, and an order."""
+        turn = self._home.store.get(Turn, fact.sources[-1]) if fact.sources else None
+        return turn.position if turn else 0, fact.learned_at, fact.id
 
     def _root(self, fact: Fact) -> Fact:
         """The statement behind a reworded fact. It stands for it in comparisons, so that a verdict carries over."""

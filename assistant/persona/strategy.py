@@ -42,15 +42,11 @@ class Circumstances:
     new_at: datetime
     wording: str
     """The words around the newer fact, where a change is often announced."""
-    passing: bool
-    """Whether either fact is a mood, a trip or a plan."""
 
 
 def decide(evidence: Evidence, around: Circumstances, ask: Inquiry) -> Decision:
     old, new = evidence.old, evidence.new
     corrects = bool(CORRECTS.search(around.wording))
-    if around.passing:
-        return Decision("disambiguation", "One of them is only true for a while, so both can hold.")
     if not old.shares_subject(new):
         return _across_subjects(evidence, corrects)
     if old.event and not (corrects and evidence.mutual >= _LIKELY and evidence.shared):
@@ -67,6 +63,8 @@ def decide(evidence: Evidence, around: Circumstances, ask: Inquiry) -> Decision:
         return Decision("preservation", "They give two values for one thing, in one sitting.", sure=False)
     if new.circumstance and new.circumstance != old.circumstance and not (marked or is_past_tense(new.text)):
         return Decision("disambiguation", "The newer one is about particular circumstances, so both can hold.")
+    if evidence.narrows and old.negative != new.negative and not marked:
+        return Decision("disambiguation", "The newer one is an exception to the older, so both can hold.")
     if why := _reversed(evidence) or _replaced(evidence, around.wording, marked, ask):
         return Decision("resolution", why, corrects=corrects)
     if old.circumstance != new.circumstance:

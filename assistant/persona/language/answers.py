@@ -83,6 +83,8 @@ def short_answer(message: str) -> str | None:
     if not parts or (opening.endswith("?") and len(parts) == 1):
         return None
     answer = _PADDING.sub("", parts[0].text)
+    if has_verb(answer) and not has_verb(first := answer.partition(",")[0]):
+        answer = first
     length = len(answer.split())
     own_subject = re.match(r"(?i)(?:I|we|he|she|they|that|this|there|it)\b", answer) or (
         has_verb(answer) and length > 3

@@ -190,7 +190,9 @@ def _parts(left: str, joint: str, right: str, rest: str, asking: bool) -> bool:
     if _OPENS_CLAUSE.match(right) and not (joint == "and" and re.fullmatch(r"you|it|they", right)):
         # A phrase of time or place belongs to the clause that follows it; a name before a colon labels its speaker.
         fronted = re.match(
-            r"(?:in|on|at|last|this|next|every|these|yesterday|today|tomorrow|for|\S+ \w+ ago)\b", left, re.I
+            r"(?:due to|because of|in|on|at|last|this|next|every|these|yesterday|today|tomorrow|for|\S+ \w+ ago)\b",
+            left,
+            re.I,
         )
         labelled = joint == ":" and re.fullmatch(NAME, left)
         return not labelled and not (fronted and joint == "," and not has_verb(left))

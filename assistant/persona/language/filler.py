@@ -31,15 +31,19 @@ _SPEAKING = r"said say tell asked asking mentioned kidding joking meaning_to_(?:
 _COURTESIES = (
     r"sorry apologi[sz]e appreciate glad grateful thankful afraid(?!_of)"
     r" (?:thrilled|happy|delighted|pleased)_(?:to|that|I)"
-    r" (?:doing_)?(?:good|fine|ok|okay|well|great|alright)(?!_(?:at|with)) ready all_set here wait work_together"
+    r" (?:doing_(?:\w+_)?)?(?:good|fine|ok|okay|well|great|alright)(?!_(?:at|with)) ready all_set here wait"
+    r" work_together"
     r" (?:done|free|had_(?:a|the)_chance)(?=\W*$) back(?!_(?:to|on|at|in|from)) look(?:ing)?_forward(?!_to_(?:my|our))"
     r" (?:like|love)_(?:the_(?:idea|sound|way|suggestion|tip|reminder|advice|plan)|how|what)"
     r" (?:excited|eager|keen)_to_(?:try|see|start|get|hear|learn|check|explore|put)"
 )
-_WISHING = r"wish hope hoping want(?:s|ed|ing)? dream(?:ing)?_(?:of|about) consider(?:ing|ed)? tempted leaning debating"
+_WISHING = (
+    r"wish hope hoping (?<!don't_)want(?:s|ed|ing)? want_to_(?:know|hear|talk|see|bother|use|change|lose)"
+    r" dream(?:ing)?_(?:of|about) consider(?:ing|ed)? tempted leaning debating"
+)
 _REQUESTING = (
     r"wonder(?:ing|ed)? look_into trying_to_(?:decide|figure|understand|find|think|remember|get_(?:a_sense|some|this))"
-    r" need(?:ed)?(?!.*\b(?:every|daily|glasses|wheelchair|when(?:ever)?_I|to_myself"
+    r" need(?:ed)?(?!.*\b(?:every|daily|glasses|wheelchair|when(?:ever)?_I|to_myself|to_avoid"
     r"|to_(?:sleep|focus|function|concentrate))\b)"
     r" (?:have_)?(?:no|an?y?|another|one|some|a_few|two)_(?:\w+_)?(?:question|idea|clue|request|favou?r|thought)s?"
     r" (?:looking|searching|open)_(?:for|to)\b.*\b(?:idea|advice|tip|help|suggestion|recommendation|way|information"
@@ -53,6 +57,8 @@ _UNREAL = pattern(
     # A modal verb: "I might", "my sister would".
     rf"^(?:I|we|my \w+(?: \w+)?)(?: {ADVERB})*(?:'d(?! (?:rather|prefer|been|never|always|just))"
     r"| (?:would(?! (?:rather|prefer))|wouldn't|might|may|could|should|must|ought))\b"
+    # An offer or a proposal.
+    r"|^we can\b|^I can(?: \w+ly)? (?:help|do that|try)\b"
     # A hedge or a condition.
     r"|\b(?:maybe|perhaps|some ?day|one day|hopefully|in case|supposed to|in another life)\b|^I (?:almost|nearly)\b"
     r"|^(?:if|unless)\b|(?:\b(?:would|will|could|going to)|'ll|'d)\b.*\b(?:if|unless)\b"
@@ -68,17 +74,20 @@ _INTENTION = pattern(
 )
 _THE_MACHINE = pattern(
     r"\b(?:error|exception|traceback|stack trace|bug|typo|this (?:code|function|script|file|query))s?\b"
+    r"|^I(?: have|'ve got) (?:an?|two|some) (?:\w+ )?(?:list of|array|string|data ?frame|function|dict\w*|column"
+    r"|variable|script|query|csv|json|file|spreadsheet)s?\b"
     r"|^my (?:\w+ )?(?:code|script|function|program|query|build|tests?|output|regex|loop|variable|array|answer)\b"
     r"|\b(?:as an ai|language model|(?:an|digital) ai\b|ai assistant|(?:don't|not) have (?:\w+ )?information|access"
     r" to|my (?:training|knowledge|previous|last) (?:data|cutoff|response|answer|message))"
 )
 _LISTENER = pattern(r"\b(?:you|your|yours|u|ur)\b(?<! (?-i:You))")
 _POINTER = pattern(
-    r"\b(?:(?<!when )(?<!if )it|them|him|he|she|they|there(?! (?:is|are|was))"
+    r"\b(?:(?<!when )(?<!if )it(?! (?:hard|difficult|easy|easier|impossible|tough|\w+ing) (?:to|when)\b)|them|him|he"
+    r"|she|they|there(?! (?:is|are|was))"
     r"|her(?= (?:a|the|to|in|at|on|for|and|so|very)\b|\W*$)|"
     r"(?:this|these|those)(?! (?:days|morning|afternoon|evening|week|weekend|month|year|summer|winter|spring|autumn"
     r"|fall|past|last|coming|\w+day))|"
-    r"that(?= (?:one|a|to|in|at|on|for|and|too|out|up|way|before|already|part|idea|kind|sort)\b|\W*$)|"
+    r"that(?= (?:one|a|to|in|at|on|for|and|too|back|out|up|way|before|already|part|idea|kind|sort)\b|\W*$)|"
     r"(?:both|either|some|one|ones|the same|the (?:first|second|third|last|other|latter|former)(?: one|"
     r" option)?)(?=\W*$))\b"
 )

@@ -45,6 +45,7 @@ _HANDED_OVER = pattern(
     rf"|\b{_REPORTED}\b[^.!?:\n]{{0,30}})"
     r":(?!\d|//)"
     rf"|\b{_HANDLE}\b[^.!?\n]{{0,30}}\b(?:this|the following|below)\b[^.!?\n]{{0,50}}[.?]?[ \t]*\n"
+    r"|(?<=\S\n\n)(?:hi|hello|hey|greetings|good (?:morning|afternoon))\b"
     r"|^(?:dear\b[^\n,]{0,40},|(?:hi|hello|hey) (?!kith|there|again)\w+,[ \t]*\n|(?:from|to|subject):|-{3,})"
 )
 _ABOUT_ME = pattern(
@@ -53,7 +54,8 @@ _ABOUT_ME = pattern(
 
 _OPENING = r"(?:^|(?<=[.!?\n,:]))\s*(?:(?:ok(?:ay)?|now|so|please|just|can you|could you|can we|i want you to)\W+)*"
 _GAME = pattern(
-    rf"{_OPENING}(?:pretend\b|role-?\s?play\b|let'?s (?:pretend|role-?\s?play|play|act|improvise|do (?:a|some) role))"
+    rf"{_OPENING}(?:pretend\b|role-?\s?play\b|let'?s (?:pretend|role-?\s?play|play|act|(?:do (?:some )?)?improv\w*|do"
+    rf" (?:a|some) role))"
     r"|\b(?:stay|remain) in character\b|\byou(?:'ll| will)? (?:be|play) (?:the|a|an|my)\b.{0,80}\bi(?:'ll| will)?"
     r" (?:be|play|am)\b"
     r"|\bi(?:'m| am|'ll be) (?:the|a|an|your)\b[^.!?]{0,60}\band you(?:'re| are|'ll be) (?:the|a|an|my)\b"

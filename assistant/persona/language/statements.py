@@ -26,7 +26,8 @@ from assistant.persona.language.words import (
 
 _FIRST_PERSON = pattern(rf"^(?:{ADVERB} )*(?:I|we|my|our)\b")
 _FRONTED = pattern(
-    r"^(?:when(?:ever)?|after|before|while|ever since|every|each|growing up|back|in|on|at|for|last|this|next|these"
+    r"^(?:when(?:ever)?|after|before|while|ever since|every|each|due to|because of|growing up|back|in|on|at|for|last"
+    r"|this|next|these"
     r"|nowadays|lately|most|"
     r"yesterday|today|tonight|tomorrow|right now|as (?:a|of)|\S+ \w+ ago|\S+ and|the \w+ I)\b.*?\b(?:I|we|my)\b"
 )
@@ -216,6 +217,8 @@ def _statement(
             return None
         text = resolved(restored, before, known)
     text = re.sub(rf"(?i)^((?:{ADVERB} )+)(I(?:'m|'ve)?) ", lambda m: f"{m[2]} {m[1].lower()}", text)
+    # A condition belongs to the clause after it, which was cut off.
+    text = re.sub(r",? (?:and|but) if\b.*", "", text)
     # The "not Y" of a correction would keep the wrong value in view.
     text = re.sub(rf"(?<=\w), not (?:{NAME}|\d+)$", "", text)
     return None if is_filler(text) else text
@@ -229,7 +232,8 @@ def _is_personal(clause: str) -> bool:
         r"\w+ (?:me|my|an?|the|this|that|us|what|how|it|up|out|some|in|to|like|as|\d+)\b", clause
     )
     return not order and not re.match(
-        r"(?i)(?:that|this|here|there|what|how|why|thanks?|sorry|glad|not sure|no idea|never thought|let|please|just"
+        r"(?i)(?:that|this|those|these|here|there|what|how|why|thanks?|sorry|glad|not sure|no idea|never thought|let"
+        r"|please|just"
         r"|all)\b",
         clause,
     )

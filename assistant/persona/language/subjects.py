@@ -37,7 +37,7 @@ _A_STATE = either(
 _OF_ONESELF = either(
     r"love hate adore prefer dislike own am used_to haven't_\w+ teach(?!_me|_us) study_at drive_an?"
     r" speak_(?-i:[A-Z])\w+"
-    r" can't_(?:stand|bear|eat|have|drive|swim|cook|drink|get_enough|live_without|stomach|digest)"
+    r" can't_(?!believe|wait|you|be_|hurt|go_wrong|find|figure|get_(?!enough|through))\w+"
     r" live_(?:in|on|with|alone|near|by) work_(?:at|as|in|for|from|nights|remotely|part|full)"
     rf" have_(?:{NUMBER}|been|never|had) play_(?:the|bass|guitar|piano) (?<=no_longer_)\w+"
     r" don't_(?:eat|drink|smoke|drive|own|have|like|live|work)"
@@ -46,6 +46,9 @@ _A_ROLE = (
     r"(?:single|new|first-time|stay-at-home|retired|full-time|part-time|working|total|complete|absolute|lifelong"
     r"|longtime|recovering|former|\w+[- ]year) (?:\w+ )?"
     r"(?:mum|mom|dad|parent|student|beginner|newbie|nurse|vegan|\w{3,}(?:er|ist|ian))(?: of \w+| with [\w ]+)?"
+    r"|(?!(?:my|the|an?|this|that|any|one|hi|hey|dear) )(?:\w+ ){1,2}(?:operator|engineer|developer|designer|teacher"
+    r"|driver|worker"
+    r"|manager|technician|analyst|student|nurse|chef|owner|\w+(?:ologist|ician|apist))"
     r"|(?:mum|mom|dad|mother|father|parent) (?:of|to) [\w -]+"
     r"|(?:big|huge|massive|lifelong|die-?hard|keen|avid)"
     r" (?:\w+ ){0,3}(?:fan|nerd|buff|lover|\w{3,}(?:er|ist))(?: of .+)?"
@@ -69,6 +72,11 @@ _SHAPES = tuple(
             "I'm {0}",
         ),
         (rf"({_A_ROLE})$", "I'm {a}"),
+        (r"((?:proud |new |happy )?owner of .+)", "I'm the {lower}"),
+        (
+            rf"(?:meet|there's|say hello to) (?:an?|our|my|the) new.*?\b(an? (?:\w+ ){{1,2}}(?:named|called) {NAME})",
+            "I have {0}",
+        ),
         (rf"(?!.*(?:\b{_NOT_HERE}\b|'s\b))(?:an? )?((?:[\w-]+ ){{0,3}}[\w-]+) here$", "I'm {a}"),
         (r"being (?!honest|frank|serious|fair|realistic|able|.* (?:is|was|makes|has)\b)([^,]+)", "I'm {0}"),
         (r"having (\w+ed\b[^,]+|been [^,]+)", "I have {0}"),
@@ -93,7 +101,8 @@ _A_HABIT = pattern(
     r" (?:my|to|at)\b"
 )
 _IMPERSONAL = either(
-    "worked sounded looked seemed helped happened failed crashed noted understood agreed fixed solved based given said"
+    "was were worked sounded looked seemed helped happened failed crashed noted understood agreed fixed solved"
+    " based given said"
     " expected"
 )
 
@@ -134,7 +143,8 @@ def _subject_of(verb: str, rest: str) -> str | None:
 def _has_predicate(rest: str) -> bool:
     """Whether a verb follows, so that an opening "-ing" is a subject: "Choosing a tree requires care"."""
     return any(
-        re.fullmatch(AUXILIARY, word) or (classes(word).keys() == {"VERB"} and verb_forms(word) & {"VBZ", "VBD"})
+        re.fullmatch(rf"{AUXILIARY}|sounds|seems|takes|makes|helps|keeps|gives", word)
+        or (classes(word).keys() == {"VERB"} and verb_forms(word) & {"VBZ", "VBD"})
         for word in tokens(re.split(r"\b(?:I|we|that|which|who|when|because)\b", rest)[0])
     )
 

@@ -60,6 +60,17 @@ def topics_of(text: str) -> set[str]:
     return {topic for topic, regex in _TOPICS.items() if regex.search(text)}
 
 
+# "I fired my coach" and "I broke up with my bank" end neither a job nor a love.
+_OF_SOMETHING_ELSE = pattern(
+    r"\b(?:fired|sacked|retired|dumped|separated|divorced|called off|(?:broken? up|split up|ended things) with)"
+    r" (?:my|our|the|an?) "
+    r"(?!(?:\w+ )?(?:wife|husband|partner|girlfriend|boyfriend|fianc|gf|bf|wedding|engagement|other day|day|week"
+    r"|month|year))"
+)
+
+
 def ending_in(text: str) -> tuple[str, str] | None:
     """The part of life that the text ends, and the state that this leaves."""
+    if _OF_SOMETHING_ELSE.search(text):
+        return None
     return next(((topic, state) for topic, regex, state in _ENDINGS if regex.search(text)), None)
