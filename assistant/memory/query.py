@@ -53,7 +53,8 @@ _FOR_A_LIVING = re.compile(r"\bwhat do I do(?: for (?:a living|work)|(?=\W*$))",
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)\'([^\']{3,})\'(?!\w)')
 _IDENTIFIER = re.compile(r"\w+(?:[-_./@:#]\w+)+")
 _POLITE = re.compile(
-    r"\b(?:can|could|would|do|will) you\b|\byou (?:would )?(?:recommend|suggest|think)\b(?!ed)|thank you"
+    r"\b(?:can|could|would|do|will|thank) you\b|(?<!did )\byou(?:['’]d| would| can| could)? (?:recommend"
+    r"|suggest|think)\b"
 )
 _THE_PAST = re.compile(
     r"\b(?:before|used? to|previous(?:ly)?|former(?:ly)?|earlier|originally|last|ago|ever|did|was|were|had)\b"

@@ -29,11 +29,14 @@ _PATTERNS: tuple[tuple[Heading, str], ...] = (
         rf"|tired of|averse|{_NOT} (?:like|enjoy|love|care for|want|a (?:big )?fan|into|keen|fond|interested))\b"
         r"|\b(?:aversion|fear of|uncomfortable with|not comfortable|and (?:avoid|dislike|hate))\b"
         r"|\bno interest\b|\bdistaste\b|\bdislike (?:for|of)\b"
+        r"|\b(?:objection to|bias against|no-go|uninterested|won't consider|get (?:\w+ )?uncomfortable)\b"
+        rf"|{_I} against\b|\bi find it (?:hard|difficult)\b"
         r"|\bi find .{0,80}\b(?:boring|annoying|tedious|stressful|overwhelming|distracting|un\w+ing|un\w+able)\b",
     ),
     (
         "preferences",
-        rf"{_I} (?:prefer|rather|only|exclusively|insist|favou?r|value|prioriti[sz]e|opt|\w+ (?:best|better))\b"
+        rf"{_I} (?:prefer|rather|only|exclusively|insist|favou?r|value|prioriti[sz]e|opt|believe in"
+        r"|\w+ (?:best|better))\b"
         rf"|\bpreference\b|\b(?:and|but|so) prefer\b|\bi (?:always|usually|never)\b|{_I} {_NOT} (?:wear|watch"
         r"|use|buy|read|listen|play|shop|do|go|take)\b",
     ),

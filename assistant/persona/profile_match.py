@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.core.models import Embedder
+from assistant.memory.passages import sentences
 from assistant.memory.terms import keywords
 from assistant.persona.profile_topics import TOPICS, topic_words
 
@@ -30,7 +31,12 @@ def pertinence(request: str, tastes: Sequence[str], embedder: Embedder | None, v
     Embedders place all requests near one another, and all tastes too. Measured from a typical request and a typical
     taste, what is left is the subject, on a scale that does not depend on the embedder.
     """
-    asked, told = _words([request]), _words(tastes)
+    # In "I'm off to Rome. Where should I eat?", the question counts for more than its setting.
+    question = " ".join(sentence for sentence in sentences(request) if sentence.endswith("?"))
+    asked, told = (
+        (_words([request]) + _words([question if any(topic_words(question)) else request])) / 2,
+        _words(tastes),
+    )
     own = _subject(request)
     shared = np.array([bool(own & _subject(taste)) for taste in tastes])
     by_words = _unit(told) @ _unit(asked)[0]

@@ -6,13 +6,12 @@ from assistant.memory.terms import keywords
 
 # Each topic's name, and words that point to it.
 _TOPICS = {
-    "food, cooking and diet": """food eat meal dinner lunch breakfast brunch snack dessert recipe cook bake dish
+    "food, restaurants and diet": """food eat meal dinner lunch breakfast brunch snack dessert recipe cook bake dish
         cuisine diet dietary nutrition protein vegan vegetarian pescatarian plant-based meat beef pork chicken fish
         seafood shellfish dairy milk cheese egg gluten wheat lactose nut peanut soy sugar salt sodium carb keto spicy
         vegetable fruit mushroom onion garlic ingredient hungry sandwich salad soup cake kosher halal coeliac celiac
-        picnic menu restaurant grocery sauce pasta pizza flavor supplement bread toast butter cereal rice noodles
-        curry taste""",
-    "restaurants and eating out": "restaurant dine dining cafe bistro buffet eatery chef cuisine takeaway reservation",
+        picnic menu restaurant dine cafe bistro buffet eatery culinary allergy intolerant consume grocery sauce pasta
+        pizza flavor supplement bread toast butter cereal rice noodles curry taste""",
     "drinks and nightlife": """drink coffee tea caffeine wine beer cocktail alcohol sober teetotal bar pub nightlife
         nightclub brewery beverage juice soda""",
     "travel and sightseeing": """travel trip holiday vacation visit tour tourist sightseeing attraction destination

@@ -101,6 +101,14 @@ def test_pertinent_lines_follow_the_excerpts_and_only_for_subjective_requests(ho
     assert talk.message.index("on the train") < talk.message.index("peanuts") < talk.message.index("Suggest")
 
 
+def test_an_old_reply_is_shown_only_when_it_is_asked_for(talk, tell):
+    tell(("assistant", "Hotel Astoria is a hotel that I recommend."))
+    talk("Is there a hotel you'd recommend?")
+    assert "Astoria" not in talk.message
+    talk("Which hotel did you recommend?", "The Astoria.")
+    assert "Earlier you said" in talk.message
+
+
 def test_a_follow_up_uses_the_dialogue(talk, tell):
     tell("Ana has a brother who flies planes.")
     tell("Jo has a brother who bakes.")
