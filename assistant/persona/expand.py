@@ -68,11 +68,19 @@ def proposals(home: Home, fact: Fact) -> dict[str, str]:
     if head is None or is_sensitive(claim.text):
         return {}
     found: dict[str, str] = {}
+    known = {
+        other.text for other in home.store.all(Fact) if other.speaker == fact.speaker and other.status == "current"
+    }
     for relation, tails in zip(RELATIONS, expander(home).infer(head, RELATIONS), strict=True):
         seen = [content(fact.text), *(content(text) for text in found.values())]
         for tail in tails:
             text = as_sentence(relation, tail)
-            if text and not is_sensitive(text) and not any(content(tail) - {"personx"} <= words for words in seen):
+            if (
+                text
+                and text not in known
+                and not is_sensitive(text)
+                and not any(content(tail) - {"personx"} <= words for words in seen)
+            ):
                 found[relation] = text
                 break
     return found

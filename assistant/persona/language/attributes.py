@@ -61,7 +61,7 @@ _ATTRIBUTES = tuple(
         ),
         (
             "employer",
-            rf"(?:\b(?:job|role|position|post)(?: is)?(?: as [^,]+?)? (?:at|with)|\bemployer is) {_VALUE}",
+            rf"(?:\b(?:job|role|position|post)(?: is)?(?: as [^,]+?)? (?:at|with)|\bemployer(?: is|,)) {_VALUE}",
             "work at {}",
         ),
         (

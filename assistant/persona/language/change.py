@@ -24,14 +24,14 @@ REPLACES = pattern(
     r"|transferred|converted|promoted|instead|"
     r"back to|from now on|(?:up|down) to|no more|any ?more)\b"
 )
-HINTS = pattern(r"\b(?:(?<!right )now|nowadays|these days|again|became|turns out|actually)\b")
+HINTS = pattern(r"\b(?:(?<!right )now|nowadays|these days|again|finally|at last|became|turns out|actually)\b")
 """These mark additions as often as replacements."""
 CORRECTS = pattern(
     r"\b(?:correction|typo|I meant|misspoke|my mistake|(?:was|(?:got|spel\w+|typed|had) \w+|the) wrong|scratch that"
     r"|I lied|mixed up)\b"
 )
 ADDS = pattern(
-    r"\b(?:also|as well|another|second|in addition|on the side|on top of|alongside)\b"
+    r"\b(?:also|as well|(?:got|have|bought|adopted) (?:another|a second)|in addition|on the side|on top of|alongside)\b"
     r"|\btoo\b(?! (?!this|in\b|on\b|now|last|and|but|so\b|since)\w)"
 )
 ACQUIRES = pattern(

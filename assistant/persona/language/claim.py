@@ -135,7 +135,7 @@ def read_claim(fact: str) -> Claim:
     for short, full in _EXPANSIONS:
         plain = re.sub(short, full, plain)
     # What a doctor or a boss did to the speaker is about the speaker.
-    plain = re.sub(r"^.*? (\w+ed|put|took) me (?=from|to|on|off)", r"I \1 ", plain)
+    plain = re.sub(r"^.*? (\w+ed|put|took) (?:me (?=from|to|on|off)|(?=my \w+ (?:up|down|to)\b))", r"I \1 ", plain)
     subject = _subject(plain)
     groups = subject.groupdict(default="") if subject else {}
     kind, name = groups.get("kind", "").lower(), (groups.get("name") or groups.get("bare", "")).lower()

@@ -24,6 +24,9 @@ _SPELLINGS = (
     (r"\bI've (?=to|an?|no)\b", "I have "),
     (r"\b(do|does|did|ca|wo|is|are|was|have|has|would|could)n ?t\b", r"\1n't"),
     (r"\b(s?he|that|what)s\b", r"\1's"),
+    (rf"(?<![a-z] )\b[Mm]e and my ({BEING}(?: {NAME})?)\b", r"my \1 and I"),
+    # A request that runs on from a statement.
+    (r"(\bI\b[^,.?!]*\w)(?<! so)(?<! and)(?<! but) ((?:can|could) you |any (?:tips|ideas|advice)\b)", r"\1, \2"),
     (r"\bgonna\b", "going to"),
     (r"\bwanna\b", "want to"),
     (r"\bfave?\b", "favourite"),

@@ -54,7 +54,7 @@ MOOD = pattern(
         " hot busy late awful terrible rubbish low meh better great good wiped fed_up jet-?lagged swamped"
         r" in_an?_\w+_mood anxious(?=_about|\W*$) lonely"
     )
-    + r"\b(?! (?:at|with|in|when|whenever|during|of|every|most|all the time|on \w+days))"
+    + r"\b(?! (?:at|with|in|when|whenever|during|around|of|every|most|all the time|on \w+days))"
     r"|^I(?:'ve| have)?(?: got| caught)? (?:a|an|the) (?:\w+ )?(?:cold|headache|flu|fever|hangover|sore throat|cough)\b"
 )
 _ERRAND = pattern(

@@ -27,7 +27,7 @@ _FOLLOWING = (
     r" remember(?!_(?:when|\w+ing)) recall(?!_when) sure unsure unclear curious confused stuck lost(?!_\w)"
     r" getting_(?:a_bit_)?(?:worried|confused)"
 )
-_SPEAKING = r"said say tell asked asking mentioned kidding joking meaning_to_(?:ask|say|tell|mention)"
+_SPEAKING = r"said say(?!_no|_yes) tell asked asking mentioned kidding joking meaning_to_(?:ask|say|tell|mention)"
 _COURTESIES = (
     r"sorry apologi[sz]e appreciate glad grateful thankful afraid(?!_of)"
     r" (?:thrilled|happy|delighted|pleased)_(?:to|that|I)"
