@@ -60,7 +60,7 @@ _YES = word_set(
 _AROUND_YES = word_set(
     "that thats this it its is s all everything sounds sound seems looks will would ll d be for me us to with very"
     " much quite just so please pls thanks thank you thx cheers go on do the a i am we well got have ve gotten can"
-    " now then oh book set add save what want wanted need thing details are re really should out"
+    " now then oh book set add save what want wanted need thing details are re really should out by"
 )
 _DOUBT = (
     r"\b(?:but|however|wait|instead|actually|change|except|no(?! (?:problem|worries|thanks|more))|not|never|don'?t"
@@ -118,9 +118,11 @@ def says_yes(text: str, outright: bool = False) -> bool:
         text,
     ):
         return not text.endswith("?")
+    # "Yes, but do they have wifi?" agrees, and then asks.
+    text = re.sub(r"(?i)^(yes[^,.?]*), but (?:do|does|is|are) (?:they|it) (?!possible)[^.]*\?$", r"\1", text)
     if holds(_DOUBT, " ".join(part for part in sentences(text) if not part.endswith("?") or part == text)):
         return False
-    first, mark = [*re.split(r"([,.!?;])", text, maxsplit=1), ""][:2]
+    first, mark = [*re.split(r"([,.!?;]| and please )", text, maxsplit=1), ""][:2]
     said = words(first)
     if said[:1] in (["yes"], ["yeah"], ["yep"], ["yup"]):
         return len(said) > 1 or mark != "?"

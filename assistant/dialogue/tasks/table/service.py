@@ -114,8 +114,11 @@ class TableService(Service):
             if not holds(_ONCE_MORE, rest):
                 return Reading(answer=answer)
             return Reading(values=values, again=True, answer=f"{answer} The earlier one stays on record.".strip())
+        if frame.stage == "confirming" and says_yes(text):
+            # A remark after a yes does not start the search again.
+            values = {slot: value for slot, value in values.items() if slot in intent.slots}
         meant = (intent, *self._commits) if holds(rf"\b(?:{self._commit})\b", rest) else (intent,)
-        required = dict.fromkeys(slot for each in meant for slot in each.required_slots)
+        required = sorted({slot for each in meant for slot in each.required_slots}, key=lambda s: (s != table.title, s))
         for slot in (slot for slot in required if table.kinds[slot] == "text" and slot not in values):
             if slot in frame.values and not (is_place(slot) or slot == table.title):
                 continue

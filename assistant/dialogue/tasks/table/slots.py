@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from assistant.dialogue.tasks.numbers import NUMBER, number
-from assistant.dialogue.tasks.schema import ANY, in_words
+from assistant.dialogue.tasks.schema import ANY, Slot, in_words
 from assistant.dialogue.tasks.table.names import spot
-from assistant.dialogue.tasks.table.synonyms import widened
+from assistant.dialogue.tasks.table.synonyms import other_words_for, widened
 from assistant.dialogue.tasks.table.table import Table, is_place
 from assistant.dialogue.tasks.when.finding import Mention, combined, mentions, without
 from assistant.dialogue.tasks.when.moments import slot_values
@@ -29,9 +29,9 @@ _ENQUIRY = (
     r"(?:es)? (?:they|it|the|this|that|you know)"
     r"|(?:is|are) (?:it|they|there|this|that|the|smoking)|(?:tell|give|get|send) me|let me know|know "
     r"(?:if|whether|the|their)"
-    r"|(?:can|could|may) (?:i|we) (?:have|get|smoke|sit)|their|its|whether)\b"
+    r"|(?:can|could|may) (?:i|we) (?:have|get|smoke|sit)|their|its|whether|if (?:they|it))\b"
 )
-_SEEKING = r"\b(?:other|another|else|find|search|look|book|reserv)"
+_SEEKING = r"\b(?:more|cheaper|other|another|else|find(?! out)|search|look|book|reserv)"
 _NEGATED = r"\b(?:no|non|not|without|don'?t|doesn'?t)\W+(?:\w+\W+){0,2}$"
 _NO_PREFERENCE = (
     r"(?:i )?(?:don'?t|do not) (?:care|mind)|any(?:thing|where| \w+)?(?: is fine| will do)?|whatever|no preference"
@@ -58,11 +58,18 @@ def enquiries(text: str, table: Table) -> tuple[list[str], str]:
         said |= stems("price") if holds(r"how much", clause) else set()
         said |= stems("phone") if holds(r"\bnumber\b(?! of)", clause) else set()
         slots = [s for s in table.kinds if s in table.columns and s != table.title and said & table.keywords(s)]
+        slots += [s.name for s in table.schema.slots if _names_a_value(clause, s) and table.kinds[s.name] == "text"]
         if asking and slots and not holds(_SEEKING, clause):
             wanted += slots
             sentence = sentence[: asking.start()]
         rest.append(sentence)
     return list(dict.fromkeys(wanted)), " ".join(rest).strip()
+
+
+def _names_a_value(clause: str, slot: Slot) -> bool:
+    """As in "is it expensive?", which asks about the price range without naming it."""
+    patterns = [p for value in slot.possible_values for p in (re.escape(value), other_words_for(value)) if p]
+    return bool(opens(r"(?:is|are) (?!there)", clause)) and any(holds(rf"\b(?:{p})\b", clause) for p in patterns)
 
 
 def values_in(
@@ -101,11 +108,11 @@ def unknown_value(text: str, table: Table, slot: str, asked: bool, taken: str, n
     if asked and not (says_yes(text) or says_no(text) or opens(r"(?:what|who|why|when|where|how)\b(?! about)", text)):
         patterns += [r"(.+)"]
     for phrase in (match[1] for pattern in patterns for match in re.finditer(pattern, text)):
-        own = [w for w in re.findall(r"[\w'-]+", phrase) if set(words(w)) - SMALL_WORDS and stem(w) not in ordinary]
-        if not own:
-            continue
-        if slot not in table.columns:
+        own = [w for w in re.findall(r"[\w'-]+", phrase) if stems(w) - ordinary and (named or not w.isupper())]
+        if own and slot not in table.columns:
             return phrase.strip(" .!")
+        if not own or " ".join(own) not in phrase.replace(" and ", " ").replace(" & ", " "):
+            continue
         # Among other words, a name has a capital.
         if len(own) <= _UNKNOWN_WORDS and not (named and own[0].islower() and len(words(text)) > len(own) + 1):
             return " ".join(own)
