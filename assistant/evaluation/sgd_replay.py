@@ -29,7 +29,7 @@ def replay(run: Run, sgd: Sgd) -> Report:
             mean("transactions on a turn not labelled as a yes", "Kith", gathered("unconfirmed"), "0"),
         ],
         [
-            "Kith's reading of slots was developed on the dialogues with even ids.",
+            "Kith's reading of slots was developed on 129 development dialogues, mostly those with even ids.",
             "The replayed user answers the original system's questions and offers, not Kith's.",
         ],
     )
