@@ -16,7 +16,7 @@ _NO_TASK = ("chat", "memory", "topics", "clarify")
 
 
 def labelled(name: str) -> list[dict[str, str]]:
-    """The rows of one of the project's own tables. Only the split `held out` has had no failure mended."""
+    """The rows of one of the project's own tables. The `split` says which set a row was written for."""
     with (DATA / name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 

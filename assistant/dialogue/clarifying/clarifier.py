@@ -144,6 +144,11 @@ def _fitting(text: str, word: str, found: list[Referent], recent: Sequence[Turn]
     )
     # "My birthday" is nobody else's.
     own = found[0].way == "owner" and holds(rf"\b(?:my|our) {re.escape(word)}\b", text)
+    # "The bill" is not Bill, and "the wedding ring" is no wedding.
+    common = found[0].way in ("role", "town", "surname") and holds(rf"\bthe (?-i:{re.escape(word)})\b", text)
+    compound = holds(rf"\b(?:of|about) the {re.escape(word)} (\w+)", text)
+    if common or (compound and compound[1] not in SMALL_WORDS):
+        return []
     if described or own or any(referent.key in said for referent in found):
         return []
     if holds(r"\b(?:he|him|his)\b", text):

@@ -16,6 +16,7 @@ _SAME = {
     **{"flatmate": "roommate", "housemate": "roommate", "puppy": "dog", "kitten": "cat", "neighbor": "neighbour"},
     **{"father": "dad", "mother": "mum", "mom": "mum", "boy": "son", "girl": "daughter"},
 }
+_NO_ROLE = word_set("own eldest oldest youngest little dear darling lovely")
 _JOURNEYS = ("trip", "holiday", "vacation", "getaway")
 # These describe a thing without setting it apart from another of its kind.
 _INCIDENTAL = word_set(
@@ -118,7 +119,11 @@ def _role(phrase: str, after_name: bool) -> str:
     said = phrase.split()
     if len(said) == 2 and (said[1] in SMALL_WORDS or re.search(r"(?:ed|[^s]s|ing)$|^(?:met|told|saw|gave)$", said[1])):
         said = said[:1] if after_name else []
-    return "" if not said or SMALL_WORDS.intersection(said) or said[-1] in ("name", "own") else " ".join(said)
+    return (
+        ""
+        if not said or SMALL_WORDS.intersection(said) or said[-1] == "name" or said[-1] in _NO_ROLE
+        else " ".join(said)
+    )
 
 
 def _incidental(word: str) -> bool:
@@ -152,7 +157,11 @@ def _things(noun: str, text: str) -> Iterator[Referent]:
                     "key": re.sub("(?i)^my ", "your ", match["key"]),
                 }
                 yield Referent(label.format(**said), stem(key[0]), way)
-    for match in re.finditer(rf"(?:{_TRAVELS}) ({_NAME})", text, re.IGNORECASE) if noun in _JOURNEYS else ():
+    for match in (
+        re.finditer(rf"(?:{_TRAVELS}) ({_NAME})\b(?! (?:later|today|tonight|now|after))", text, re.IGNORECASE)
+        if noun in _JOURNEYS
+        else ()
+    ):
         yield Referent(f"the {noun} to {match[1]}", stem(words(match[1])[0]), "place")
     if two := holds(rf"\b(?:two|three) {it}s\W+(?:called |named )?(?P<names>{_NAME}(?:(?:,? and |, ){_NAME})+)", text):
         for name in re.split(r",? and |, ", two["names"]):
