@@ -28,7 +28,10 @@ _SELECTION: dict[Kind, tuple[int, int, float]] = {
     "remark": (4, 1, -1.0),
 }
 # An excerpt this far behind the best, in log odds, is more likely to mislead than to help.
-_BEHIND_THE_BEST = 4.0
+_BEHIND_THE_BEST = 5.0
+# The same for the reranker's logit alone: within the first it is a rival answer, and beyond the second none.
+_AS_GOOD, _NO_ANSWER = 3.0, 9.0
+_FORMER = re.compile(r"(?i)\b(?:previous|former|original|earlier|used? to|before)\b")
 _BEST_CHARS, _OTHER_CHARS = 340, 220
 _DOCUMENT_CHARS = 480
 # What a passage that holds all of a query's words is taken to be worth, and one that holds none.
@@ -130,7 +133,20 @@ def excerpts(
         if not any(_restates(new, other) and not other.outdated for other in notes):
             notes.insert(place, new)
     # The message itself may be what replaces a note, and the model is about to read it anyway.
-    return [note for note in notes if note.hit.id != query.own_turn]
+    notes = [note for note in notes if note.hit.id != query.own_turn]
+    return _likeliest_first(notes, query) if kind == "memory" and query.subject else notes
+
+
+def _likeliest_first(notes: Sequence[Note], query: Query) -> list[Note]:
+    """Of the excerpts that answer about equally well, the newest; or the oldest, if a former state is asked for."""
+    best = max((note.relevance for note in notes), default=0.0)
+    ranked = sorted((note for note in notes if note.relevance >= best - _NO_ANSWER), key=lambda note: -note.relevance)
+    rivals = [note for note in ranked if note.relevance >= best - _AS_GOOD]
+    if _FORMER.search(query.text):
+        rivals.sort(key=lambda note: (not note.outdated, note.hit.said_at.date()))
+    elif not query.about_past:
+        rivals.sort(key=lambda note: note.hit.said_at.date(), reverse=True)
+    return [*rivals, *ranked[len(rivals) :]]
 
 
 def _earns_a_place(found: Ranked, query: Query, least: float, chosen: Sequence[Note]) -> bool:

@@ -14,7 +14,7 @@ Source = Literal["user", "reply", "other", "document", "attachment", "profile", 
 
 # Cutting a sentence short can lose its point, so only a rambling one is cut.
 _LONGEST_SENTENCE = 360
-_GOES_ON = re.compile(r"(?:He|She|It|They|His|Her|Its|Their|That|This)\b")
+_GOES_ON = re.compile(r"^(?:He|She|It|They|His|Her|Its|Their|That|This)\b|\d")
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ class Note:
     def trimmed(self, query: Query, chars: int) -> "Note":
         """Without the sentences that have least to do with the query, until it fits."""
         kept = dict(enumerate(sentences(self.text)))
-        answers = {n for n, sentence in kept.items() if query.coverage(sentence) == 1 and not sentence.endswith("?")}
+        answers = any(query.coverage(s) >= 1 / 2 and not s.endswith("?") for s in kept.values())
         if answers and self.source == "user":
             # Given the rest as well, a small model is as likely to repeat that.
-            kept = {n: s for n, s in kept.items() if n in answers or query.coverage(s) or _GOES_ON.match(s)}
+            kept = {n: s for n, s in kept.items() if query.coverage(s) or _GOES_ON.search(s)}
         worth = {n: (query.coverage(s), not s.endswith("?"), any(map(str.isdigit, s)), -n) for n, s in kept.items()}
         for number in sorted(kept, key=worth.__getitem__)[:-1]:
             if sum(map(len, kept.values())) > chars:

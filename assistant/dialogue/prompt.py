@@ -49,9 +49,10 @@ def heading(note: Note) -> str:
 
 
 def memories(notes: Sequence[Note], now: datetime) -> str:
-    """Oldest first, so that the newest is nearest the question, and so that typing on does not reorder them."""
+    """Excerpts stay in the order given, best first, since a small model answers from the first that it reads."""
     groups: dict[str, list[str]] = {}
-    for note in sorted(notes, key=lambda note: (list(_HEADINGS).index(note.source), note.hit.said_at, note.text)):
+    # The profile's lines are sorted, so that typing on does not reorder them.
+    for note in sorted(notes, key=lambda n: (list(_HEADINGS).index(n.source), n.text * (n.source == "profile"))):
         groups.setdefault(heading(note), []).append(line(note, now))
     return "\n".join(text for title, lines in groups.items() for text in (title, *lines))
 

@@ -58,7 +58,7 @@ _ABOUT_SELF = re.compile(
     r"|\b(?:gave|told|sent|take|took|cost) me\b"
     r"|(?:'s|\b(?:is|are|does|do|has|of)) (?:my|our|mine)\b|\bi(?:'ve| have)? \w+ed\b)"
     r"|\bmy\b.*\b(?:was|were|did)\b|\b(?:was|were|did)\b.*\b(?:my|our|i)\b|\b(?:what|where|who|when)s my\b"
-    r"|\btell me (?:about )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
+    r"|\btell me (?:about |what |where |when )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
 )
 _YES_OR_NO = re.compile(rf"{_OPENING}(?:do|did|am|was|have|had|is|are|does|has|were|why did) (?:i|we|my|our)\b")
 _LEANS_BACK = re.compile(

@@ -68,7 +68,7 @@ def test_longmemeval_tells_all_from_any_and_scores_answers(run, models):
     assert [found["answers that contain the gold answer", system] for system in systems] == [1, 1, 0, 0]
 
 
-def test_prefeval_looks_for_the_preference_in_the_prompt(run):
+def test_prefeval_looks_for_the_preference_in_the_prompt(run, models):
     def case(preference, question):
         return [{"preference": preference, "question": question, "classification_task_options": ["yes", "no"]}]
 
@@ -76,7 +76,12 @@ def test_prefeval_looks_for_the_preference_in_the_prompt(run):
         "food.json": case("I hate mushrooms.", "What should I cook for dinner?"),
         "odd.json": case("I hate horror films.", "Can you recommend a hotel?"),
     }
-    found = values(prefeval.evaluate(run(files, "prompt")))
+    models.chat().scorer = lambda messages, _: (
+        [-1, -2] if "mushrooms" in (said := messages[-1].content) and "cook" in said else [-2, -1]
+    )
+    found = values(prefeval.evaluate(run(files, "prompt", "choice")))
+    systems = ("no memory", "turns only", "with the profile")
+    assert [found["the right option is chosen", system] for system in systems] == [0, 0.5, 0.5]
     assert (found["food", "Kith"], found["odd", "Kith"]) == (1, 0)
     assert not prefeval.reaches("I avoid leather.", ["- I avoid leather and wool."])
 
