@@ -154,7 +154,7 @@ def test_a_change_is_read_as_the_state_that_it_leaves(fact, attribute, state):
         ("The door code is 4471", True),
         ("pin 0000", True),
         ("swordfish is my password", True),
-        ("I use ghp_16C7e42F292c6912E7710c838347Ae178B4a", True),
+        ("I use k7Qm2Zx9Lp4Vt8Rw3Hs6Yd1B", True),
         ("My card is 4111 1111 1111 1111", True),
         ("I use a password manager", False),
         ("I collect enamel pins", False),

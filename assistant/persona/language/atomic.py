@@ -46,6 +46,11 @@ _SENSITIVE = pattern(
     )
     + r"\b"
 )
+_UNFINISHED = pattern(
+    r"\b"
+    + either("a an the to of and or for with in on at that because as their his her very is be more them it him")
+    + "$"
+)
 _THIRD_PERSON = {"am": "is", "are": "is", "were": "was", "have": "has", "don't": "doesn't", "haven't": "hasn't"}
 
 
@@ -71,13 +76,14 @@ def as_head(fact: str) -> str | None:
 def as_sentence(relation: str, tail: str) -> str | None:
     """A tail as a first-person sentence. None for "none", and for a tail that does not fit its relation."""
     tail = re.sub(r"(?i)\bperson ?x\b", "PersonX", tail.strip(" ."))
-    tail = re.sub(r"(?i)^(?:(?:PersonX|person ?y|he|she|they|others|x|y) )?(?:to )?", "", tail)
+    tail = re.sub(r"(?i)^(?:(?:PersonX|person ?y|he|she|they|others|x|y) )?(?:to |(?:is )?seen as )?", "", tail)
     if not re.fullmatch(r"[\w' -]{2,}", tail) or tail.lower() in ("none", "nothing", "to") or "_" in tail:
         return None
     first, _, rest = tail.partition(" ")
     first = first.lower()
     if re.search(
-        rf"\b{either('a an the to of and or for with in on at that because as their his her very is be more')}$", tail
+        _UNFINISHED,
+        tail,
     ):
         return None  # cut short
     if relation.endswith(("Attr", "React")):

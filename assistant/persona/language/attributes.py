@@ -128,7 +128,7 @@ _SWAP = pattern(
     r" (?:my |our )?(?P<thing>(?!to |from |over |me )(?:\w+ ){1,3}?)(?:to|with|for) (?P<value>.+)"
 )
 _NEW_THING = pattern(
-    r"^(?:have )?(?:got|have|bought) a (?:new|different)"
+    r"^(?:have )?(?:got|have|bought|hit|set) a (?:new|different)"
     r" (?P<thing>(?:\w+ ?){1,2}?)(?: now)?(?:[,:] | called | named )(?P<value>.+)"
 )
 # People have one of these at a time.

@@ -6,7 +6,8 @@ from assistant.persona.language.claim import Claim
 from assistant.persona.language.words import ADVERB, NAME, NEGATION, pattern
 
 ENDS = pattern(
-    r"\b(?:no longer|any ?more|no more|used to|quit|stopped|g[ia]ven? up|g[ia]ven? (?:\w+ ){0,3}away|sold"
+    r"\b(?:no longer|any ?more|no more|used to|quit|stopped|g[ia]ven? up|g[ia]ven?"
+    r" (?:\w+ ){0,3}(?:away|back(?! to (?:the|my) community))|sold"
     r"|got(?:ten)? rid|cancell?ed|deleted|left|dropped(?! to)|ditched|"
     r"died|passed away|put (?:\w+ ){0,3}(?:down|to sleep)|rehomed|lost|stolen|scrapped|total+ed|closed|shut down"
     r"|paid off|cut out|c[ao]me off|(?:went|gone) (?:right |completely )?off|'s gone|is gone|are gone|"

@@ -32,9 +32,14 @@ _SUBJECT = pattern(
 )
 _LEFT_BEHIND = pattern(
     r"\b(?:(?:switched|changed|moved|migrated|transferred|upgraded|converted)(?: \w+){0,2} (?:away )?from|swapped"
-    r"|traded(?: in)?|replaced|ditched|instead of) (.+?)(?: to | for | with |,|$)"
+    r"|traded(?: in)?|replaced|ditched|(?:changed|switched)(?= \w+s$)|instead of) (.+?)(?: to | for | with |,|$)"
 )
-_EXPANSIONS = ((r"'m\b", " am"), (r"'re\b", " are"), (r"'ve\b", " have"), (r"\bname's\b", "name is"))
+_EXPANSIONS = (
+    (r"'m\b", " am"),
+    (r"'re\b", " are"),
+    (r"'ve\b", " have"),
+    (r"(?<=name)'s\b|'s(?= (?:an?|called) )", " is"),
+)
 
 _CIRCUMSTANCE = pattern(
     r"\b(?:when(?:ever)?|while|unless|except|during|after|before|until|sometimes|occasionally|(?:at|on)"

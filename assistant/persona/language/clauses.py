@@ -50,7 +50,7 @@ _CONJUNCTION = either("and but so because since as though although plus then yet
 _JOINT = pattern(rf"(?:\s*(?:[,;]|:(?!\d)|\s[-–—]+\s|—|--|\.\.+|…)\s*(?:({_CONJUNCTION})\s+)?|\s+({_CONJUNCTION})\s+)")
 _ASKING = (
     rf"(?:(?:what|which|who|where|when|why|how)(?:'s| \w+)? ?(?:{AUXILIARY}|to|about)\b|what\b|how\b"
-    rf"|{AUXILIARY}(?:n't)? (?:you|I|we|it|there|that|this|they|he|she|my|anyone)\b|any\b|got any\b)"
+    rf"|(?!had){AUXILIARY}(?:n't)? (?:you|I|we|it|there|that|this|they|he|she|my|anyone)\b|any\b|got any\b)"
 )
 _COMMANDING = either(
     "please pls give tell help suggest recommend write show make find let's explain list keep use don't_suggest"

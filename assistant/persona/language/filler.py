@@ -22,7 +22,7 @@ _OPINING = (
     r" spelled_(?:that|it) recommend suggest advise promise swear care(?!_(?:for|about)) mind"
 )
 _FOLLOWING = (
-    r"(?<!can't_)see(?!_(?:a|an|my)\b) (?<!can't_)hear heard understand understood get_(?:it|that|what|why|how)"
+    r"(?<!can't_)see(?!_(?:a|an|my|dr)\b) (?<!can't_)hear heard understand understood get_(?:it|that|what|why|how)"
     r" know(?!_(?:how_to|some|a_(?:lot|few|bit|little)|people|(?-i:[A-Z]\w))) forgot forget"
     r" remember(?!_(?:when|\w+ing)) recall(?!_when) sure unsure unclear curious confused stuck lost(?!_\w)"
     r" getting_(?:a_bit_)?(?:worried|confused)"
@@ -83,7 +83,7 @@ _THE_MACHINE = pattern(
 _LISTENER = pattern(r"\b(?:you|your|yours|u|ur)\b(?<! (?-i:You))")
 _POINTER = pattern(
     r"\b(?:(?<!when )(?<!if )it(?! (?:hard|difficult|easy|easier|impossible|tough|\w+ing) (?:to|when)\b)|them|him|he"
-    r"|she|they|there(?! (?:is|are|was))"
+    r"|she|they(?! \w+ed (?:my|me)\b)|there(?! (?:is|are|was))"
     r"|her(?= (?:a|the|to|in|at|on|for|and|so|very)\b|\W*$)|"
     r"(?:this|these|those)(?! (?:days|morning|afternoon|evening|week|weekend|month|year|summer|winter|spring|autumn"
     r"|fall|past|last|coming|\w+day))|"

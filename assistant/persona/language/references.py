@@ -31,6 +31,7 @@ _THING = pattern(
     rf" (?:is|was|has|and|for|but)\b)"
 )
 _THAT_IS_WHERE = pattern(r"(?:that's|that is|which is) where (I (?:live|work|grew up|was born))(?: now)?")
+_ITS_VALUE = pattern(rf"it(?:'s| is) (?:actually |really |now )?((?:\W?\d|{NAME}).*)")
 _HERE = pattern(r"\b(live|lived|living|work|worked|moved|born|grew up|based) here\b")
 _LEFT_OUT = pattern(r"\b(?:no|without|skip|avoid|hold|leave out) (?:the |any )?(\w+)|\bleave (?:the )?(\w+) out")
 _OBJECT = pattern(
@@ -115,6 +116,10 @@ def _place(clause: str, before: str) -> str | None:
 
 
 def _pronoun_subject(clause: str, before: str) -> str | None:
+    if (value := _ITS_VALUE.match(clause)) and (
+        owned := re.search(r"(?i)\b(?:about|for) my ((?:\w+ )?\w+)\W*$", before)
+    ):
+        return f"My {owned[1]} is {value[1]}"
     found = _PRONOUN.match(clause)
     if not found or not (who := _someone(found["pronoun"].lower(), before)):
         return None

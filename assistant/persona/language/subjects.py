@@ -35,7 +35,8 @@ _A_STATE = either(
 )
 # These verbs open a statement far more often than a command.
 _OF_ONESELF = either(
-    r"love hate adore prefer dislike own am used_to haven't_\w+ teach(?!_me|_us) study_at drive_an?"
+    r"(?:hit|set)_a_new_(?:\w+_){0,2}(?:best|max|record|high|pb|pr) love hate adore prefer dislike own am used_to"
+    r" haven't_\w+ teach(?!_me|_us) study_at drive_an?"
     r" speak_(?-i:[A-Z])\w+"
     r" can't_(?!believe|wait|you|be_|hurt|go_wrong|find|figure|get_(?!enough|through))\w+"
     r" live_(?:in|on|with|alone|near|by) work_(?:at|as|in|for|from|nights|remotely|part|full)"
