@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 
 from assistant.core.errors import InputError
-from assistant.evaluation.msc_memory import POLICIES, Condition, Interval, remember_episode
+from assistant.evaluation.msc_memory import POLICIES, Condition, Interval, Personas, remember_episode
 from assistant.evaluation.msc_replies import LIKELIHOOD, score_reply
-from assistant.evaluation.multisession import Episode, read_episodes
+from assistant.evaluation.multisession import Episode, Utterance, read_episodes
 from assistant.evaluation.overlap import MEASURES, Overlap
 from assistant.evaluation.report import Figure, Report, mean, ratio
 from assistant.evaluation.run import Run
@@ -69,7 +69,7 @@ def _wanted(run: Run, episode: Episode) -> list[list[int]]:
 
 
 def _reply_figures(run: Run, overlap: Overlap, episodes: Sequence[Episode], memories: Memories) -> Iterator[Figure]:
-    replies = [
+    replies: list[tuple[int, Sequence[Utterance], dict[str, Personas]]] = [
         (
             number + 2,
             episode[number + 1][: position + 1],

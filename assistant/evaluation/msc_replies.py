@@ -10,7 +10,7 @@ from assistant.evaluation.overlap import Overlap
 LIKELIHOOD = "log likelihood per token"
 
 _INSTRUCTION = "Two friends, A and B, are chatting. Write the next message, in one or two sentences."
-# Nine in ten of the people's own replies are shorter.
+# Room for two sentences, which is what the people usually wrote.
 _REPLY = Sampling(max_tokens=48, stop=("\n",))
 
 
