@@ -28,5 +28,7 @@ EVALUATIONS = {
     ),
     "reminders": Evaluation("reminders", "Reminders stored with the right time and text. Needs no data."),
     "clarifying": Evaluation("clarifying", "Ambiguous and clear requests that get a question. Needs no data."),
-    "sgd": Evaluation("sgd", "Hotel and restaurant tasks, replayed or with a simulated user.", ("replay", "simulated", "judged")),
+    "sgd": Evaluation(
+        "sgd", "Hotel and restaurant tasks, replayed or with a simulated user.", ("replay", "simulated", "judged")
+    ),
 }

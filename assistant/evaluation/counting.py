@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from assistant.core.models import Models
 from assistant.core.records import new_id
+from assistant.evaluation.standin import Standin
 
 
 class CallCounter:
@@ -12,15 +13,15 @@ class CallCounter:
 
     def __init__(self, models: Models) -> None:
         self.calls = 0
-        self.models = cast(Models, _Standin(models, chat=self._chat))
+        self.models = cast(Models, Standin(models, chat=self._chat))
         self._models = models
         self._mark = new_id()
 
-    def _chat(self) -> "_Standin":
+    def _chat(self) -> Standin:
         chat = self._models.chat()
         counted = {name: self._counted(getattr(chat, name)) for name in ("complete", "score", "stream")}
         # A process calibrates a model of one name only once. Under a name of its own, each home pays as a user's does.
-        return _Standin(chat, name=f"{chat.name} {self._mark}", **counted)
+        return Standin(chat, name=f"{chat.name} {self._mark}", **counted)
 
     def _counted(self, method: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: Any, **named: Any) -> Any:
@@ -28,12 +29,3 @@ class CallCounter:
             return method(*arguments, **named)
 
         return call
-
-
-class _Standin:
-    def __init__(self, target: object, **own: Any) -> None:
-        self._target = target
-        self.__dict__.update(own)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._target, name)

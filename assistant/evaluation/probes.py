@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import cast
 
 from assistant.api import Assistant
 from assistant.core.events import Replied, Token
 from assistant.core.models import Message, Models, Sampling
 from assistant.dialogue.grounding import DECLINED
+from assistant.evaluation.standin import Standin
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Probe:
         self._models = models
         self._prompts: list[Sequence[Message]] = []
         self._silent = False
-        self.models = cast(Models, _Forwarding(models, chat=lambda: _Forwarding(models.chat(), stream=self._stream)))
+        self.models = cast(Models, Standin(models, chat=lambda: Standin(models.chat(), stream=self._stream)))
 
     def ask(self, kith: Assistant, text: str, *, silent: bool) -> Outcome:
         """One incognito turn, so that no question sees another. If `silent`, the model is not run."""
@@ -46,12 +47,3 @@ class Probe:
     def _stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
         self._prompts.append(messages)
         return iter(()) if self._silent else self._models.chat().stream(messages, sampling)
-
-
-class _Forwarding:
-    def __init__(self, target: object, **own: Any) -> None:
-        self._target = target
-        self.__dict__.update(own)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._target, name)
