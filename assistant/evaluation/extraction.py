@@ -32,16 +32,21 @@ def evaluate(run: Run) -> Report:
         return {
             "covered": [_entailed(judge, _premises(persona, turn, facts), persona) for persona, turn in labelled],
             "uttered": [_entailed(judge, [turn.text], persona) for persona, turn in labelled],
+            "sourced": [_entailed(judge, [_fragment(fact, turns, last=1)], fact.text) for fact in facts],
             "grounded": [_entailed(judge, [_fragment(fact, turns)], fact.text) for fact in facts],
         }
 
     results = run.each("extraction", conversations, measure)
-    pooled = {key: [value for result in results for value in result[key]] for key in ("covered", "uttered", "grounded")}
+    pooled = {
+        key: [value for result in results for value in result[key]]
+        for key in ("covered", "uttered", "grounded", "sourced")
+    }
     return Report(
         [
             mean("human personas entailed", "Kith's facts", pooled["covered"], target="0.60"),
             mean("human personas entailed", "the utterance itself", pooled["uttered"]),
             mean("facts entailed by their fragment", "Kith", pooled["grounded"], target="0.95"),
+            mean("facts entailed by their own utterance", "Kith", pooled["sourced"]),
         ],
         [f"{len(conversations)} conversations, judged by {JUDGE}."],
     )
@@ -60,7 +65,7 @@ def _premises(persona: str, turn: Turn, facts: Sequence[Fact]) -> list[str]:
     return [text for text in (own, *others[:_OTHER_FACTS]) if text]
 
 
-def _fragment(fact: Fact, turns: Sequence[Turn]) -> str:
+def _fragment(fact: Fact, turns: Sequence[Turn], last: int = 0) -> str:
     """The fact's dialogue, with its date if the fact has one, since "yesterday" was turned into that."""
-    dialogue = " ".join(turn.text for turn in turns if turn.id in fact.fragment)
+    dialogue = " ".join(turn.text for turn in turns if turn.id in fact.fragment[-last:])
     return f"Today is {day(fact.said_at)}. {dialogue}" if str(fact.said_at.year) in fact.text else dialogue

@@ -130,6 +130,8 @@ def _subject(aux: str, rest: str, negative: bool = False) -> str:
 def _polar(aux: str, rest: str, answer: str) -> str | None:
     polar = _YES.match(answer) or _NO.match(answer)
     detail = bare(answer[polar.end() :] if polar else answer)
+    if re.match(r"(?i)maybe|perhaps|I (?:guess|might|could|should)|I never have", detail):
+        return None
     if (other := _SOMEONE_ELSE.search(detail)) and aux in ("do", "are"):
         verb, _, tail = rest.partition(" ")
         return f"{other[1]} is {rest}" if aux == "are" else f"{other[1]} {inflect(verb, 'VBZ')} {tail}"

@@ -66,7 +66,8 @@ _INTERJECTION = (
 _CONNECTIVE = (
     r"and but plus also then anyway besides however although though since because as(?=_I) now_that tbh btw fyi ps"
     r" actually honestly by_the_way for_context for_the_record for_what_it's_worth to_be_honest just_so_you_know"
-    r" correction guess_what I_mean of_course in_fact heads_up speaking_of_which believe_it_or_not for_me(?=,)"
+    r" correction guess_what I_mean of_course in_fact heads_up speaking_of_which which_reminds_me"
+    r" you_know_how_much(?=_I) believe_it_or_not for_me(?=,)"
     r" (?:big|good|bad|sad|great|some|exciting)_news apparently sadly unfortunately luckily thankfully basically"
     # Any other adverb of comment, but no name and no adverb of frequency.
     r" (?!only|july|italy|family|lily|[ks][ae]lly|[bhm][io]lly|emily|usually|mostly|rarely|occasionally"

@@ -50,7 +50,8 @@ MOOD = pattern(
         " angry annoyed furious"
         " frustrated grumpy cranky stressed nervous worried overwhelmed excited thrilled happy miserable ill sick"
         " unwell"
-        " gutted chuffed relieved devastated heartbroken stoked pumped shocked surprised impressed hungover cold"
+        " jealous wonderful gutted chuffed relieved devastated heartbroken stoked pumped shocked surprised"
+        " impressed hungover cold"
         " hot busy late awful terrible rubbish low meh better great good wiped fed_up jet-?lagged swamped"
         r" in_an?_\w+_mood anxious(?=_about|\W*$) lonely"
     )
@@ -69,6 +70,14 @@ _ERRAND = pattern(
         r" at_(?:the_\w+|work|home)(?=\W*$) in_\w+(?:_\w+)?_for_(?:a|an|the|work|\w+_(?:days|weeks))"
     )
     + r"\b"
+)
+# Short of a plan, but more than a wish: the speaker is weighing a step in their life.
+INTENDS = pattern(
+    r"^(?:I|we)(?:'m|'re| am| are|'ve been)?(?: also| really| seriously)? "
+    r"(?:(?:considering|thinking (?:about|of)|leaning towards?)"
+    r" (?:moving|buying|getting|studying|applying|becoming|going back"
+    r"|quitting|retiring|selling|teaching|adopting|(?-i:[A-Z])\w+)"
+    r"|want to (?:be an?|become|study|move|retire|adopt|go back to|travel|work (?:as|at|in)))\b"
 )
 _PLAN = pattern(
     r"\b(?:plan(?:ning|s)? (?:to|on|a|an|my|our)|going (?:to|on)|will|about to|upcoming|coming up|flying to|moving"
@@ -116,6 +125,7 @@ def anchor(statement: str, said_at: datetime) -> tuple[str, datetime | None]:
         return f"{found['lead']}{span.name}" if found["lead"] else f"{span.preposition} {span.name}"
 
     text = _RELATIVE.sub(dated, statement)
+    text = text[:1].upper() + text[1:]
     ahead = [span.last for span in spans if span.last >= today]
     if (
         MOOD.match(statement)
@@ -123,6 +133,8 @@ def anchor(statement: str, said_at: datetime) -> tuple[str, datetime | None]:
         and not (ahead and max(ahead) > today)
     ):
         return text, said_at + _MOOD_LASTS
+    if INTENDS.match(statement):
+        return text, said_at + _PLAN_LASTS
     if past or (_LASTING.search(statement) and not planned) or habit:
         return text, None
     if ahead:

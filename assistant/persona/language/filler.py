@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from assistant.persona.language.dates import FUTURE
+from assistant.persona.language.dates import FUTURE, INTENDS
 from assistant.persona.language.own_words import QUOTED
 from assistant.persona.language.words import ADVERB, AUXILIARY, classes, content, either, pattern, tokens, verb_forms
 
@@ -33,7 +33,8 @@ _COURTESIES = (
     r" (?:thrilled|happy|delighted|pleased)_(?:to|that|I)"
     r" (?:doing_(?:\w+_)?)?(?:good|fine|ok|okay|well|great|alright)(?!_(?:at|with)) ready all_set here wait"
     r" work_together"
-    r" (?:done|free|had_(?:a|the)_chance)(?=\W*$) back(?!_(?:to|on|at|in|from)) look(?:ing)?_forward(?!_to_(?:my|our))"
+    r" (?:done|free|decided(?:_yet)?|had_an?_(?:chance|blast))(?=\W*$) back(?!_(?:to|on|at|in|from))"
+    r" look(?:ing)?_forward(?!_to_(?:my|our))"
     r" (?:like|love)_(?:the_(?:idea|sound|way|suggestion|tip|reminder|advice|plan)|how|what)"
     r" (?:excited|eager|keen)_to_(?:try|see|start|get|hear|learn|check|explore|put)"
 )
@@ -82,7 +83,8 @@ _THE_MACHINE = pattern(
 )
 _LISTENER = pattern(r"\b(?:you|your|yours|u|ur)\b(?<! (?-i:You))")
 _POINTER = pattern(
-    r"\b(?:(?<!when )(?<!if )it(?! (?:hard|difficult|easy|easier|impossible|tough|\w+ing) (?:to|when)\b)|them|him|he"
+    r"\b(?:(?<!when )(?<!if )it(?! when\b)(?! (?:hard|difficult|easy|easier|impossible|tough|\w+ing) (?:to|when)\b)"
+    r"|them|him|he"
     r"|she|they(?! \w+ed (?:my|me)\b)|there(?! (?:is|are|was))"
     r"|her(?= (?:a|the|to|in|at|on|for|and|so|very)\b|\W*$)|"
     r"(?:this|these|those)(?! (?:days|morning|afternoon|evening|week|weekend|month|year|summer|winter|spring|autumn"
@@ -110,7 +112,9 @@ def is_context(clause: str) -> bool:
     """Whether it asserts something of the world, even if it could not stand alone."""
     if QUOTED in clause or (_INTENTION.match(clause) and not FUTURE.search(clause)):
         return False
-    return not any(regex.search(clause) for regex in (_ABOUT_THE_TALK, _UNREAL, _THE_MACHINE, _LISTENER))
+    if _ABOUT_THE_TALK.search(clause) and not INTENDS.match(clause):
+        return False
+    return not any(regex.search(clause) for regex in (_UNREAL, _THE_MACHINE, _LISTENER))
 
 
 def is_unreal(clause: str) -> bool:

@@ -175,11 +175,10 @@ def _continued(first: str, clause: Clause) -> str | None:
 
 def _salvaged(remark: str) -> Iterator[tuple[str, str]]:
     """From a remark that is not itself a fact: a statement that it runs on into, or what it takes for granted."""
-    if is_unreal(remark):
-        return
-    if (found := _RUN_ON.search(remark)) and not is_filler(found[1]) and has_verb(found[1]):
+    found = _RUN_ON.search(remark)
+    if found and not is_unreal(remark) and not is_filler(found[1]) and has_verb(found[1]):
         yield found[1], found[1]
-    else:
+    elif not re.search(r"(?i)\b(?:future|dream|imaginary|some ?day|one day)\b", remark):
         yield from ((remark, text) for text in introductions(remark) or belongings(remark))
 
 

@@ -30,7 +30,8 @@ _NO_ROLE = either(
 _A_STATE = either(
     r"allergic_to (?:not_)?a_(?:big_|huge_)?fan_of based_in originally_from vegan vegetarian lactose_intolerant"
     rf" (?:left|right)-handed \d+_years_old (?:\d+_\w+_)?pregnant {NUMBER}_\w+_(?:sober|clean|smoke-free)"
-    r" (?:up|down)_to_\W?\d+ (?:terrified|scared|afraid)_of obsessed_with back_to_\w+ing(?=_\w) off_(?:the|my)(?!_top)"
+    r" (?:up|down)_to_\W?\d+ (?:terrified|scared|afraid)_of obsessed_with not_(?:too_|very_|that_)?keen_on"
+    r" back_to_\w+ing(?=_\w) off_(?:the|my)(?!_top)"
     r" (?:married|engaged|divorced|retired|single|unemployed)(?=_(?:to|with|for|now|since|again)\b|$)"
 )
 # These verbs open a statement far more often than a command.
@@ -94,7 +95,8 @@ _PRAISE = pattern(
     r"(?:the (?:best|worst)|amazing|awesome|delicious|disgusting|gross)$"
 )
 _OWNED = pattern(
-    rf"(?:the )?((?:favou?rite|name|birthday|(?:new|current) \w+|job|work(?= (?:is|has|was))|{WOMEN}|{MEN}|partner|boss"
+    rf"(?:the )?((?:favou?rite|name|birthday|(?:new|current) (?-i:[a-z])\w+|job|work(?= (?:is|has|was))|{WOMEN}|{MEN}"
+    rf"|partner|boss"
     rf"|kids(?= are \w+ing| are \d)|landlord|dog|cat|puppy|kitten|{PERSON}(?= {NAME}))\b.*)"
 )
 _A_HABIT = pattern(
