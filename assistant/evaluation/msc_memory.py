@@ -13,7 +13,7 @@ from assistant.evaluation.counting import CallCounter
 from assistant.evaluation.multisession import Episode, Utterance, as_messages, said_at
 from assistant.evaluation.run import Run, import_messages
 from assistant.memory.home import Home
-from assistant.persona.expand import proposals
+from assistant.persona.expand import consistent, proposals
 from assistant.persona.graph import one_pass
 from assistant.persona.language.statements import Statement
 from assistant.persona.learn import Learning
@@ -112,11 +112,12 @@ def _learn_personas(home: Home, conversation: Sequence[Utterance], number: int) 
 
 
 def _expand(kith: Assistant) -> tuple[int, int]:
-    home, before = kith._home, len(kith.facts(history=True))
+    home = kith._home
     waiting = home.store.get_many(Fact, home.store.waiting("expand")).values()
-    proposed = sum(len(proposals(home, fact)) for fact in waiting)
+    proposed = [(fact, proposals(home, fact)) for fact in waiting]
+    kept = sum(len(consistent(home, fact, found)) for fact, found in proposed)
     kith.run_jobs(only=["expand"])
-    return proposed, len(kith.facts(history=True)) - before
+    return sum(len(found) for _, found in proposed), kept
 
 
 def _pair(home: Home, refinement: Refinement) -> Pair:

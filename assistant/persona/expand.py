@@ -68,29 +68,28 @@ def proposals(home: Home, fact: Fact) -> dict[str, str]:
     if head is None or is_sensitive(claim.text):
         return {}
     found: dict[str, str] = {}
-    known = {
-        other.text for other in home.store.all(Fact) if other.speaker == fact.speaker and other.status == "current"
-    }
     for relation, tails in zip(RELATIONS, expander(home).infer(head, RELATIONS), strict=True):
         seen = [content(fact.text), *(content(text) for text in found.values())]
         for tail in tails:
             text = as_sentence(relation, tail)
-            if (
-                text
-                and text not in known
-                and not is_sensitive(text)
-                and not any(content(tail) - {"personx"} <= words for words in seen)
-            ):
+            if text and not is_sensitive(text) and not any(content(tail) - {"personx"} <= words for words in seen):
                 found[relation] = text
                 break
     return found
+
+
+def consistent(home: Home, fact: Fact, proposed: dict[str, str]) -> dict[str, str]:
+    """Those of a fact's inferences that do not contradict it."""
+    verdicts = home.models.nli().judge([(fact.text, text) for text in proposed.values()])
+    judged = zip(proposed.items(), verdicts, strict=True)
+    return dict(inference for inference, verdict in judged if verdict.contradiction <= MOST_CONTRADICTION)
 
 
 def expand_facts(home: Home, facts: Sequence[Fact]) -> None:
     inferences = []
     for fact in facts:
         proposed = proposals(home, fact) if fact.status == "current" and home.settings.facts.expand else {}
-        verdicts = home.models.nli().judge([(fact.text, text) for text in proposed.values()])
+        known = {f.text for f in home.store.all(Fact) if f.speaker == fact.speaker and f.status == "current"}
         now = home.now()
         inferences += [
             Fact(
@@ -107,7 +106,7 @@ def expand_facts(home: Home, facts: Sequence[Fact]) -> None:
                 relation=relation,
                 pending=("refine",),
             )
-            for (relation, text), verdict in zip(proposed.items(), verdicts, strict=True)
-            if verdict.contradiction <= MOST_CONTRADICTION
+            for relation, text in consistent(home, fact, proposed).items()
+            if text not in known
         ]
     home.store.write(inferences, done=("expand", [fact.id for fact in facts]), unchanged=facts)

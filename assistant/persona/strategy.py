@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from assistant.persona.evidence import Evidence, Inquiry
-from assistant.persona.language.change import ACQUIRES, ADDS, CORRECTS, DEPARTS, ENDS, HINTS, PILES_UP, REPLACES
+from assistant.persona.language.change import ACQUIRES, ADDS, CORRECTS, DEPARTS, ENDS, HINTS, PILES_UP, REPLACES, SWAPS
 from assistant.persona.language.claim import Claim
 from assistant.persona.language.dates import is_past_tense
 from assistant.persona.language.words import content, names
@@ -129,7 +129,9 @@ def _replaced(evidence: Evidence, wording: str, marked: bool, ask: Inquiry) -> s
     old, new = evidence.old, evidence.new
     outright = REPLACES.search(wording) or CORRECTS.search(wording)
     related = bool(evidence.shared or old.topics & new.topics)
-    if not outright and not old.negative and not new.negative:
+    # In "I moved to Porto and got a cat", the move is no reason to think that the cat replaces anything.
+    in_place = REPLACES.search(new.text) or SWAPS.search(wording) or CORRECTS.search(wording)
+    if not in_place and not old.negative and not new.negative:
         # Getting a cat does not replace a dog, and taking up the drums does not end the cello.
         if PILES_UP.match(old.predicate) and (new.many_valued or ACQUIRES.match(new.predicate)):
             return None
@@ -140,6 +142,10 @@ def _replaced(evidence: Evidence, wording: str, marked: bool, ask: Inquiry) -> s
         and new.attribute.startswith("my ")
         and not set(old.attribute.split()[1:]) & set(new.attribute.split())
     ):
+        return None
+    # A change announced nearby may be of something else, unless the two facts are visibly of one matter.
+    tells_of_change = is_past_tense(new.text) or REPLACES.search(new.text) or HINTS.search(new.text)
+    if not (related or tells_of_change or old.verb == new.verb or old.negative):
         return None
     if not evidence.shared and not _alike(evidence, ask):
         return None

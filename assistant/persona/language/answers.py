@@ -137,6 +137,8 @@ def _polar(aux: str, rest: str, answer: str) -> str | None:
         return f"{other[1]} is {rest}" if aux == "are" else f"{other[1]} {inflect(verb, 'VBZ')} {tail}"
     if _NO.match(answer) or re.search(r"(?i)\bnot (?:so much|really|at all)$", detail):
         return _subject(aux, rest, negative=True)
+    if NEGATION.search(detail) and not re.search(r"\bI\b", detail):
+        return None
     if not content(detail) or has_verb(detail) or _NO_ANSWER.search(detail) or re.search(r"\bI\b", detail):
         return _subject(aux, rest) if polar else None
     detail = re.sub(r"(?i)^(?:just|only) ", "", detail)
@@ -144,8 +146,10 @@ def _polar(aux: str, rest: str, answer: str) -> str | None:
     return f"{_subject(aux, rest)}{joint} {detail}"
 
 
-def _about_mine(aux: str, rest: str, answer: str) -> str:
-    *owner, last = rest.split()
+def _about_mine(aux: str, rest: str, answer: str) -> str | None:
+    *owner, last = rest.split() or [""]
+    if not last or (aux.startswith("d") and "VB" not in verb_forms(last)):
+        return None
     if owner and aux in ("do", "does", "did"):
         verb = "works as" if last == "do" else inflect(last, {"do": "VB", "does": "VBZ", "did": "VBD"}[aux])
         return f"My {' '.join(owner)} {verb} {answer}"

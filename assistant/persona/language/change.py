@@ -25,6 +25,7 @@ REPLACES = pattern(
     r"|transferred|converted|promoted|instead|"
     r"back to|from now on|(?:up|down) to|no more|any ?more)\b"
 )
+SWAPS = pattern(r"\b(?:switched|swapped|replaced|traded|upgraded|instead)\b")
 HINTS = pattern(r"\b(?:(?<!right )now|nowadays|these days|again|finally|at last|became|turns out|actually)\b")
 """These mark additions as often as replacements."""
 CORRECTS = pattern(

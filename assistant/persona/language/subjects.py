@@ -69,7 +69,8 @@ _SHAPES = tuple(
             "I like to be called {0}",
         ),
         (
-            rf"(?:speaking )?(?:as|being) (an? (?!{_NO_ROLE}\b)[^,]+?|someone (?:who|with) [^,]+?)"
+            rf"(?!.*\b(?:s?he|they)\b)(?:speaking )?(?:as|being)"
+            rf" (an? (?!{_NO_ROLE}\b)[^,]+?|someone (?:who|with) [^,]+?)"
             r"(?:,|$| (?=(?:I|what|how|which|should|can)\b))",
             "I'm {0}",
         ),
