@@ -144,7 +144,7 @@ def _replaced(evidence: Evidence, wording: str, marked: bool, ask: Inquiry) -> s
     ):
         return None
     # A change announced nearby may be of something else, unless the two facts are visibly of one matter.
-    tells_of_change = is_past_tense(new.text) or REPLACES.search(new.text) or HINTS.search(new.text)
+    tells_of_change = is_past_tense(new.text) or any(words.search(new.text) for words in (ENDS, REPLACES, HINTS))
     if not (related or tells_of_change or old.verb == new.verb or old.negative):
         return None
     if not evidence.shared and not _alike(evidence, ask):
