@@ -42,6 +42,7 @@ PLACES = (
     "Peru Chad Laos Fiji Oman Mali Cuba Togo Iran Nepal Chile Malta Ghana Kenya Japan Wales Haiti Samoa Tonga Yemen"
     " Benin Gabon Niger Qatar Sudan Syria Egypt India Italy Spain Latvia Bhutan"
 )
+CONFLICTS = 55
 
 
 class Counter:
@@ -61,7 +62,7 @@ def scenario_conflicts() -> list[tuple[str, list[str]]]:
         if scenario["kind"] == "update" and (old := statements(scenario["say"][0])):
             new = statements(scenario["say"][1], "", acquaintances([old[0].text]))
             found.append((old[0].text, [statement.text for statement in new]))
-    return found
+    return found[:CONFLICTS]
 
 
 def dnli_conflicts(path: Path) -> tuple[list[tuple[str, list[str]]], list[str]]:
