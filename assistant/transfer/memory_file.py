@@ -63,7 +63,7 @@ def read(source: Source) -> Iterator[tuple[int, Record | Skip]]:
 
 
 def _check_version(source: Source, version: object) -> None:
-    if version != VERSION:
+    if str(version) != str(VERSION):
         raise InputError(
             f"{source.name} is a memory file of version {shorten(str(version), 20)}, and this Kith reads version "
             f"{VERSION}. Upgrade Kith to import it."
