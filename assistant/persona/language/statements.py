@@ -27,9 +27,8 @@ from assistant.persona.language.words import (
 _FIRST_PERSON = pattern(rf"^(?:{ADVERB} )*(?:I|we|my|our)\b")
 _FRONTED = pattern(
     r"^(?:when(?:ever)?|after|before|while|ever since|every|each|due to|because of|growing up|back|in|on|at|for|last"
-    r"|this|next|these"
-    r"|nowadays|lately|most|"
-    r"yesterday|today|tonight|tomorrow|right now|as (?:a|of)|\S+ \w+ ago|\S+ and|the \w+ I)\b.*?\b(?:I|we|my)\b"
+    r"|this|next|these|nowadays|lately|most|yesterday|today|tonight|tomorrow|right now|as (?:a|of)|\S+ \w+ ago"
+    r"|\S+ and|the \w+ I)\b.*?\b(?:I|we|my)\b"
 )
 _PERSONAL = pattern(r"\b(?:I|me|my|mine|we|our)\b")
 _SUPPOSING = pattern(
@@ -110,7 +109,7 @@ def _premise(text: str, quote: str, whole: str, before: str, known: Mapping[str,
     return " ".join([*context, *meanings, f"About me: {whole}"])
 
 
-def _in_sentence(whole: str, before: str, known: Mapping[str, str], promises: bool) -> Iterator[tuple[str, str]]:
+def _in_sentence(whole: str, before: str, known: Mapping[str, str], promises: bool) -> list[tuple[str, str]]:
     """Each statement's quote and text."""
     parts = clauses(whole)
     supposed = False
@@ -140,9 +139,7 @@ def _in_sentence(whole: str, before: str, known: Mapping[str, str], promises: bo
                 else whole
             )
             found = [*(entry for entry in found if entry[0] != last[0]), (quote, text)]
-        elif supposed := bool(_SUPPOSING.search(clause.text)) and not re.search(
-            r"(?i)\b(?:never thought|wondering)\b", clause.text
-        ):
+        elif supposed := bool(_SUPPOSING.search(clause.text)) and "wondering" not in tokens(clause.text):
             continue
         elif asking or _is_command(clause.text):
             found += [(clause.text, text) for text in introductions(clause.text)]
@@ -153,7 +150,7 @@ def _in_sentence(whole: str, before: str, known: Mapping[str, str], promises: bo
                 if is_context(clause.text) and content(clause.text) and not dangles(clause.text)
                 else None
             )
-    yield from found
+    return found
 
 
 def _continued(first: str, clause: Clause) -> str | None:
@@ -231,9 +228,8 @@ def _is_personal(clause: str) -> bool:
         r"\w+ (?:me|my|an?|the|this|that|us|what|how|it|up|out|some|in|to|like|as|\d+)\b", clause
     )
     return not order and not re.match(
-        r"(?i)(?:that|this|those|these|here|there|what|how|why|thanks?|sorry|glad|not sure|no idea|never thought|let"
-        r"|please|just"
-        r"|all)\b",
+        r"(?i)(?:that|this|those|these|here|there|what|how|why|thanks?|sorry|glad|not sure|no idea|let|please"
+        r"|just|all)\b",
         clause,
     )
 
