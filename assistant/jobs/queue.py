@@ -22,7 +22,7 @@ MAX_ATTEMPTS = 3
 class Job:
     name: str
     waiting: Callable[[Home], int]
-    """How many items are left. Loads no model."""
+    """How many items are left."""
     step: Callable[[Home], int]
     """Does a little of the work, and returns how many items that was: 0 when none are left."""
     needs: tuple[ModelRole, ...] = ()
