@@ -11,6 +11,8 @@ class Move:
     """The whole reply, when code wrote it. The chat model is then not asked."""
     query: str | None = None
     """What to recall and answer, when that is more than the message: a request with its clarification."""
+    ruled_out: tuple[str, ...] = ()
+    """The ids of records that the user said they don't mean. They are not recalled for this reply."""
     instruction: str = ""
     """Guidance for the chat model for this one reply."""
     style: str = ""
