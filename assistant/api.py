@@ -106,6 +106,13 @@ class Assistant:
             self._thread.refresh()
             self._replier.prepare(self._thread, draft, self._selector.style())
 
+    def _take_back(self, ids: Sequence[str]) -> None:
+        """Erase the last turns of the current conversation, so that the message can be sent again."""
+        if self._conversations.incognito:
+            self._thread.turns = [turn for turn in self._thread.turns if turn.id not in ids]
+        else:
+            erasure.take_back(self._home, erasure.plan(self._home, ids=ids))
+
     def remember(self, text: str) -> list[Fact]:
         """Store what `text` says as facts about the user, at once."""
         if self._conversations.incognito:

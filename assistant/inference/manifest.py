@@ -1,13 +1,13 @@
 """The record that makes a folder an installed model, and that tells when one of its files has been damaged."""
 
 import hashlib
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
+from assistant.core.durable import sync_file
 from assistant.core.errors import ModelError
 from assistant.inference.catalog import Entry
 
@@ -47,7 +47,7 @@ def write_manifest(folder: Path, entry: Entry, check: str) -> None:
     (folder / MANIFEST).write_bytes(_JSON.dump_json(Manifest(entry, check, stamps), indent=2))
     for path in folder.iterdir():
         with path.open("r+b") as file:
-            os.fsync(file.fileno())
+            sync_file(file)
 
 
 def read_manifest(folder: Path) -> Manifest:

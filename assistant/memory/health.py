@@ -9,12 +9,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from assistant.core.durable import replacing
 from assistant.core.errors import StoreError
 from assistant.core.profile import ProfileLine
 from assistant.core.records import KINDS, Conversation, Fact, Record, Turn, codec
 from assistant.memory import erasure
 from assistant.memory.database import RECORDS, one_of
-from assistant.memory.durable import replacing
 from assistant.memory.home import Home
 from assistant.memory.migrate import applied
 

@@ -4,10 +4,10 @@ import runpy
 import shutil
 from pathlib import Path
 
+from assistant.core.durable import replacing, sync_folder
 from assistant.core.errors import StoreError
 from assistant.core.paths import bundled
 from assistant.memory.database import RECORDS, Database
-from assistant.memory.durable import replacing, sync_folder
 
 _APPLIED = "migrations.txt"
 

@@ -23,8 +23,8 @@ def _whole(manifest: Path) -> bool:
         with manifest.open("rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - len(_MAGIC)))
             return file.read() == _MAGIC
-    except FileNotFoundError:
-        return True  # Compaction has just replaced it.
+    except (FileNotFoundError, PermissionError):
+        return True  # Compaction has just removed it. Windows denies access to a file while it goes.
 
 
 def needs_recovery(table: Path) -> bool:

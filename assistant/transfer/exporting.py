@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from assistant.core.durable import replacing
 from assistant.core.errors import InputError
 from assistant.core.profile import ProfileLine
 from assistant.core.records import KINDS, Conversation, Fact, Record, Refinement, Tombstone, Turn
-from assistant.memory.durable import replacing
 from assistant.memory.home import Home
 from assistant.memory.store import Store
 from assistant.transfer import encryption, memory_file

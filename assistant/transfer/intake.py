@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 from assistant.core.records import ASSISTANT, USER, Conversation, Record, Tombstone, Turn, derived_id
 from assistant.core.text import shorten, storable
+from assistant.memory.erasure.tombstones import buried
 from assistant.memory.home import Home
-from assistant.memory.tombstones import buried
 from assistant.transfer.incoming import Message, Origin, Skip
 from assistant.transfer.summary import Tally, label
 

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from assistant.core.errors import InputError
 from assistant.core.records import KINDS, Record, Tombstone, codec
 from assistant.core.text import shorten, storable
-from assistant.memory.tombstones import tombstone
+from assistant.memory.erasure.tombstones import tombstone
 from assistant.transfer.incoming import Skip, Unreadable
 from assistant.transfer.items import read_items
 from assistant.transfer.sources import Source

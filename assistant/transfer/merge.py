@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from assistant.core.records import Conversation, Fact, Marker, Record, Tombstone, Turn
 from assistant.memory import erasure
-from assistant.memory.erasure_reach import Memory, Reach, reach_of_tombstones
-from assistant.memory.erasure_survivors import survivors
+from assistant.memory.erasure.reach import Memory, Reach, reach_of_tombstones
+from assistant.memory.erasure.survivors import survivors
+from assistant.memory.erasure.tombstones import tombstone
 from assistant.memory.home import Home
 from assistant.memory.store import Store
-from assistant.memory.tombstones import tombstone
 from assistant.transfer import memory_file
 from assistant.transfer.incoming import Skip
 from assistant.transfer.intake import BATCH_CHARACTERS, BATCH_TURNS, FORGOTTEN

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -7,8 +8,8 @@ from assistant.core.profile import ProfileLine
 from assistant.core.records import Conversation, DialogueState, Fact, Failure, Refinement, Tombstone, Turn
 from assistant.core.tasks import ListItem, Reminder, Transaction
 from assistant.memory import erasure, health
-from assistant.memory.erasure_survivors import REASON_FORGOTTEN
-from assistant.memory.mentions import Phrase
+from assistant.memory.erasure.mentions import Phrase
+from assistant.memory.erasure.survivors import REASON_FORGOTTEN
 from tests.memory.building import at, dialogue, fact, open_home, refinement
 from tests.memory.decoding import files_holding, indexed_anywhere
 
@@ -215,6 +216,26 @@ def test_an_erasure_that_was_cut_short_is_finished_at_the_next_start(life, monke
     assert [check.name for check in health.check(life) if not check.ok] == ["forgetting"]
     erasure.resume(open_home(life.folder))
     assert files_holding(life.folder, "zoltana") == []
+
+
+def post_date(manifest, seconds):
+    """Make a version look as if it had been written by a clock that was ahead. Its time is a protobuf varint."""
+
+    def later(found):
+        moment = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(found[0])) + seconds
+        return bytes(moment >> 7 * place & 0x7F | 0x80 * (place < 4) for place in range(5))
+
+    changed, count = re.subn(rb"(?<=\x3a[\x06-\x0c]\x08)[\x80-\xff]{4}[\x01-\x0f]", later, manifest.read_bytes())
+    assert count == 1
+    manifest.write_bytes(changed)
+
+
+def test_a_clock_that_was_set_back_spares_no_old_version(life):
+    for manifest in life.folder.glob("store/*/_versions/*.manifest"):
+        post_date(manifest, 3600)
+    home = open_home(life.folder)
+    erasure.erase(home, erasure.plan(home, matching="Zoltana"))
+    assert files_holding(life.folder, "zoltana") == [] and not indexed_anywhere(life.folder, "zoltana")
 
 
 def test_tombstones_hold_only_ids_and_times(life, kith):

@@ -7,6 +7,7 @@ from assistant.core.errors import ModelError, StoreError
 from assistant.core.records import Turn
 from assistant.core.tasks import Reminder
 from assistant.tui.commands import COMMANDS
+from tests.memory.decoding import files_holding
 from tests.tui.driving import using
 from tests.tui.life import conversation
 
@@ -81,6 +82,8 @@ async def test_retry_and_edit_replace_the_last_exchange(use, chat, home):
         await user.sees("For the edit.")
         await user.replied()
     assert log(home) == ["Name a colour. A dark one.", "For the edit."]
+    assert files_holding(home.folder, "second try") == []
+    assert chat.cleared >= 3 and "chat" not in home.models.unloaded
 
 
 async def test_pastes_are_one_draft_and_are_stored_whole(use, home):

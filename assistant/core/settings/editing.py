@@ -2,7 +2,6 @@
 
 import difflib
 import os
-import tempfile
 from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 from tomlkit.exceptions import TOMLKitError
 
+from assistant.core.durable import replacing
 from assistant.core.errors import InputError
 from assistant.core.settings import CONFIG_FILE, ENVIRONMENT, Settings, load_settings
 from assistant.core.settings.section import Section
@@ -121,10 +121,7 @@ def _write(home: Path, document: tomlkit.TOMLDocument) -> None:
     path = (home / CONFIG_FILE).resolve()
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, CONFIG_FILE)
-            draft.touch(mode=0o600)
-            draft.write_text(tomlkit.dumps(document), encoding="utf-8")
-            draft.replace(path)
+        with replacing(path) as out:
+            out.write(tomlkit.dumps(document).encode())
     except OSError as error:
         raise InputError(f"{path} can't be written: {error.strerror}.") from error

@@ -84,15 +84,8 @@ class ChatBackend:
 
     async def drop(self, turns: Sequence[Turn]) -> None:
         """Take back the last turns of the conversation in progress."""
-
-        def drop() -> None:
-            if self.incognito:
-                self._kith._thread.turns = [turn for turn in self._kith._thread.turns if turn not in turns]
-            else:
-                self._kith.forget(ids=[turn.id for turn in turns])
-
         self._preparing.cancel()
-        await self._lane.run(drop)
+        await self._lane.run(lambda: self._kith._take_back([turn.id for turn in turns]))
 
     @threaded
     def turns(self) -> list[Turn]:

@@ -1,6 +1,7 @@
 """Writing a file so that a crash leaves the old one or the new one, and never a part."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,11 +17,21 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         with os.fdopen(descriptor, "wb") as out:
             yield out
             out.flush()
-            os.fsync(out.fileno())
+            sync_file(out)
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def sync_file(file: IO[bytes]) -> None:
+    os.fsync(file.fileno())
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, `fsync` stops at the drive's own cache. Network drives refuse to go further.
+        with suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def sync_folder(folder: Path) -> None:
