@@ -25,7 +25,7 @@ class Background:
     def retry_failures(self) -> int:
         return retry_failures(self._home)
 
-    def when_idle(self, report: Callable[[Progress | Rest], None]) -> IdleWorker:
+    def when_idle(self, report: Callable[[Progress | Rest], object]) -> IdleWorker:
         """From now on, work whenever the user is idle. Call the worker's `touch` at every keystroke."""
         self.close()
         self._worker = IdleWorker(self._home, JOBS, report)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 import psutil
+from apscheduler.events import EVENT_JOB_ERROR, JobExecutionEvent
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from assistant.core.cancel import Cancel, Cancelled
@@ -29,7 +30,10 @@ class Rest:
 
 
 def on_battery() -> bool:
-    battery = psutil.sensors_battery() if hasattr(psutil, "sensors_battery") else None
+    try:
+        battery = psutil.sensors_battery() if hasattr(psutil, "sensors_battery") else None
+    except OSError:
+        return False  # Some containers and virtual machines have no power supply to ask.
     return battery is not None and battery.power_plugged is False
 
 
@@ -39,13 +43,14 @@ class IdleWorker:
     `report` is called on the worker's thread.
     """
 
-    def __init__(self, home: Home, jobs: Sequence[Job], report: Callable[[Progress | Rest], None]) -> None:
+    def __init__(self, home: Home, jobs: Sequence[Job], report: Callable[[Progress | Rest], object]) -> None:
         self._home, self._jobs, self._report = home, jobs, report
         self._cancel = Cancel()
         self._running = threading.Lock()
         # With the default grace of one second, a run that fell due while the laptop slept would be dropped.
         defaults = {"misfire_grace_time": None, "coalesce": True, "max_instances": 2}
         self._clock = BackgroundScheduler(job_defaults=defaults, timezone=UTC)
+        self._clock.add_listener(self._report_crash, EVENT_JOB_ERROR)
         self._clock.start()
         self.touch()
 
@@ -88,6 +93,10 @@ class IdleWorker:
             self._running.release()
         if rest:
             self._report(rest)
+
+    def _report_crash(self, event: JobExecutionEvent) -> None:
+        """APScheduler only logs what a job raises, where nobody would see it."""
+        self._report(Rest("failed", f"{event.exception!r}. `kith jobs run` shows the whole error."))
 
     def _drain(self) -> Rest | None:
         home = self._home

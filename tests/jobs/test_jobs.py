@@ -99,6 +99,27 @@ def test_a_keystroke_pre_empts_work_which_then_resumes(home, start):
     assert [next_rest(reports), next_rest(reports)] == [Rest("interrupted"), Rest("done")]
 
 
+def test_a_job_that_crashes_is_reported(start):
+    _, reports = start(Job("faulty", lambda _: 1, lambda _: 1 / 0))
+    rest = next_rest(reports)
+    assert rest.why == "failed" and "ZeroDivisionError" in rest.detail
+
+
+def test_a_run_that_fell_due_during_sleep_still_happens(home, start):
+    worker, reports = start(marked_job("work", finish, batch=1))
+    worker.hold()
+    mark(home, "a")
+    worker.touch(wait=-3660)
+    while next_rest(reports) != Rest("done"):
+        pass
+    assert home.store.waiting("work") == []
+
+
+def test_a_machine_with_no_power_supply_to_ask_is_on_mains(monkeypatch, tmp_path):
+    monkeypatch.setattr(idle.psutil, "sensors_battery", (tmp_path / "absent").read_bytes)
+    assert not idle.on_battery()
+
+
 def test_heavy_work_waits_for_mains_power(home, start, monkeypatch):
     monkeypatch.setattr(idle, "on_battery", lambda: True)
     mark(home, "a")

@@ -24,10 +24,7 @@ class Backend:
         self.models = ModelsBackend(kith._home.settings, kith._home.models)
 
     def work_when_idle(self, report: Callable[[Progress | Rest], object]) -> None:
-        def tell(state: Progress | Rest) -> None:
-            report(state)
-
-        self._idle = self._kith._background.when_idle(tell)
+        self._idle = self._kith._background.when_idle(report)
 
     def touch(self, wait: float | None = None) -> None:
         """Put off the background work. It stays off during a reply, and in incognito, where nothing is written."""
