@@ -17,6 +17,7 @@ class Hub(ThreadingHTTPServer):
         self.released = threading.Event()
         self.corrupt = False
         self.ignore_ranges = False
+        self.token = None
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -34,6 +35,8 @@ class _Handler(BaseHTTPRequestHandler):
         repository, _, name = self.path.removeprefix("/api/models").strip("/").partition("/resolve/main/")
         if repository not in hub.repositories:
             return self.send_error(403)
+        if hub.token and self.headers.get("Authorization") != f"Bearer {hub.token}":
+            return self.send_error(401)
         files = hub.repositories[repository]
         listing = {"id": repository, "siblings": [{"rfilename": file} for file in files]}
         data = files[name].read_bytes() if name else json.dumps(listing).encode()

@@ -125,6 +125,17 @@ def test_a_second_setup_waits_for_the_first(ready_plan):
             next(events)
 
 
+def test_a_download_carries_the_token_and_ignores_hf_transfer(ready_plan, hub, tmp_path, monkeypatch):
+    hub.token = "made-up"
+    monkeypatch.setenv("HF_TOKEN", hub.token)
+    monkeypatch.setenv("HF_HUB_ENABLE_HF_TRANSFER", "1")
+    for name in ("model.onnx", "config.json", "tokenizer.json"):
+        (tmp_path / name).write_bytes(b"Not a model.")
+    publish(hub, tmp_path)
+    assert "config.json is missing or corrupt" in told(run_setup(ready_plan), "notice")
+    assert len(hub.requests) == 3
+
+
 @pytest.mark.real
 def test_a_refused_source_is_named_and_the_next_taken(tmp_path, hub, installed, small):
     publish(hub, installed / "e5-small-v2")

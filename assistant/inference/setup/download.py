@@ -11,6 +11,7 @@ from typing import Any
 
 from huggingface_hub import HfApi, constants, get_hf_file_metadata, get_session, hf_hub_url
 from huggingface_hub.file_download import http_get
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from assistant.core.errors import ModelError
 from assistant.inference.catalog import Entry
@@ -89,9 +90,11 @@ def _download(url: str, file: Any, target: Path, progress: Callable[[int], None]
         with _Growing(partial, progress) as growing:
             try:
                 if not file.size or growing.tell() < file.size:
-                    http_get(url, growing, resume_size=growing.tell(), expected_size=file.size)
+                    # Unlike the hub's public calls, this one doesn't add the user's token, which a mirror may need.
+                    headers = build_hf_headers()
+                    http_get(url, growing, resume_size=growing.tell(), expected_size=file.size, headers=headers)
             except OSError:
-                # A server that ignores the range sends too much. Anything less is kept for the next attempt.
+                # Older clients append the whole file if the server ignores the range. Anything less is kept for later.
                 if not file.size or growing.tell() <= file.size:
                     raise
         if _is_whole(partial, file):

@@ -22,7 +22,12 @@ from assistant.inference.sources import is_installed
 
 SCRATCH = ".partial"
 LOCK_POLL_SECONDS = 0.1
-CHILD_ENVIRONMENT = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+CHILD_ENVIRONMENT = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    # That downloader can't resume, and is an error where it is switched on but not installed.
+    "HF_HUB_ENABLE_HF_TRANSFER": "0",
+}
 
 
 @dataclass(frozen=True)
