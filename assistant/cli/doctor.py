@@ -23,7 +23,7 @@ def doctor(
     from assistant.inference.report import report_models
 
     repairs, checks = _examine_store(repair)
-    models = report_models(load_settings(home_folder(), None), run=not quick)
+    models = report_models(load_settings(home_folder()), run=not quick)
     faults = [check.name for check in checks if not check.ok] + [f"{m.role} model" for m in models if not m.ok]
     if as_json:
         report = {"store": [asdict(check) for check in checks], "models": [asdict(model) for model in models]}

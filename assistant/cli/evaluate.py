@@ -51,7 +51,7 @@ def evaluate(
         run = Run(
             name=name,
             cache=kept,
-            data_path=data,
+            data_path=data and data.expanduser(),
             limit=limit,
             seed=seed,
             parts=parts,

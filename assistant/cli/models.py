@@ -1,11 +1,12 @@
 """`kith models`: install the models, and list them."""
 
-import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from assistant.cli.output import AsJson, say_json
 
 if TYPE_CHECKING:
     from assistant.inference.setup import Plan
@@ -28,6 +29,7 @@ def setup(
     from assistant.core.settings import load_settings
     from assistant.inference.setup import plan_setup
 
+    from_folder = from_folder and from_folder.expanduser()
     plan = plan_setup(load_settings(home_folder()), from_folder=from_folder, upgrade=not missing, lighter=lighter)
     for line in plan.describe():
         typer.echo(line)
@@ -72,7 +74,7 @@ def _install(plan: "Plan") -> list[str]:
 
 
 @app.command("list")
-def list_models(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def list_models(as_json: AsJson = False) -> None:
     """Show every model that Kith knows, and which are installed and in use."""
     from dataclasses import asdict
 
@@ -82,7 +84,7 @@ def list_models(as_json: Annotated[bool, typer.Option("--json", help="Print JSON
 
     rows = list_known(load_settings(home_folder()), model_folder())
     if as_json:
-        typer.echo(json.dumps([asdict(row) for row in rows], indent=2))
+        say_json([asdict(row) for row in rows])
         return
     from rich.console import Console
     from rich.table import Column, Table

@@ -24,7 +24,7 @@ def reminders(
         if cancel is not None:
             say(f"Cancelled: {kith._agenda.cancel(cancel).text}", aside=as_json)
         if ics is not None:
-            _write_calendar(ics, kith._agenda.icalendar())
+            _write_calendar(ics.expanduser(), kith._agenda.icalendar())
         if (cancel is not None or ics is not None) and not as_json:
             return
         found, now = kith._agenda.reminders(past), local_time(kith._home)

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -13,8 +14,11 @@ def run_editor(path: Path) -> None:
     windows = os.name == "nt"
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if windows else "vi")
     try:
-        command = [word.strip('"') for word in shlex.split(editor, posix=not windows)]
-        status = subprocess.run([*command, str(path)], check=False).returncode
+        # A path with spaces in it is seldom quoted.
+        words = [editor] if shutil.which(editor) else shlex.split(editor, posix=not windows)
+        program, *options = (word.strip('"') for word in words)
+        # Windows itself finds only `.exe` files, and `code` is a `.cmd`.
+        status = subprocess.run([shutil.which(program) or program, *options, str(path)], check=False).returncode
     except (OSError, ValueError) as error:
         raise InputError(f"The editor '{editor}' can't be started: {error}. Set EDITOR to another.") from error
     if status:

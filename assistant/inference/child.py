@@ -21,6 +21,7 @@ from assistant.core.cancel import current_cancel
 
 Packet = dict[str, Any]
 LAST_WORDS_BYTES = 2000
+_HANG_UP_SECONDS = 2
 
 
 def next_packet(inbox: "queue.SimpleQueue[Packet]") -> Packet:
@@ -44,11 +45,13 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            env={**os.environ, **(env or {})},
+            # The log is read as UTF-8, and a library that prints what a Windows code page lacks would crash.
+            env={**os.environ, "PYTHONIOENCODING": "utf-8:backslashreplace", **(env or {})},
             start_new_session=True,
         )
         self._input = cast(IO[bytes], self.process.stdin)
         self._sending = threading.RLock()
+        self._hung_up = threading.Event()
         threading.Thread(target=self._listen, args=(receive,), name=module, daemon=True).start()
 
     def send(self, packet: Packet) -> None:
@@ -60,12 +63,15 @@ class Child:
     def stop(self) -> None:
         self.process.kill()
         self.process.wait()
+        # In a Windows virtual environment that was only a launcher. The interpreter holds its files a moment longer.
+        self._hung_up.wait(_HANG_UP_SECONDS)
 
     def _listen(self, receive: Callable[[Packet], None]) -> None:
         with cast(IO[bytes], self.process.stdout) as lines, self._log:
             for line in lines:
                 if line.endswith(b"\n"):
                     receive(json.loads(line))
+            self._hung_up.set()
             status = self.process.wait()
             self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - LAST_WORDS_BYTES))
             last_words = self._log.read().decode(errors="replace").strip().splitlines()[-1:]

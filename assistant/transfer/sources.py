@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -83,7 +83,7 @@ def _file(path: Path, name: str, archives: ExitStack, alone: bool) -> list[Sourc
     status = path.stat()
     if not path.is_file():
         raise InputError(f"{path} is a pipe or a device. Save its content to a file, and import that.")
-    modified_at = datetime.fromtimestamp(status.st_mtime).astimezone()
+    modified_at = _local(lambda: datetime.fromtimestamp(status.st_mtime, UTC))
     source = Source(name, status.st_size, modified_at, lambda: path.open("rb"), alone)
     if not ((alone or source.suffix == ".zip") and source.head(4) in (b"PK\x03\x04", b"PK\x05\x06")):
         return [source]
@@ -99,10 +99,7 @@ def _file(path: Path, name: str, archives: ExitStack, alone: bool) -> list[Sourc
 
 
 def _member(path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Source:
-    try:
-        modified_at = datetime(*member.date_time).astimezone()
-    except (ValueError, OSError):
-        modified_at = None
+    modified_at = _local(lambda: datetime(*member.date_time))  # noqa: DTZ001 (a zip has local times)
     source = Source(member.filename, member.file_size, modified_at, partial(archive.open, member))
     if not source.wanted:
         return source
@@ -115,6 +112,14 @@ def _member(path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> So
     if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(f"{path} has a password or an unusual compression. Unzip it and import the folder.")
     return source
+
+
+def _local(read: Callable[[], datetime]) -> datetime | None:
+    """None for a file time that is no date, or one around 1970, which Windows can't make local."""
+    try:
+        return read().astimezone()
+    except (ValueError, OverflowError, OSError):
+        return None
 
 
 def _check_count(path: Path, count: int) -> None:

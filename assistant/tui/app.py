@@ -2,6 +2,9 @@
 
 import asyncio
 import gc
+import os
+import subprocess
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
@@ -107,6 +110,14 @@ class KithApp(App[None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for command in COMMANDS.values():
             yield SystemCommand(f"/{command.name}", command.summary, partial(self.chat.action_command, command.name))
+
+    def copy_to_clipboard(self, text: str) -> None:
+        super().copy_to_clipboard(text)
+        # The Terminal of macOS ignores the escape sequence that does it elsewhere.
+        if sys.platform == "darwin" and not self.is_headless:
+            subprocess.run(
+                ["/usr/bin/pbcopy"], input=text.encode(), env=os.environ | {"LC_ALL": "en_US.UTF-8"}, check=False
+            )
 
     async def ask(self, dialog: "Dialog[T]") -> T | None:
         """Put a question from within a worker, and wait for the answer."""

@@ -71,6 +71,16 @@ def test_a_typo_made_in_the_editor_is_named_and_can_be_unset(config, monkeypatch
     assert "interface.theme" in config()
 
 
+def test_an_editor_whose_path_has_a_space_needs_no_quotes(config, monkeypatch, tmp_path):
+    windows = os.name == "nt"
+    editor = tmp_path / ("my editor.cmd" if windows else "my editor")
+    editor.write_text("@exit 3" if windows else "#!/bin/sh\nexit 3", encoding="utf-8")
+    editor.chmod(0o700)
+    monkeypatch.setenv("VISUAL", str(editor))
+    with pytest.raises(InputError, match="ended with status 3"):
+        config("edit")
+
+
 @pytest.mark.parametrize(
     ("typed", "offered"), [("kith con", "config"), ("kith config set jobs.i", "jobs.idle_seconds")]
 )

@@ -35,7 +35,7 @@ def local_time(home: Home) -> datetime:
 
     try:
         there = now.astimezone(ZoneInfo(get_localzone_name() or "UTC"))
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except (LookupError, ValueError, OSError):
         return now
     return there if there.utcoffset() == now.utcoffset() else now
 

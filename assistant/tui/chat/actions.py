@@ -1,7 +1,5 @@
 """What each command does. A command `/name` is the method `_name`."""
 
-import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -169,7 +167,4 @@ class Actions:
 
     def _to_clipboard(self, text: str, what: str) -> None:
         self._app.copy_to_clipboard(text)
-        # The Terminal of macOS ignores the escape sequence that does it elsewhere.
-        if not self._app.is_headless and (pbcopy := shutil.which("pbcopy")):
-            subprocess.run([pbcopy], input=text.encode(), check=False)
         toast(self._app, f"Copied {what}.")
