@@ -74,6 +74,7 @@ def plain(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
+    """In lower case, and with their accents, since they may be stored or said back, as in the name of a list."""
     return re.findall(r"[^\W_]+", text.lower())
 
 
@@ -87,6 +88,7 @@ def stems(text: str) -> set[str]:
 
 
 def sentences(text: str) -> list[str]:
+    """For a `plain` command. Unlike in prose, a semicolon starts another request, and "6 p.m." ends none."""
     return [part for part in re.split(r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.)\s+", text) if part]
 
 

@@ -53,6 +53,7 @@ def count(number: int, noun: str) -> str:
 
 
 def day(moment: datetime, now: datetime) -> str:
+    """On the reader's clocks. A prompt's dates are the speaker's, and never "today", which would go stale there."""
     moment = moment.astimezone(now.tzinfo)
     if near := {0: "today", 1: "yesterday", -1: "tomorrow"}.get((now.date() - moment.date()).days):
         return near

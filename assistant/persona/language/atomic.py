@@ -81,10 +81,7 @@ def as_sentence(relation: str, tail: str) -> str | None:
         return None
     first, _, rest = tail.partition(" ")
     first = first.lower()
-    if re.search(
-        _UNFINISHED,
-        tail,
-    ):
+    if _UNFINISHED.search(tail):
         return None  # cut short
     if relation.endswith(("Attr", "React")):
         quality = tail.split()[-1]

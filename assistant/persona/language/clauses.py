@@ -121,6 +121,7 @@ def tidy(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
+    """For typed chat. It also cuts at an ellipsis or a missing space, which in a document would split "file.Name"."""
     return [part.strip() for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
 
 

@@ -1,23 +1,20 @@
 """Turning "yesterday" into a date, and deciding when a fact lapses."""
 
 import re
-from calendar import day_name, month_name
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from assistant.persona.language.words import ADVERB, NUMBER_WORDS, either, is_past, pattern, tokens
+from assistant.core.english import MONTHS, NUMBER_WORDS, WEEKDAYS, month_name
+from assistant.persona.language.words import ADVERB, either, is_past, pattern, tokens
 
 _MOOD_LASTS = timedelta(days=2)
 _ERRAND_LASTS = timedelta(days=14)
 # A plan with no date has usually happened, or been dropped, within a season.
 _PLAN_LASTS = timedelta(days=90)
 
-# The calendar module's names follow the locale only after `setlocale`, which Kith never calls.
-_WEEKDAYS = [name.lower() for name in day_name]
-_MONTHS = [name.lower() for name in month_name][1:]
-_WEEKDAY, _MONTH = either(" ".join(_WEEKDAYS)), either(" ".join(_MONTHS))
+_WEEKDAY, _MONTH = either(" ".join(WEEKDAYS)), either(" ".join(MONTHS))
 _COUNTS = {"a": 1, "an": 1, "a couple of": 2, "a few": 3} | {w: n for n, w in enumerate(NUMBER_WORDS.split(), 1)}
 _COUNT = r"(?:\d{1,3}|" + "|".join(sorted(_COUNTS, key=len, reverse=True)) + ")"
 _UNIT = "(?:day|weekend|week|month|year)"
@@ -150,7 +147,7 @@ def undated(text: str) -> str:
 
 
 def day(when: date) -> str:
-    return f"{when.day} {when:%B %Y}"
+    return f"{when.day} {month_name(when)} {when.year}"
 
 
 def _span(found: re.Match[str], today: date, past: bool) -> _Span:
@@ -162,14 +159,14 @@ def _span(found: re.Match[str], today: date, past: bool) -> _Span:
     shift = (found["shift"] or "").lower()
     unit = (found["unit"] or found["weekday"] or found["month"]).lower()
     backwards = shift in ("last", "this past") or (past and shift not in ("next", "this coming"))
-    if unit in _WEEKDAYS:
-        forward = (_WEEKDAYS.index(unit) - today.weekday()) % 7
+    if unit in WEEKDAYS:
+        forward = (WEEKDAYS.index(unit) - today.weekday()) % 7
         return _around(today + timedelta(days=forward - 7 if backwards else forward or 7 * (shift == "next")), "day")
-    if unit in _MONTHS:
-        forward = (_MONTHS.index(unit) + 1 - today.month) % 12
+    if unit in MONTHS:
+        forward = (MONTHS.index(unit) + 1 - today.month) % 12
         same = forward == 0 and shift not in ("last", "next")
         return _shifted(today, "month", 0 if same else forward - 12 if backwards else forward or 12)
-    if unit == "weekend" and shift == "this" and past and today.weekday() < _WEEKDAYS.index("saturday"):
+    if unit == "weekend" and shift == "this" and past and today.weekday() < WEEKDAYS.index("saturday"):
         return _shifted(today, unit, -1)
     return _shifted(today, unit, {"last": -1, "this past": -1, "next": 1}.get(shift, 0))
 
@@ -189,7 +186,7 @@ def _around(when: date, unit: str) -> _Span:
             saturday = sunday - timedelta(days=1)
             return _Span(saturday, sunday, "on", f"the weekend of {day(saturday)}")
         case "month":
-            return _Span(when.replace(day=1), when + relativedelta(day=31), "in", f"{when:%B %Y}")
+            return _Span(when.replace(day=1), when + relativedelta(day=31), "in", f"{month_name(when)} {when.year}")
         case "year":
             return _Span(date(when.year, 1, 1), date(when.year, 12, 31), "in", str(when.year))
     return _Span(when, when, "on", day(when))

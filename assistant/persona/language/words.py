@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import lemminflect
 
+from assistant.core.english import NUMBER_WORDS as NUMBER_WORDS
+
 
 def either(words: str) -> str:
     """A pattern for any of the space-separated alternatives, in which `_` stands for a space."""
@@ -44,7 +46,6 @@ PET = (
 )
 BEING = rf"(?:{PERSON}|{PET})"
 NAME = r"(?-i:(?!I\b)[A-ZÀ-Þ][\w-]+)"
-NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 NUMBER = rf"(?:\d[\d.,:]*|{either(NUMBER_WORDS + ' fifteen twenty thirty forty fifty sixty')})"
 AUXILIARY = either("am is are was were do does did have has had can could will would should may might must")
 NEGATION = pattern(r"\b(?:not|no|never|cannot|nor|without)\b|n't\b")
@@ -68,6 +69,7 @@ _WORD = re.compile(r"[^\W_]+(?:[:.]\d+)*")
 
 
 def tokens(text: str) -> list[str]:
+    """In lower case. Unlike the words of a search, they keep their accents, and "6:30" or "1.5" is one."""
     return _WORD.findall(text.lower())
 
 
