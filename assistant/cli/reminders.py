@@ -81,7 +81,7 @@ def lists(
     tick: Annotated[str | None, typer.Option(metavar="ID", help="Tick this item off.")] = None,
 ) -> None:
     """Show your lists. To add to one, ask: kith ask "add eggs to my shopping list"."""
-    from assistant.dialogue.tasks.list_words import list_named
+    from assistant.dialogue.tasks.lists.words import list_named
 
     with open_kith() as kith:
         if tick is not None:

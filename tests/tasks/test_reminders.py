@@ -11,7 +11,7 @@ from assistant import Assistant
 from assistant.cli.root import app
 from assistant.core.errors import StoreError
 from assistant.dialogue.tasks.engine import advance
-from assistant.dialogue.tasks.reminders import Reminders
+from assistant.dialogue.tasks.reminders.service import Reminders
 from assistant.dialogue.tasks.service import Frame
 
 

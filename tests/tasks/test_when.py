@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.dialogue.tasks.reminder_words import split_request
+from assistant.dialogue.tasks.reminders.words import split_request
 from assistant.dialogue.tasks.when.moments import next_repeat, schedule, slot_values
 from assistant.dialogue.tasks.when.spoken import spoken_repeat
 from assistant.dialogue.wording import says_yes, words

@@ -14,14 +14,14 @@ from assistant.dialogue.library.remembering import Remembering
 from assistant.dialogue.library.talk import Chat, MemoryQuestion
 from assistant.dialogue.library.tasks import Task
 from assistant.dialogue.tasks.desk import Desk
-from assistant.dialogue.tasks.lists import Lists
-from assistant.dialogue.tasks.reminders import Reminders
+from assistant.dialogue.tasks.lists.service import Lists
+from assistant.dialogue.tasks.reminders.service import Reminders
 from assistant.dialogue.tasks.service import Service
 from assistant.dialogue.tasks.table.service import TableService
 from assistant.memory.home import Home
 from assistant.persona.traits import Traits
 
-_OWN = ("reminders", "lists", "forget", "remember", "conflict", "catch-up", "acquaint", "memory", "chat", "topics")
+_OWN = ("forget", "remember", "conflict", "catch-up", "acquaint", "memory", "chat", "topics", "clarify")
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 import re
 
-_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_UNITS += " seventeen eighteen nineteen"
+from assistant.core.english import NUMBER_WORDS
+
+_UNITS = f"{NUMBER_WORDS} thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth"
 _ORDINALS += " fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"

@@ -28,6 +28,7 @@ class Spotted:
 
 
 def tokens(text: str) -> list[str]:
+    """The words of a name, however it is punctuated or accented. Capitals stay, since they mark one."""
     folded = unicodedata.normalize("NFKD", text.replace("&", " and ").replace("'", ""))
     return re.findall(r"[^\W_]+", "".join(char for char in folded if not unicodedata.combining(char)))
 

@@ -11,40 +11,18 @@ from assistant.dialogue.tasks.schema import ANY, Intent, in_words
 from assistant.dialogue.tasks.service import Frame, Question, Reading, Result, Service
 from assistant.dialogue.tasks.table import telling
 from assistant.dialogue.tasks.table.files import read_rows, read_schema
-from assistant.dialogue.tasks.table.names import spot
+from assistant.dialogue.tasks.table.requests import Requests, closest
 from assistant.dialogue.tasks.table.slots import enquiries, unknown_value, values_in
-from assistant.dialogue.tasks.table.synonyms import widened
 from assistant.dialogue.tasks.table.table import Table, is_place
 from assistant.dialogue.tasks.zones import local_time
-from assistant.dialogue.wording import LEAD, holds, listed, opens, says_yes, sentences, stems
+from assistant.dialogue.wording import LEAD, holds, listed, opens, says_yes
 from assistant.memory.home import Home
 
-_COMMIT = r"book(?:ing)?|reserv(?:e|ing|ations?)|order|buy|purchase|rent|hire|borrow|schedule"
-_SEEK = r"find(?:ing)?|search(?:ing)?|look(?:ing)? (?:for|up)|locate|recommend|suggest|show me|get me"
-_WISH = (
-    r"(?:(?:i|we)(?:'d|'m|'re|'ll| would| am| are| will)? (?:\w+ly |also |just )?"
-    r"(?:need|want|like|love|wish|wanna|plan|planning|feel like|fancy|in the mood|craving|trying|hoping"
-    r"|have(?= to))"
-    r"|(?:i|we)(?:'m|'re| am| are| was)(?= looking| searching)|need|help|assist|let'?s|(?:can|could) (?:i|we))\b"
-)
-_ENQUIRES = (
-    r"(?:are|is) there|any(?:where)?|where(?:'s| is| are| can| could| should)|do you know(?: of)? (?:an?|any|some)"
-    r"|what(?:'s| is| are) (?:an?|some)|(?:what|which) \w+s (?:do you|are)"
-)
-_SOMEWHERE = r"places?|somewhere|anywhere|someplace|spots?|out|where"
-_OTHER_WORK = (
-    r"\b(?:write|review of|recipes?|cook|translate|poem|story|job|work(?:ing)? (?:at|in)|open(?:ing)? an?"
-    r"|complain\w*|tips?)\b"
-)
 _AGAIN = (
     r"\b(?:other|others|another|else|different|alternatives?|more (?:options|choices|results|suggestions)|next one)\b"
 )
 _ONCE_MORE = r"\b(?:book|reserv|order|try|make)\w* .*\b(?:again|once more|another|instead)\b|\btry again\b"
 _ENOUGH = r"\b(?:nothing else|that(?:'?s| is|'ll| will| would)(?: be)? (?:all|it)|not (?:right )?now|not (?:yet|at))\b"
-_GENERIC = stems(
-    "find search look get make book reserve reservation buy given selected select choice popular service location"
-    " date place category city available specific particular based user leading provider portal"
-)
 _DISLIKES = r"\b(?:not|never|no|hate|dislike|allergic|avoid|used to)\b|n't"
 _HISTORY = Intent(name="ListTransactions", description="List what you have booked")
 
@@ -54,13 +32,9 @@ class TableService(Service):
         self._home, self._folder = home, folder
         schema = read_schema(folder)
         self.name = folder.name
-        self.examples = tuple(text for i in schema.intents for text in (i.description or in_words(i.name), *i.examples))
-        self._searches = [intent for intent in schema.intents if not intent.is_transactional]
-        self._commits = [intent for intent in schema.intents if intent.is_transactional]
-        names = " ".join(in_words(intent.name).partition(" ")[2] for intent in schema.intents)
-        self._things = stems(f"{names} {in_words(schema.service_name)}") - _GENERIC
-        self._related = widened(self._things) | stems(" ".join(self.examples)) - _GENERIC
-        self._commit = "|".join([_COMMIT, *(re.escape(in_words(i.name).split()[0]) for i in self._commits)])
+        self._requests = requests = Requests(schema, lambda: self._table)
+        self.examples = requests.examples
+        self._searches, self._commits, self._commit = requests.searches, requests.commits, requests.commit
         self.schema = schema.model_copy(update={"intents": (*schema.intents, _HISTORY)})
 
     @cached_property
@@ -71,34 +45,11 @@ class TableService(Service):
         if self._commits and opens(
             rf"{LEAD}(?:show|list|what are)(?: me)? my (?:\w+ )?(?:bookings|reservations|orders)", text
         ):
-            return _HISTORY.name if stems(text) & self._things or self._made() else None
-        for clause in (part for whole in sentences(text) for part in (whole, *re.split(r", | so | and ", whole)[1:])):
-            if not opens(rf"{LEAD}(?:{_WISH}|{_SEEK}|{self._commit}|{_ENQUIRES}|make|get)\b", clause) or holds(
-                _OTHER_WORK, clause
-            ):
-                continue
-            # "A restaurant" is enough, and so is "somewhere to eat", but "something to eat" may ask for a recipe.
-            pointed = holds(rf"\b(?:{self._commit}|{_SOMEWHERE})\b", clause)
-            if stems(clause) & (self._related if pointed else self._things):
-                return self._wanted(text)
-            if pointed and holds(rf"\b(?:{_SEEK}|{self._commit})\b", clause) and self._names_a_record(clause):
-                return self._wanted(text)
-        return None
-
-    def _names_a_record(self, text: str) -> bool:
-        """As in "book Forno Lento" or "find a Thai place". A town alone could be about anything."""
-        slots = {slot for intent in self.schema.intents for slot in intent.required_slots if not is_place(slot)}
-        named = spot(text, self._table, sorted(slot for slot in slots if self._table.kinds[slot] == "text"), {}, "")
-        return bool(named) and (self._table.title in named or bool(holds(rf"\b(?:{_SOMEWHERE})\b", text)))
+            return _HISTORY.name if self._requests.names_its_things(text) or self._made() else None
+        return self._requests.requested(text)
 
     def suspected(self, text: str) -> str | None:
-        seeks = holds(rf"\b(?:{_SEEK}|{self._commit}|{_ENQUIRES})\b", text) and stems(text) & self._related
-        wishes = holds(rf"\b{_WISH}", text) and stems(text) & self._things
-        return self._wanted(text) if (seeks or wishes) and not holds(_OTHER_WORK, text) else None
-
-    def _wanted(self, text: str) -> str:
-        commits = self._commits and holds(rf"\b(?:{self._commit})\b", text)
-        return self._closest(self._commits if commits else self._searches or self._commits, text).name
+        return self._requests.suspected(text)
 
     def read(self, text: str, frame: Frame) -> Reading:
         if frame.intent == _HISTORY.name:
@@ -132,8 +83,8 @@ class TableService(Service):
         intent, title = self.schema.intent(frame.intent), self._table.title
         if not (self._searches and self._commits):
             return Reading(values=values, again=bool(frame.row and holds(_AGAIN, text)), answer=answer)
-        search = self._closest(self._searches, text) if intent.is_transactional else intent
-        commit = intent if intent.is_transactional else self._closest(self._commits, text)
+        search = closest(self._searches, text) if intent.is_transactional else intent
+        commit = intent if intent.is_transactional else closest(self._commits, text)
         changed = {slot for slot, value in values.items() if frame.values.get(slot) != value}
         narrowed = changed & set(self._table.constraints(values, search.slots))
         narrowed -= {slot for slot in narrowed if frame.row.get(slot) == values[slot]}
@@ -251,11 +202,6 @@ class TableService(Service):
         title = self._table.title
         return self._table.matching({title: values[title]}) if title in values else []
 
-    def _closest(self, intents: list[Intent], text: str) -> Intent:
-        return max(
-            intents, key=lambda intent: len(stems(text) & stems(f"{in_words(intent.name)} {intent.description}"))
-        )
-
     def _nearest(self, constraints: dict[str, str]) -> tuple[dict[str, str], str]:
         """An unknown kind of thing ("tacos") is searched as the nearest that there is. A name or a place never is."""
         table = self._table
@@ -267,9 +213,8 @@ class TableService(Service):
             return constraints, ""
         vectors = self._home.models.embedder().embed_queries([constraints[slot], *options])
         nearest = options[int((vectors[1:] @ vectors[0]).argmax())]
-        return constraints | {
-            slot: nearest
-        }, f"I have no “{constraints[slot]}”; the nearest {in_words(slot)} is {nearest}. "
+        note = f"I have no “{constraints[slot]}”; the nearest {in_words(slot)} is {nearest}. "
+        return constraints | {slot: nearest}, note
 
     def _remembered(self, slot: str) -> tuple[str, str] | None:
         """A value of the slot that a current fact names, with that fact; the latest first."""

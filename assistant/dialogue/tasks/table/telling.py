@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 
+from assistant.core.english import weekday_name
 from assistant.dialogue.tasks.schema import in_words
 from assistant.dialogue.tasks.table.files import Row
 from assistant.dialogue.tasks.table.table import Table, is_place
@@ -19,7 +20,7 @@ def _shown(table: Table, slot: str, value: str) -> str:
     if table.kinds.get(slot) == "flag":
         return {"True": "yes", "False": "no"}.get(value, value)
     if table.kinds.get(slot) == "date" and slot not in table.columns:
-        return f"{date.fromisoformat(value):%A} {value}"
+        return f"{weekday_name(date.fromisoformat(value))} {value}"
     return value
 
 

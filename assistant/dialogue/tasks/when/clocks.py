@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from zoneinfo import available_timezones
 
+from assistant.core.english import NUMBER_WORDS
 from assistant.dialogue.tasks.numbers import NUMBER, number
 from assistant.dialogue.tasks.when.parts import Phrase, When
 
@@ -19,7 +20,7 @@ _ZONES |= dict.fromkeys(("pt", "pst", "pdt", "pacific", "california", "san franc
 _ZONES |= dict.fromkeys(("cet", "cest"), "Europe/Paris") | dict.fromkeys(("ist", "india", "delhi"), "Asia/Kolkata")
 _ZONES |= {"aest": "Australia/Sydney", "beijing": "Asia/Shanghai", "china": "Asia/Shanghai"}
 
-_HOUR = r"(?P<hour>\d\d?(?!\d)|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b)"
+_HOUR = rf"(?P<hour>\d\d?(?!\d)|(?:{NUMBER_WORDS.replace(' ', '|')})\b)"
 _MINUTE = (
     r"(?:[:.h](?P<minute>\d\d)(?::00)?|[ -](?P<words>oh? ?five|ten|fifteen|(?:twenty|thirty|forty|fifty)"
     r"(?:[ -]five)?)\b)"

@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from assistant.core.english import MONTHS, WEEKDAYS
 from assistant.dialogue.tasks.numbers import NUMBER, ORDINAL, number
 from assistant.dialogue.tasks.when.parts import Phrase, When
 
@@ -15,8 +16,8 @@ MONTH = (
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
 )
 TOMORROW = r"(?:tomm?orr?ow|tomoz|tomo|tmrw?|tmw|2moro|2morrow)"
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_WEEKDAYS = [name[:3] for name in WEEKDAYS]
+_MONTHS = [name[:3] for name in MONTHS]
 _HOLIDAYS = {"christmas eve": (12, 24), "christmas": (12, 25), "new years eve": (12, 31), "new years": (1, 1)}
 _HOLIDAYS |= {"halloween": (10, 31), "valentines": (2, 14), "boxing": (12, 26)}
 _DAY = rf"(?P<day>{ORDINAL}|\d\d?(?!\d|:\d|\s?[ap]\.?m\b))"

@@ -3,12 +3,13 @@
 import re
 from datetime import datetime, timedelta
 
+from assistant.core.english import WEEKDAYS
 from assistant.dialogue.tasks.numbers import NUMBER, ORDINAL, number
 from assistant.dialogue.tasks.when.clocks import PARTS
 from assistant.dialogue.tasks.when.days import WEEKDAY, weekday_index
 from assistant.dialogue.tasks.when.parts import Phrase, When
 
-CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+_CODES = [name[:2].upper() for name in WEEKDAYS]
 _FREQUENCIES = {"min": "MINUTELY", "hou": "HOURLY", "hr": "HOURLY", "day": "DAILY", "dai": "DAILY", "wee": "WEEKLY"}
 _FREQUENCIES |= {"for": "WEEKLY", "mon": "MONTHLY", "qua": "MONTHLY", "yea": "YEARLY", "ann": "YEARLY"}
 _EVERY = rf"(?:every|each|once an?|once every) ?(?:single )?(?:(?P<count>other|{ORDINAL}|{NUMBER}) )?"
@@ -40,7 +41,7 @@ def _by_weekday(match: re.Match[str], _: datetime) -> When:
     elif "except" in said or "but" in said:
         days = [day for day in range(7) if day not in days]
     days = days or ([5, 6] if "weekend" in said else [0, 1, 2, 3, 4])
-    return When(repeat=_rule("WEEKLY", _interval(match), "BYDAY=" + ",".join(CODES[d] for d in sorted(set(days)))))
+    return When(repeat=_rule("WEEKLY", _interval(match), "BYDAY=" + ",".join(_CODES[d] for d in sorted(set(days)))))
 
 
 def _by_month(match: re.Match[str], _: datetime) -> When:
@@ -48,7 +49,7 @@ def _by_month(match: re.Match[str], _: datetime) -> When:
     if not -1 <= which <= (5 if match["name"] else 31) or not which:
         raise ValueError("no month has that day")
     if match["name"]:
-        return When(repeat=_rule("MONTHLY", rest=f"BYDAY={which}{CODES[weekday_index(match['name'])]}"))
+        return When(repeat=_rule("MONTHLY", rest=f"BYDAY={which}{_CODES[weekday_index(match['name'])]}"))
     return When(repeat=_rule("MONTHLY", rest=f"BYMONTHDAY={which}"))
 
 

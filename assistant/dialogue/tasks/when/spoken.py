@@ -3,16 +3,16 @@
 import re
 from datetime import date, datetime
 
+from assistant.core.english import WEEKDAYS, month_name, weekday_name
 from assistant.dialogue.wording import listed
 
-_DAYS = {"MO": "Monday", "TU": "Tuesday", "WE": "Wednesday", "TH": "Thursday", "FR": "Friday"}
-_DAYS |= {"SA": "Saturday", "SU": "Sunday"}
+_DAYS = {name[:2].upper(): name.capitalize() for name in WEEKDAYS}
 _UNITS = {"MINUTELY": "minute", "HOURLY": "hour", "DAILY": "day", "WEEKLY": "week", "MONTHLY": "month"}
 _UNITS |= {"YEARLY": "year"}
 
 
 def spoken_day(day: date, today: date) -> str:
-    named = f"{day:%A} {day.day} {day:%B}" + (f" {day.year}" if day.year != today.year else "")
+    named = f"{weekday_name(day)} {day.day} {month_name(day)}" + (f" {day.year}" if day.year != today.year else "")
     near = {0: "today", 1: "tomorrow"}.get((day - today).days)
     return f"{near} ({named})" if near else f"on {named}"
 

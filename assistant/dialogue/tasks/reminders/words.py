@@ -5,7 +5,7 @@ from datetime import datetime
 
 from assistant.dialogue.tasks.when.finding import Mention, combined, mentions, without
 from assistant.dialogue.tasks.when.parts import When
-from assistant.dialogue.wording import LEAD, holds, is_all, opens, sentences
+from assistant.dialogue.wording import LEAD, holds, is_all, opens, sentences, stems
 
 _NOUN = r"(?:reminder|reminer|remider|alarm|alert|nudge|ping|timer|notification|heads.up|shout|poke|buzz|prod)"
 _CLAUSE = (
@@ -52,6 +52,38 @@ _TAIL = (
 _SENTENCES_OF_A_HINT = 2
 _MASK = "\0"
 _OF_THE_SUBJECT = r"(?:for|about|from|of|due|until|till)\b"
+
+_ONE = r"(?:[\w':]+ ){0,5}?(?:reminders?|alarms?|nudges?)\b"
+_REQUESTS = {
+    "Cancel": rf"(?:cancel|delete|remove|drop|clear|scrap|kill|stop|ditch|turn off|switch off|get rid of|forget) {_ONE}"
+    r"|(?:stop|quit) (?:reminding|nudging|nagging) me|(?:don'?t|no need to|you don'?t "
+    r"(?:need|have) to) remind me (?:to|about)"
+    rf"|i (?:don'?t|no longer) (?:need|want) (?:the|that|my) {_ONE}",
+    "Move": rf"(?:move|change|reschedule|push|postpone|shift|delay|bump|snooze) {_ONE}|snooze\b(?! (?:button|is))",
+    "List": r"(?:(?:show|list|see|view|check|read|display|tell|give|pull up|bring up|go through)(?: me| out)?|what"
+    r"(?:'?s| are| is)"
+    r"|(?:can|could|let) (?:i|me) see|when(?:'s| is))(?: all(?: of)?)?(?: (?:my|the|today's|tomorrow's))?"
+    r"(?: (?:next|upcoming|current|active|pending))?"
+    r" reminders?\b(?! app)|(?:what|which|how many) (?:\w+ )?(?:reminders|alarms) (?:do i|have|are|did|i)"
+    r"|(?:(?:do i have|have i got|have i set|did i set|are there|is there|got) (?:any |an? )?|any )"
+    r"(?:\w+ )?reminders?\b"
+    r"|(?:my |upcoming )?reminders\W*$|what (?:are you|were you|did i ask you|have i asked you|will you"
+    r"|am i).{0,25} remind",
+}
+ABOUT_REMINDERS = stems(
+    "cancel delete remove drop clear scrap kill stop ditch turn switch rid forget quit reminding remind reminder alarm"
+    " nudge nudging nagging don longer anymore more move change reschedule push postpone shift delay bump snooze back"
+    " set make actually instead hey ok okay thanks kith"
+)
+
+
+def intent_of(text: str, now: datetime) -> str | None:
+    """The intent that a message unmistakably asks for."""
+    if holds(r"remind|alarm|nudg|nagging|snooze", text):
+        for intent, pattern in _REQUESTS.items():
+            if opens(rf"{LEAD}(?:{pattern})", text):
+                return intent
+    return "Add" if asks_for_reminder(text, now) else None
 
 
 def asks_for_reminder(text: str, now: datetime) -> bool:
@@ -165,10 +197,6 @@ def _tidy(text: str, joint: bool = False) -> str:
     text = re.sub(r"\s+(?=[,.;!?])|\($", "", text)
     lead = opens(_JOINT if joint else rf"\W*{LEAD}", text)
     text = re.sub(_TAIL, "", text[lead.end() if lead else 0 :], flags=re.IGNORECASE).strip()
-    return (
-        text.strip('"“”')
-        if holds(r'^[^"“”]*["”]$', text.lstrip('"“'))
-        else text.removesuffix("'")
-        if text.count("'") == 1 and not text.endswith("s'")
-        else text
-    )
+    if holds(r'^[^"“”]*["”]$', text.lstrip('"“')):
+        return text.strip('"“”')
+    return text.removesuffix("'") if text.count("'") == 1 and not text.endswith("s'") else text

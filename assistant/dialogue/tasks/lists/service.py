@@ -8,7 +8,7 @@ from typing import Literal
 from assistant.core.records import new_id
 from assistant.core.tasks import ListItem
 from assistant.dialogue.tasks.agenda import Agenda
-from assistant.dialogue.tasks.list_words import NOT_KITHS, SHOPPING, TO_DO, items_in, list_named, parse
+from assistant.dialogue.tasks.lists.words import NOT_KITHS, SHOPPING, TO_DO, items_in, list_named, parse
 from assistant.dialogue.tasks.schema import Intent, Schema, Slot
 from assistant.dialogue.tasks.service import Frame, Question, Reading, Result, Service
 from assistant.dialogue.wording import LEAD, holds, is_all, is_question, listed, says_no, says_yes, stems

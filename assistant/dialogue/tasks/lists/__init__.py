@@ -1,0 +1,1 @@
+"""Lists: how people talk about them, and the service that keeps them."""
