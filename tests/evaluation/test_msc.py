@@ -9,8 +9,8 @@ from assistant.core.errors import InputError, ModelError
 from assistant.evaluation import msc
 from assistant.evaluation.cache import Cache
 from assistant.evaluation.counting import CallCounter
-from assistant.evaluation.msc_memory import Condition, remember_episode
-from assistant.evaluation.msc_replies import LIKELIHOOD, score_reply
+from assistant.evaluation.msc.memory import Condition, remember_episode
+from assistant.evaluation.msc.replies import LIKELIHOOD, score_reply
 from assistant.evaluation.multisession import read_episodes
 from assistant.evaluation.overlap import Overlap
 from assistant.evaluation.run import Run

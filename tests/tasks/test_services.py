@@ -2,7 +2,7 @@ import pytest
 
 from assistant.core.tasks import Transaction
 from assistant.dialogue.tasks.table.files import read_rows, read_schema
-from assistant.evaluation.sgd_checks import unsupported
+from assistant.evaluation.sgd.checks import unsupported
 
 pytestmark = pytest.mark.usefixtures("library")
 

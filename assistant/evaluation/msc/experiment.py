@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 
 from assistant.core.errors import InputError
-from assistant.evaluation.msc_memory import POLICIES, Condition, Interval, Personas, remember_episode
-from assistant.evaluation.msc_replies import LIKELIHOOD, score_reply
+from assistant.evaluation.msc.memory import POLICIES, Condition, Interval, Personas, remember_episode
+from assistant.evaluation.msc.replies import LIKELIHOOD, score_reply
 from assistant.evaluation.multisession import Episode, Utterance, read_episodes
 from assistant.evaluation.overlap import MEASURES, Overlap
 from assistant.evaluation.report import Figure, Report, mean, ratio

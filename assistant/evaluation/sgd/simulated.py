@@ -6,10 +6,10 @@ from typing import Any
 
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.run import Run
-from assistant.evaluation.sgd_checks import unsupported
-from assistant.evaluation.sgd_data import TODAY, Sgd
-from assistant.evaluation.sgd_judge import judged
-from assistant.evaluation.sgd_user import POLES, Goal, Pole, SimulatedUser, asides, goal_of
+from assistant.evaluation.sgd.checks import unsupported
+from assistant.evaluation.sgd.data import TODAY, Sgd
+from assistant.evaluation.sgd.judge import judged
+from assistant.evaluation.sgd.user import POLES, Goal, Pole, SimulatedUser, asides, goal_of
 from assistant.evaluation.stepping import step
 
 MODES = {"Neutral": "neutral", "Try": "adaptive", "Oracle": "declared"}

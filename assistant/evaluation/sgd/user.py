@@ -10,7 +10,7 @@ from assistant.core.tasks import Level, Trait
 from assistant.dialogue.tasks.schema import Schema, in_words
 from assistant.dialogue.tasks.table.table import kind_of
 from assistant.dialogue.wording import plain, sentences
-from assistant.evaluation.sgd_data import Episode, Sgd
+from assistant.evaluation.sgd.data import Episode, Sgd
 
 Pole = tuple[Trait, Level]
 POLES: dict[Pole, str] = {

@@ -5,12 +5,12 @@ from typing import Any
 from assistant.dialogue.tasks.engine import Call
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.run import Run
-from assistant.evaluation.sgd_checks import satisfies, unsupported
-from assistant.evaluation.sgd_data import TODAY, Episode, Sgd
+from assistant.evaluation.sgd.checks import satisfies, unsupported
+from assistant.evaluation.sgd.data import TODAY, Episode, Sgd
 from assistant.evaluation.stepping import step
 
 
-def replay(run: Run, sgd: Sgd) -> Report:
+def replay_all(run: Run, sgd: Sgd) -> Report:
     episodes = run.sample(sgd.episodes)
     results = run.each("replay", episodes, lambda episode: replayed(run, sgd, episode))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from assistant.core.models import ChatModel, Message, Sampling
-from assistant.evaluation.msc_memory import Personas
+from assistant.evaluation.msc.memory import Personas
 from assistant.evaluation.multisession import Utterance
 from assistant.evaluation.overlap import Overlap
 

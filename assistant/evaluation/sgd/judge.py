@@ -7,7 +7,7 @@ from dataclasses import replace
 from assistant.core.models import ChatModel, Message
 from assistant.evaluation.report import Figure, Report, mean
 from assistant.evaluation.run import Run
-from assistant.evaluation.sgd_user import POLES, Pole, role
+from assistant.evaluation.sgd.user import POLES, Pole, role
 
 JUDGE = "KITH_EVAL_JUDGE"
 # A judge that misses more than one obvious case in ten can't be trusted with subtle ones.
