@@ -11,6 +11,7 @@ from pathlib import Path
 from assistant.core.errors import InputError, ModelError
 from assistant.core.records import Turn, derived_id
 from assistant.dialogue.clarifying.clarifier import Clarifier
+from assistant.dialogue.clarifying.inquirer import Inquirer
 from assistant.dialogue.library import choosing, topics
 from assistant.dialogue.library.catalogue import Library, file_stamps, load_library
 from assistant.dialogue.library.dialogue import AWAITED, Dialogue
@@ -39,6 +40,7 @@ class Selector:
         self._home = home
         self._topics = topics.Topics(home)
         self._clarifier = Clarifier(home)
+        self._inquirer = Inquirer(home)
         self._loaded: tuple[list[tuple[Path, int]], Library] | None = None
         self.desk = Desk()
 
@@ -71,9 +73,9 @@ class Selector:
 
     def _move(self, thread: Thread, turn: Turn, library: Library) -> Move:
         awaited, clarifying = thread.state.pop(AWAITED, None), self._clarifier.take_pending(thread)
-        reply = thread.last_reply()
+        inquiring, reply = self._inquirer.take_pending(thread), thread.last_reply()
         if reply is None or turn.said_at - reply.said_at > _QUESTION_LIFE or turn.attachment:
-            awaited = clarifying = None
+            awaited = clarifying = inquiring = None
             self.desk.clear(thread)
         if turn.attachment:
             return Move()
@@ -87,6 +89,8 @@ class Selector:
         if waiting and (free or asked is waiting) and (move := waiting.resume(thread, turn, awaited["notes"])):
             return move
         if clarifying and free and (move := self._clarifier.answer(thread, turn, clarifying)):
+            return move
+        if inquiring and free and (move := self._inquirer.answer(thread, turn, inquiring)):
             return move
         frame = self.desk.in_hand(thread, library.services)
         again = frame and asked and asked.name == frame.service and library.services[asked.name].continues(text, frame)
@@ -115,7 +119,7 @@ class Selector:
             return Move(dialogue=asked.name, say=_INCOGNITO, mine=False)
         move = (asked or library.dialogues["chat"]).start(thread, turn)
         if move.dialogue in _TALK:
-            move = self._clarifier.question(thread, turn, move) or move
+            move = self._clarifier.question(thread, turn, move) or self._inquirer.question(thread, turn, move) or move
         idle = move == Move() and self.desk.in_hand(thread, library.services) is None
         if idle and (fresh := self._topics.at_pause(thread, text, library.dialogues.values())):
             _note(thread, fresh[0][0].name)

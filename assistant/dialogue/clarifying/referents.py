@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from assistant.core.english import MONTHS, WEEKDAYS
 from assistant.dialogue.wording import SMALL_WORDS, holds, sentences, stem, stems, word_set, words
 
 _MALE = word_set("brother dad father son uncle nephew husband boyfriend grandad grandpa grandfather grandson fiance")
@@ -30,10 +31,7 @@ _INCIDENTAL = word_set(
     " perfect terrible horrible adorable young ancient modern wooden electric hungry angry dirty clean spare precious"
 )
 _ADJECTIVE = r"\w{3}(?:ous|ful|less|ive|ish|[ai]ble|ed|est|ant|(?<![rghm])y|ting|ning)$|^boring$"
-_CALENDAR = word_set(
-    "january february march april may june july august september october november december monday tuesday wednesday"
-    " thursday friday saturday sunday christmas easter i today tomorrow yesterday"
-)
+_CALENDAR = word_set("christmas easter i today tomorrow yesterday").union(MONTHS, WEEKDAYS)
 _NAME = r"(?-i:[A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?)"
 _TRAVELS = r"\b(?:going|flying|travell?ing|heading|off) to|\b(?:am|'m|are|'re|be) visiting"
 _ROLE = r"(?-i:(?:[a-z-]+(?:'s)? )?[a-z-]+)"
@@ -126,7 +124,7 @@ def _role(phrase: str, after_name: bool) -> str:
     )
 
 
-def _incidental(word: str) -> bool:
+def is_incidental(word: str) -> bool:
     return word in _INCIDENTAL or bool(holds(_ADJECTIVE, word))
 
 
@@ -151,7 +149,7 @@ def _things(noun: str, text: str) -> Iterator[Referent]:
     ):
         for match in re.finditer(pattern, text, re.IGNORECASE):
             key = [word for word in words(match["key"]) if word not in SMALL_WORDS]
-            if key and key[0] not in _CALENDAR and not (way == "sort" and _incidental(key[0])):
+            if key and key[0] not in _CALENDAR and not (way == "sort" and is_incidental(key[0])):
                 said = match.groupdict() | {
                     "noun": match["noun"].lower(),
                     "key": re.sub("(?i)^my ", "your ", match["key"]),
