@@ -28,6 +28,11 @@ EVALUATIONS = {
     ),
     "reminders": Evaluation("reminders", "Reminders stored with the right time and text. Needs no data."),
     "clarifying": Evaluation("clarifying", "Ambiguous and clear requests that get a question. Needs no data."),
+    "clariq": Evaluation(
+        "clariq",
+        "What clarifying questions add to recall, and how like people a simulated user answers them.",
+        ("retrieval", "single-turn", "multi-turn", "poor-questions"),
+    ),
     "sgd": Evaluation(
         "sgd", "Hotel and restaurant tasks, replayed or with a simulated user.", ("replay", "simulated", "judged")
     ),
