@@ -2,11 +2,14 @@
 
 import hashlib
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import TypeAdapter
+
+from assistant.core.errors import InputError
 
 USER = "user"
 ASSISTANT = "assistant"
@@ -49,6 +52,19 @@ class Record:
     def moment(self) -> datetime | None:
         """The time by which the store orders records of this kind."""
         return None
+
+
+R = TypeVar("R", bound=Record)
+
+
+def starting_with(start: str, records: Iterable[R], noun: str, lister: str) -> R:
+    """The one record whose id starts so. `lister` is the command that shows the ids."""
+    found = [record for record in records if start and record.id.startswith(start.lower())]
+    if len(found) > 1:
+        raise InputError(f"{len(found)} {noun}s have an id that starts with {start}. Give more of it.")
+    if not found:
+        raise InputError(f"There is no {noun} {start}. `{lister}` shows their ids.")
+    return found[0]
 
 
 _CODECS: dict[type[Record], TypeAdapter[Any]] = {}

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal, TypeVar
 
 from assistant.core.errors import InputError
-from assistant.core.records import Fact, Record, Refinement, Turn, new_id
+from assistant.core.records import Fact, Record, Refinement, Turn, new_id, starting_with
 from assistant.core.text import storable
 from assistant.memory.home import Home
 from assistant.persona.history import retire, revive
@@ -186,11 +186,5 @@ class Ledger:
         return refinement
 
     def _find(self, cls: type[R], id: str) -> R:
-        if exact := self._store.get(cls, id):
-            return exact
-        found = [record for record in self._store.all(cls) if id and record.id.startswith(id.lower())]
-        if len(found) > 1:
-            raise InputError(f"{len(found)} {cls.kind}s have an id that starts with {id}. Give more of it.")
-        if not found:
-            raise InputError(f"There is no {cls.kind} {id}. `kith facts --history` lists the facts.")
-        return found[0]
+        lister = "kith facts --history" if cls is Fact else "kith why"
+        return self._store.get(cls, id) or starting_with(id, self._store.all(cls), cls.kind, lister)

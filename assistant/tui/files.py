@@ -54,7 +54,7 @@ async def import_file(app: "KithApp", typed: str = "") -> None:
 
 
 async def export_file(app: "KithApp", typed: str = "") -> None:
-    form = await app.ask(Choose("Export as", _FORMS, 2 if typed.endswith(".md") else 0))
+    form = await app.ask(Choose("Export as", _FORMS, {".age": 1, ".md": 2}.get(typed_path(typed).suffix.lower(), 0)))
     if form is None:
         return
     locked, markdown = form == 1, form == 2

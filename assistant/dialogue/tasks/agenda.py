@@ -2,15 +2,12 @@
 
 from dataclasses import replace
 from datetime import datetime
-from typing import TypeVar
 
-from assistant.core.errors import InputError
+from assistant.core.records import starting_with
 from assistant.core.tasks import ListItem, Reminder
 from assistant.dialogue.tasks.when.moments import next_repeat
 from assistant.dialogue.tasks.zones import zone_named
 from assistant.memory.home import Home
-
-R = TypeVar("R", Reminder, ListItem)
 
 
 class Agenda:
@@ -38,7 +35,7 @@ class Agenda:
 
     def cancel(self, id: str) -> Reminder:
         """Stop a reminder. The start of its id is enough."""
-        old = _find(self.reminders(), id, "`kith reminders`")
+        old = starting_with(id, self.reminders(), "waiting reminder", "kith reminders")
         new = replace(old, status="cancelled", updated_at=self._home.now())
         self._store.write([new], unchanged=[old])
         return new
@@ -51,7 +48,7 @@ class Agenda:
 
     def tick(self, id: str) -> ListItem:
         """Mark an item as done. The start of its id is enough."""
-        old = _find(self.items(), id, "`kith lists`")
+        old = starting_with(id, self.items(), "open item", "kith lists")
         new = replace(old, status="done", updated_at=self._home.now())
         self._store.write([new], unchanged=[old])
         return new
@@ -72,10 +69,3 @@ def _after_firing(reminder: Reminder, now: datetime) -> Reminder:
         if following := next_repeat(reminder.repeat, start, now):
             return replace(reminder, due_at=following, updated_at=now)
     return replace(reminder, status="fired", updated_at=now)
-
-
-def _find(records: list[R], id: str, lister: str) -> R:
-    found = [record for record in records if id and record.id.startswith(id.lower())]
-    if len(found) != 1:
-        raise InputError(f"{'Several ids start' if found else 'No id starts'} with '{id}'. {lister} lists them.")
-    return found[0]
