@@ -36,3 +36,18 @@ def test_no_question_when_it_can_be_settled(talk, messages):
 def test_what_was_forgotten_is_not_offered(kith, talk):
     kith.forget(matching="colleague")
     assert talk("What should I get Sam?").say is None
+
+
+@pytest.mark.parametrize(
+    "message", ["What speed is my new router?", "is there anything new?", "How often have I met Sam from Germany?"]
+)
+def test_an_adjective_is_no_name_and_a_name_with_its_place_is_clear(kith, talk, message):
+    talk("I flew to New York.", "I have never seen New Zealand.")
+    kith.new_conversation()
+    assert talk(message).say is None
+
+
+def test_a_pronoun_describes_nobody(kith, talk):
+    talk("I know Sam from there.")
+    kith.new_conversation()
+    assert talk("What should I get Sam?").say == "Do you mean your brother Sam or your colleague Sam?"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from assistant.core.records import USER, Fact, Turn
-from assistant.dialogue.clarifying.referents import Referent, kinds_of, referents, same_word, signs_of
+from assistant.dialogue.clarifying.referents import Referent, is_incidental, kinds_of, referents, same_word, signs_of
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.wording import (
@@ -140,12 +140,14 @@ def _fitting(text: str, word: str, found: list[Referent], recent: Sequence[Turn]
     """Those that the request could mean, after everything that memory and the conversation can settle."""
     said = _meanings(text) - _meanings(" ".join(kinds_of(word)))
     described = holds(
-        rf"\b(?:my|our) \w+ {re.escape(word)}\b|\b{re.escape(word)} (?-i:[A-Z]\w)|\b(?:both|each|all)\b", text
+        rf"\b(?:my|our) \w+ {re.escape(word)}\b|\b{re.escape(word)},? (?:from )?(?-i:[A-Z]\w)|\b(?:both|each|all)\b",
+        text,
     )
     # "My birthday" is nobody else's.
     own = found[0].way == "owner" and holds(rf"\b(?:my|our) {re.escape(word)}\b", text)
-    # "The bill" is not Bill, and "the wedding ring" is no wedding.
-    common = found[0].way in ("role", "town", "surname") and holds(rf"\bthe (?-i:{re.escape(word)})\b", text)
+    # "The bill" is not Bill, "anything new" is not New York, and "the wedding ring" is no wedding.
+    common = found[0].way in ("role", "town", "surname") and holds(rf"\b(?:the|my|our) (?-i:{re.escape(word)})\b", text)
+    common = common or (found[0].way == "surname" and is_incidental(word) and word.title() not in text)
     compound = holds(rf"\b(?:of|about) the {re.escape(word)} (\w+)", text)
     if common or (compound and compound[1] not in SMALL_WORDS):
         return []

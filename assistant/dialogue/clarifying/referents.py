@@ -103,7 +103,8 @@ def _people(name: str, text: str) -> Iterator[Referent]:
                 yield Referent(f"your {role} {shown}", same_word(role.split()[-1]), "role")
     for match in re.finditer(rf"{it},? from ((?:the |my )?[\w-]+(?: (?:club|class|group|team))?)", text):
         place = match[1].replace("my ", "your ")
-        yield Referent(f"{shown} from {place}", same_word(words(place)[-1]), "role" if place.islower() else "town")
+        if (key := "".join(words(place)[-1:])) and key not in SMALL_WORDS:
+            yield Referent(f"{shown} from {place}", same_word(key), "role" if place.islower() else "town")
     several = holds(rf"\b(?:two|three|several) (?-i:{re.escape(shown)})s\b(.*)", text)
     for place in re.findall(r"\bone (?:from|at) ((?:the )?[\w-]+)", several[1] if several else ""):
         yield Referent(f"{shown} from {place}", same_word(words(place)[-1]), "role")
