@@ -147,9 +147,9 @@ def _fitting(text: str, word: str, found: list[Referent], recent: Sequence[Turn]
     own = found[0].way == "owner" and holds(rf"\b(?:my|our) {re.escape(word)}\b", text)
     # "The bill" is not Bill, "anything new" is not New York, and "the wedding ring" is no wedding.
     common = found[0].way in ("role", "town", "surname") and holds(rf"\b(?:the|my|our) (?-i:{re.escape(word)})\b", text)
-    common = common or (found[0].way == "surname" and is_incidental(word) and word.title() not in text)
+    adjective = found[0].way == "surname" and is_incidental(word) and word.title() not in text
     compound = holds(rf"\b(?:of|about) the {re.escape(word)} (\w+)", text)
-    if common or (compound and compound[1] not in SMALL_WORDS):
+    if common or adjective or (compound and compound[1] not in SMALL_WORDS):
         return []
     if described or own or any(referent.key in said for referent in found):
         return []
