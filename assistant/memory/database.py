@@ -170,7 +170,7 @@ class Database:
         latest = dataset.get_fragments()[-_MOST_SMALL_FRAGMENTS - 1 :]
         if sum(fragment.physical_rows < _SETTLED_ROWS for fragment in latest) > _MOST_SMALL_FRAGMENTS:
             dataset.optimize.compact_files(target_rows_per_fragment=_SETTLED_ROWS)
-        dataset.cleanup_old_versions(timedelta(0), delete_unverified=True)
+        dataset.cleanup_old_versions(retain_versions=1, delete_unverified=True)
 
     def untidy(self, writes: int) -> list[str]:
         """The open tables that have had at least this many writes since they were compacted."""

@@ -51,10 +51,11 @@ class SearchIndex:
         self.heal()
         embedder = models.embedder()
         self._adopt(embedder)
-        if not self._queue or self._queue_is_stale:
+        if self._queue_is_stale or (not self._queue and self.waiting(models)):
             self._queue = sorted((*row, kind) for kind, shelf in self.shelves.items() for row in shelf.unembedded())
             self._queue_is_stale = False
         batch = self._queue[-_PASSAGES_PER_STEP:]
+        end = len(self._queue)
         for kind, shelf in self.shelves.items():
             if passages := shelf.fetch("key", [key for _, key, its_kind in batch if its_kind == kind]):
                 vectors = embedder.embed_passages([passage.labelled for passage in passages])
@@ -62,7 +63,7 @@ class SearchIndex:
                     if self._store.marker(_EMBEDDER) == embedder.name:
                         shelf.add_vectors(passages, vectors)
                         shelf.index_vectors()
-        del self._queue[-_PASSAGES_PER_STEP:]
+        del self._queue[end - len(batch) : end]
         if not self._queue:
             self.settle()
         return len(batch)
@@ -117,8 +118,12 @@ class SearchIndex:
             records = [record for record in searchable if kind_of(record) == kind]
             if records or deleted:
                 ids = [*(record.id for record in records), *deleted]
-                shelf.replace(ids, [passage for record in records for passage in passages_of(record)])
-                self._queue_is_stale = True
+                fresh = shelf.replace(ids, [passage for record in records for passage in passages_of(record)])
+                # Queueing a few as they come saves looking through the whole table for them.
+                if len(fresh) + len(self._queue) <= _PASSAGES_PER_STEP:
+                    self._queue += [(one.said_at.timestamp(), one.key, kind) for one in fresh if one.embed]
+                else:
+                    self._queue_is_stale = True
 
     def _counts_agree(self) -> bool:
         indexed = sum(shelf.records() for shelf in self.shelves.values())

@@ -8,10 +8,9 @@ from datetime import datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from assistant.core.english import MONTHS, WEEKDAYS
+
 _DAY = 86400.0
-MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october"]
-MONTHS += ["november", "december"]
-WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 _COUNTS = dict(enumerate(["a", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1))
 _NUMBERS = {word: n for n, word in _COUNTS.items()} | {"one": 1, "twelve": 12, "couple": 2, "few": 3, "several": 4}

@@ -103,8 +103,8 @@ class Shelf:
         rows = rows.filter(pc.invert(pc.is_in(rows["key"], value_set=done)))
         return list(zip(rows["moment"].to_pylist(), rows["key"].to_pylist(), strict=True))
 
-    def replace(self, ids: Iterable[str], passages: Sequence[Passage]) -> None:
-        """Make `passages` the only ones of the records `ids`. Those already here keep their vectors."""
+    def replace(self, ids: Iterable[str], passages: Sequence[Passage]) -> list[Passage]:
+        """Make `passages` the only ones of the records `ids`, and return the new ones. The rest keep their vectors."""
         stored = self._keys(self.passages, "id", ids)
         stale = stored - {passage.key for passage in passages}
         # Vectors go first, so that a kill never leaves one without its passage.
@@ -120,6 +120,7 @@ class Shelf:
                 "terms": [terms(passage.labelled) for passage in fresh],
             }
             self._append(self.passages, pa.table(columns, _SCHEMA))
+        return fresh
 
     def add_vectors(self, passages: Sequence[Passage], vectors: NDArray[np.float32]) -> None:
         """Leaves out the passages that were forgotten, or embedded by another process, in the meantime."""

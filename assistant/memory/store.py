@@ -1,7 +1,8 @@
 """The records. All kinds share one table, because LanceDB can make a write atomic only within a table."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -13,13 +14,13 @@ from pydantic import ValidationError
 from assistant.core import profile, tasks  # noqa: F401 (importing a kind of record registers it)
 from assistant.core.errors import StaleWriteError, StoreError
 from assistant.core.records import KINDS, Marker, Record, Turn, codec
-from assistant.memory.database import Database, one_of, quoted
+from assistant.memory.database import RECORDS, Database, one_of, quoted
 from assistant.memory.migrate import migrate
 
 R = TypeVar("R", bound=Record)
+T = TypeVar("T")
 Watcher = Callable[[Sequence[Record], Sequence[str]], None]
 
-TABLE = "records"
 # Overwriting a row with a blank is ten times cheaper than deleting it in the same commit. `compact` sweeps them.
 _BLANK = {"kind": "", "parent": "", "moment": 0.0, "pending": "", "body": ""}
 _IDS_PER_QUERY = 2000
@@ -33,16 +34,33 @@ class Store:
     def __init__(self, home: Path) -> None:
         self.database = Database(home)
         migrate(self.database)
-        self.database.table(TABLE)
+        self.database.table(RECORDS)
         self._watchers: list[Watcher] = []
         self._cache: dict[str, dict[str, Record]] = {}
-        self._cached_version = -1
+        self._derived: dict[Hashable, tuple[tuple[type[Record], ...], Any]] = {}
+        self._version, self._table_version = 0, -1
         self._cache_lock = threading.Lock()
 
     @property
     def version(self) -> int:
-        """Changes whenever any process writes."""
-        return cast(int, self.database.read(TABLE, lambda table: table.version))
+        """Goes up by one with each write made here, and by more when another process has written."""
+        seen = self.database.read(RECORDS, lambda table: table.version)
+        with self._cache_lock:
+            if seen != self._table_version:
+                self._version, self._table_version, self._cache, self._derived = self._version + 2, seen, {}, {}
+            return self._version
+
+    def derived(self, key: Hashable, kinds: tuple[type[Record], ...], compute: Callable[[], T]) -> T:
+        """What `compute` makes of the records of some kinds, kept until one of them is written. Don't change it."""
+        version = self.version
+        with self._cache_lock:
+            known = self._derived.get(key)
+        if known is None:
+            known = kinds, compute()
+            with self._if_still_at(version) as unchanged:
+                if unchanged:
+                    self._derived[key] = known
+        return cast(T, known[1])
 
     def watch(self, watcher: Watcher) -> None:
         """After each write, and still under its lock, call `watcher(records put, ids deleted)`."""
@@ -86,7 +104,7 @@ class Store:
         return dict(zip(latest["parent"].to_pylist(), latest["moment_max"].to_pylist(), strict=True))
 
     def count(self, cls: type[Record]) -> int:
-        return cast(int, self.database.read(TABLE, lambda table: table.count_rows(f"kind = {quoted(cls.kind)}")))
+        return cast(int, self.database.read(RECORDS, lambda table: table.count_rows(f"kind = {quoted(cls.kind)}")))
 
     def waiting(self, job: str) -> list[str]:
         """The ids of the records that `job` has still to look at, newest first."""
@@ -124,8 +142,8 @@ class Store:
         job, finished = done or ("", ())
         if not (records or deleted or finished):
             return
-        with self.database.writing(TABLE) as table:
-            stored = self.get_many(Record, [*expected, *finished])
+        with self.database.locked():
+            before, stored = self.version, self.get_many(Record, [*expected, *finished])
             if any(stored.get(id) != record for id, record in expected.items()) or any(
                 id not in stored or job not in stored[id].pending for id in finished
             ):
@@ -135,27 +153,31 @@ class Store:
                 record = changed.get(id, stored[id])
                 changed[id] = replace(record, pending=tuple(name for name in record.pending if name != job))
             rows = [_row(record) for record in changed.values()] + [{"id": id, **_BLANK} for id in deleted]
-            before = table.version
-            merge = table.merge_insert("id").when_matched_update_all().when_not_matched_insert_all()
-            after = merge.execute(pa.Table.from_pylist(rows, table.schema)).version
+            with self.database.writing(RECORDS) as table:
+                merge = table.merge_insert("id").when_matched_update_all().when_not_matched_insert_all()
+                after = merge.execute(pa.Table.from_pylist(rows, table.schema)).version
             self._update_cache(before, after, changed.values(), deleted)
             for watcher in self._watchers:
                 watcher([changed[id] for id in records], deleted)
 
     def compact(self) -> None:
         """Sweep out deleted records, and tidy every table that has been written to."""
-        with self.database.writing(TABLE) as table:
-            if table.count_rows("kind = ''"):
-                table.delete("kind = ''")
-            if table.count_rows() >= _INDEX_FROM_ROWS and not table.list_indices():
-                from lancedb.index import BTree
+        with self.database.locked():
+            before = self.version
+            with self.database.writing(RECORDS) as table:
+                if table.count_rows("kind = ''"):
+                    table.delete("kind = ''")
+                if table.count_rows() >= _INDEX_FROM_ROWS and not table.list_indices():
+                    from lancedb.index import BTree
 
-                table.create_index("id", config=BTree())
+                    table.create_index("id", config=BTree())
+            self.database.compact(RECORDS)
+            self._update_cache(before, table.version, (), ())
         for name in self.database.untidy(1):
             self.database.compact(name)
 
     def _scan(self, where: str, columns: list[str]) -> Any:
-        return self.database.read(TABLE, lambda t: t.search().where(where).select(columns).limit(None).to_arrow())
+        return self.database.read(RECORDS, lambda t: t.search().where(where).select(columns).limit(None).to_arrow())
 
     def _ordered_ids(self, where: str) -> list[str]:
         rows = self._scan(where, ["id", "moment"]).sort_by([("moment", "ascending"), ("id", "ascending")])
@@ -174,23 +196,34 @@ class Store:
     def _cached(self, cls: type[R], ids: Sequence[str] | None = None) -> dict[str, R]:
         version = self.version
         with self._cache_lock:
-            known = self._cache.get(cls.kind) if version == self._cached_version else None
+            known = self._cache.get(cls.kind)
         if known is None:
             # Read outside the cache's lock: a failed read waits for the home's, whose holder may want this one.
             known = {record.id: record for record in self._select(f"kind = {quoted(cls.kind)}")}
-            if self.version == version:
-                with self._cache_lock:
-                    if version != self._cached_version:
-                        self._cache, self._cached_version = {}, version
+            with self._if_still_at(version) as unchanged:
+                if unchanged:
                     self._cache[cls.kind] = known
         with self._cache_lock:
             return cast(dict[str, R], dict(known) if ids is None else {id: known[id] for id in ids if id in known})
 
-    def _update_cache(self, before: int, after: int, changed: Iterable[Record], deleted: Sequence[str]) -> None:
+    @contextmanager
+    def _if_still_at(self, version: int) -> Iterator[bool]:
+        """Holds the cache's lock, and tells whether nothing has been written since `version`."""
+        latest = self.version
         with self._cache_lock:
-            if self._cached_version != before:
+            yield latest == version == self._version
+
+    def _update_cache(self, before: int, after: int, changed: Collection[Record], deleted: Sequence[str]) -> None:
+        with self._cache_lock:
+            if self._version != before:
+                # Another thread saw this write before it was noted here, and took it for another process's.
+                self._table_version = -1
                 return
-            self._cached_version = after
+            self._version, self._table_version = before + bool(changed or deleted), after
+            written = {type(record) for record in changed}
+            self._derived = {
+                key: known for key, known in self._derived.items() if not deleted and written.isdisjoint(known[0])
+            }
             for record in changed:
                 if record.kind in self._cache:
                     self._cache[record.kind][record.id] = record

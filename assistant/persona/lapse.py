@@ -1,25 +1,29 @@
 """Ending moods, trips and plans whose time has passed."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from assistant.core.records import Fact
 from assistant.memory.home import Home
 from assistant.persona.history import retire
 
 
-def _due(home: Home) -> list[Fact]:
-    now = home.now()
-    return [fact for fact in home.store.all(Fact) if fact.status == "current" and not fact.holds_at(now)]
+def due(home: Home, now: datetime) -> tuple[Fact, ...]:
+    """The facts whose time has passed, though they are still marked as current."""
+    passing = home.store.derived(
+        "passing", (Fact,), lambda: [f for f in home.store.all(Fact) if f.expires_at and f.status == "current"]
+    )
+    return tuple(fact for fact in passing if not fact.holds_at(now))
 
 
 def waiting(home: Home) -> int:
-    return len(_due(home))
+    return len(due(home, home.now()))
 
 
 def step(home: Home) -> int:
     with home.store.database.locked():
-        due = _due(home)
+        lapsed = due(home, home.now())
         reason = "It was only true for a while, and that time has passed."
-        ended = retire(home, due, "lapsed", reason, home.now())
+        ended = retire(home, lapsed, "lapsed", reason, home.now())
         home.store.write(replace(fact, ended_at=fact.expires_at or fact.ended_at) for fact in ended)
-    return len(due)
+    return len(lapsed)

@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
 
 from assistant.core.records import Fact
 from assistant.memory.home import Home
@@ -18,6 +20,8 @@ MOST_NOMINEES = _BY_ATTRIBUTE + _BY_TOPIC + _BY_WORDS + _BY_MEANING
 # Most of the nearest vectors belong to inferences, other people's facts and history, which are then left out.
 _NEIGHBOURS_SEARCHED = 80
 
+_Known = tuple[Fact, Claim]
+
 
 class Nominator:
     """Nominates from a pool of facts, at most `MOST_NOMINEES` whatever its size."""
@@ -25,29 +29,40 @@ class Nominator:
     def __init__(self, home: Home, pool: Iterable[Fact], claim_of: Callable[[Fact], Claim]) -> None:
         self._home = home
         self._claim_of = claim_of
-        self._pool = [(fact, claim_of(fact)) for fact in sorted(pool, key=lambda f: (f.said_at, f.id), reverse=True)]
-        counts = Counter(word for _, claim in self._pool for word in claim.words)
-        self._rarity = {word: math.log(1 + len(self._pool) / count) for word, count in counts.items()}
+        newest_first = sorted(pool, key=attrgetter("said_at", "id"), reverse=True)
+        self._pool = {fact.id: (fact, claim_of(fact)) for fact in newest_first}
 
     def nominees(self, fact: Fact, allowed: Callable[[Fact], bool]) -> list[Fact]:
         """The facts most likely to contradict `fact`, likeliest first."""
         claim = self._claim_of(fact)
-        pool = [(other, its) for other, its in self._pool if _comparable(claim, its) and allowed(other)]
-        if not pool:
+
+        def eligible(candidates: Iterable[_Known]) -> Iterator[Fact]:
+            # These tests are too slow for the whole pool, so each route applies them only until it is full.
+            return (other for other, its in candidates if _comparable(claim, its) and allowed(other))
+
+        if next(eligible(self._pool.values()), None) is None:
             return []
-        rank = {id: place for place, id in enumerate(self._neighbours(claim))}
-        pool.sort(key=lambda pair: rank.get(pair[0].id, len(rank)))
-        shared = {other.id: sum(self._rarity[word] for word in claim.words & its.words) for other, its in pool}
-        routes: Sequence[tuple[int, Iterable[Fact]]] = (
-            (_BY_ATTRIBUTE, (other for other, its in pool if claim.attribute and its.attribute == claim.attribute)),
-            (_BY_WORDS, sorted((other for other, _ in pool if shared[other.id]), key=lambda other: -shared[other.id])),
-            (_BY_TOPIC, (other for other, its in pool if claim.topics & its.topics)),
-            (_BY_MEANING, (other for other, _ in pool)),
+        pool = [*(self._pool[id] for id in self._neighbours(claim) if id in self._pool), *self._pool.values()]
+        routes: Sequence[tuple[int, Iterable[_Known]]] = (
+            (
+                _BY_ATTRIBUTE,
+                (known for known in pool if known[1].attribute == claim.attribute) if claim.attribute else (),
+            ),
+            (_BY_WORDS, self._by_rare_words(claim, pool)),
+            (_BY_TOPIC, (known for known in pool if claim.topics & known[1].topics) if claim.topics else ()),
+            (_BY_MEANING, pool),
         )
         chosen: dict[str, Fact] = {}
         for places, candidates in routes:
-            chosen |= {other.id: other for other in [other for other in candidates if other.id not in chosen][:places]}
+            for other in islice((other for other in eligible(candidates) if other.id not in chosen), places):
+                chosen[other.id] = other
         return list(chosen.values())
+
+    def _by_rare_words(self, claim: Claim, pool: Sequence[_Known]) -> list[_Known]:
+        sharing = {known[0].id: known for known in pool if not claim.words.isdisjoint(known[1].words)}.values()
+        counts = Counter(word for _, its in sharing for word in claim.words & its.words)
+        rarity = {word: math.log(1 + len(self._pool) / count) for word, count in counts.items()}
+        return sorted(sharing, key=lambda known: -sum(rarity[word] for word in claim.words & known[1].words))
 
     def _neighbours(self, claim: Claim) -> list[str]:
         embedder = self._home.index.embedder(self._home.models)

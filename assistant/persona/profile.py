@@ -49,10 +49,14 @@ def filed(text: str) -> tuple[Heading, str] | None:
 
 
 def _changes(home: Home) -> tuple[list[ProfileLine], list[str]]:
-    now, stored = home.now(), {line.id: line for line in home.store.all(ProfileLine)}
+    return home.store.derived("profile changes", (Fact, ProfileLine), lambda: _lines_out_of_step(home))
+
+
+def _lines_out_of_step(home: Home) -> tuple[list[ProfileLine], list[str]]:
+    stored = {line.id: line for line in home.store.all(ProfileLine)}
     groups: dict[tuple[Heading, str], list[Fact]] = defaultdict(list)
     for fact in home.store.all(Fact):
-        lasting = fact.holds_at(now) and fact.expires_at is None
+        lasting = fact.status == "current" and fact.expires_at is None
         if fact.speaker == USER and fact.origin != "inferred" and lasting and (place := filed(fact.text)):
             groups[place].append(fact)
     biography = [place for place in groups if place[0] == "biography"]
@@ -106,7 +110,7 @@ class ProfileEditor:
         return line
 
     def _find(self, line_id: str) -> ProfileLine:
-        found = [line for line in self._home.store.all(ProfileLine) if line_id and line.id.startswith(line_id)]
+        found = [line for line in self._home.store.all(ProfileLine) if line_id and line.id.startswith(line_id.lower())]
         if len(found) != 1:
             problem = "More than one line" if found else "No line"
             raise InputError(f"{problem} of the profile has an id that starts with '{line_id}'. See `kith profile`.")

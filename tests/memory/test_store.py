@@ -25,6 +25,29 @@ def test_the_cache_follows_another_writer(home):
     assert [found.id for found in other.all(Fact)] == ["g"]
 
 
+def test_what_is_derived_lasts_until_its_kind_is_written_by_anyone(home):
+    store, reads = home.store, []
+
+    def texts():
+        return store.derived("texts", (Fact,), lambda: reads.append(1) or sorted(f.text for f in store.all(Fact)))
+
+    store.write([fact("f", "I row.")])
+    assert texts() == ["I row."]
+    # Enough writes for the table to be tidied, which gives it versions of its own.
+    for number in range(12):
+        version = store.version
+        store.write(dialogue(f"c{number}", "Hello."))
+        assert store.version == version + 1
+    store.compact()
+    assert (texts(), len(reads)) == (["I row."], 1)
+    store.write([fact("g", "I ski.")])
+    assert texts() == ["I row.", "I ski."]
+    store.write(delete=["f"])
+    assert texts() == ["I ski."]
+    open_home(home.folder).store.write(delete=["g"])
+    assert texts() == []
+
+
 def test_a_stale_write_changes_nothing(home):
     home.store.write([old := fact("f", "I row.", pending=("refine",))])
     home.store.write([replace(old, pinned=True)])

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import lemminflect
 
-from assistant.core.english import NUMBER_WORDS as NUMBER_WORDS
+from assistant.core.english import NUMBER_WORDS
 
 
 def either(words: str) -> str:
@@ -109,6 +109,7 @@ def is_past(word: str) -> bool:
     return "VBD" in forms and ("VB" not in forms or word.lower() in ("quit", "found", "saw", "fell", "bore"))
 
 
+@lru_cache(maxsize=50_000)
 def content(text: str) -> frozenset[str]:
     """The dictionary forms of the words that carry meaning."""
     return frozenset(lemma(word) for word in tokens(text) if word not in _SMALL_WORDS)
@@ -123,6 +124,7 @@ def numbers(text: str) -> frozenset[str]:
     )
 
 
+@lru_cache(maxsize=50_000)
 def names(text: str) -> frozenset[str]:
     """The capitalised words, other than the first and "I", in lower case."""
     return frozenset(name.lower() for name in re.findall(rf"(?<=[\s(\"]){NAME}", text))
