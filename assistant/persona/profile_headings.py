@@ -26,10 +26,17 @@ _PATTERNS: tuple[tuple[Heading, str], ...] = (
     (
         "dislikes",
         rf"{_I} (?:hate|dislike|detest|despise|loathe|avoid|(?:can't|cannot) (?:stand|bear)|afraid|scared|opposed"
-        rf"|tired of|averse|{_NOT} (?:like|enjoy|love|care for|want|a (?:big )?fan|into|keen|fond|interested))\b"
+        rf"|terrified|tired of|averse"
+        rf"|{_NOT} (?:like|enjoy|love|care for|want|a (?:big )?fan|into|keen|fond|interested))\b"
         r"|\b(?:aversion|fear of|uncomfortable with|not comfortable|and (?:avoid|dislike|hate))\b"
         r"|\bno interest\b|\bdistaste\b|\bdislike (?:for|of)\b"
         r"|\b(?:objection to|bias against|no-go|uninterested|won't consider|get (?:\w+ )?uncomfortable)\b"
+        rf"|{_I} (?:won't|will (?:not|never)|{_NOT} (?:believe in|trust|support|do well))\b|\band never\b"
+        r"|\b(?:not|n't) (?:for me|my (?:thing|style|cup of tea))\b|\bputs? me off\b|\b(?:sea|car|travel ?)sick"
+        r"|\bmakes? me (?:feel )?(?:\w+ )?(?:uneasy|uncomfortable|anxious|nervous|sick|ill|nause\w+|dizzy|sneeze)\b"
+        r"|\b(?:gives? me|triggers? my|upsets? my) (?:an? )?(?:\w+ )?"
+        r"(?:migraine|headache|rash|stomach|heartburn|anxiety)"
+        r"|\b(?:bores?|annoys?|irritates?|scares?|frightens?) me\b|\bsteer clear\b|\bstay away from\b"
         rf"|{_I} against\b|\bi find it (?:hard|difficult)\b"
         r"|\bi find .{0,80}\b(?:boring|annoying|tedious|stressful|overwhelming|distracting|un\w+ing|un\w+able)\b",
     ),
@@ -37,6 +44,7 @@ _PATTERNS: tuple[tuple[Heading, str], ...] = (
         "preferences",
         rf"{_I} (?:prefer|rather|only|exclusively|insist|favou?r|value|prioriti[sz]e|opt|believe in"
         r"|\w+ (?:best|better))\b"
+        r"|\bi find .{0,80}\b(?:more|most) \w+|\bi will only\b"
         rf"|\bpreference\b|\b(?:and|but|so) prefer\b|\bi (?:always|usually|never)\b|{_I} {_NOT} (?:wear|watch"
         r"|use|buy|read|listen|play|shop|do|go|take)\b",
     ),

@@ -15,7 +15,7 @@ Vectors = NDArray[np.float32]
 
 # How much a word that points to a topic counts, in standard deviations of the embedder's opinion.
 _WORD_WEIGHT = 2.0
-_TOPIC_WEIGHT = 0.5
+_TOPIC_WEIGHT, _OPINION_WEIGHT = 0.5, 0.04
 # Two texts on the same topic overlap by about 0.9, and two on different topics by about 0.3.
 _SAME_TOPIC = 0.4
 # A taste with no word of any topic is spread over them all, and overlaps a little with anything.
@@ -43,10 +43,14 @@ def pertinence(request: str, tastes: Sequence[str], embedder: Embedder | None, v
     if embedder is None or vectors is None:
         return [float(score) for score in np.where(by_words >= _SAME_TOPIC / 2, by_words, 0) + _SHARED_WORD * shared]
     requests, statements = anchors(embedder)
-    query = _unit(embedder.embed_queries([request]) - requests.mean(axis=0))
+    vector = embedder.embed_queries([request])
+    query = _unit(vector - requests.mean(axis=0))
     lines = _unit(vectors - statements.mean(axis=0))
     overlap = _topics(lines, statements, told) @ _topics(query, requests, asked)[0]
-    score = np.maximum(lines @ query[0] + _TOPIC_WEIGHT * overlap, 1e-3)
+    # The embedder's own opinion, in units of how its view of this request varies with the topic.
+    opinion = (vectors @ vector[0] - (statements @ vector[0]).mean()) / ((statements @ vector[0]).std() + 1e-9)
+    score = lines @ query[0] + _TOPIC_WEIGHT * overlap + _OPINION_WEIGHT * opinion + _SHARED_WORD / 2 * shared
+    score = np.maximum(score, 1e-3)
     on_topic = np.where(
         told.any(axis=1), np.maximum(overlap, by_words) >= _SAME_TOPIC, shared | (overlap >= _SAME_TOPIC_WITHOUT_WORDS)
     )

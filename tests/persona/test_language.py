@@ -187,3 +187,18 @@ def test_any_text_gives_whole_sentences_or_nothing(text):
         assert read_claim(anchor(statement.text, WEDNESDAY)[0]).state
     if answer := answers.short_answer(text):
         assert answers.combined("Where do you live", answer) != ""
+
+
+@pytest.mark.parametrize(
+    ("message", "stated"),
+    [
+        ("I avoid prawns because I'm allergic to them.", ["I avoid prawns.", "I'm allergic to prawns."]),
+        ("I only drink herbal and Japanese leaf teas.", ["I only drink herbal and Japanese leaf teas."]),
+        ("I will never buy a diesel.", ["I will never buy a diesel."]),
+        ("I only consider ground-floor flats.", ["I only consider ground-floor flats."]),
+        ("I only wanted to say hi.", []),
+        ("Scented candles give me migraines.", ["Scented candles give me migraines."]),
+    ],
+)
+def test_aversions_are_kept_whole(message, stated):
+    assert [found.text for found in statements(message)] == stated

@@ -28,6 +28,11 @@ from assistant.persona.profile_headings import heading_of
         ("I'm no longer vegetarian.", "biography"),
         ("I want you to keep answers short.", "instructions"),
         ("I went to the shops.", None),
+        ("I am terrified of moths.", "dislikes"),
+        ("I won't shop at that chain.", "dislikes"),
+        ("Cruises are not for me.", "dislikes"),
+        ("Red wine gives me a headache.", "dislikes"),
+        ("I find trains far more restful.", "preferences"),
         ("I can't wait for Friday.", None),
     ],
 )

@@ -201,6 +201,14 @@ def _parts(left: str, joint: str, right: str, rest: str, asking: bool) -> bool:
         )
         labelled = joint == ":" and re.fullmatch(NAME, left)
         return not labelled and not (fronted and joint == "," and not has_verb(left))
+    if (
+        joint == "and"
+        and re.fullmatch(rf"{NAME}(?: [a-z]+)+s", right)
+        and "ADJ" in classes(left.split()[-1])
+        and len(right.split()) <= 3
+        and not verb_forms(right.split()[1]) & {"VBZ", "VBD"}
+    ):
+        return False  # "herbal and Ayurvedic remedies"
     if _OPENS_PHRASE.match(right) and has_verb(right) and (joint != "," or not re.match(NAME, right)):
         return True
     if (

@@ -39,8 +39,9 @@ _COURTESIES = (
     r" (?:excited|eager|keen)_to_(?:try|see|start|get|hear|learn|check|explore|put)"
 )
 _WISHING = (
-    r"wish hope hoping (?<!don't_)want(?:s|ed|ing)? want_to_(?:know|hear|talk|see|bother|use|change|lose)"
-    r" dream(?:ing)?_(?:of|about) consider(?:ing|ed)? tempted leaning debating"
+    r"wish hope hoping (?<!don't_)(?:(?<!only_)want|want(?:s|ed|ing))"
+    r" want_to_(?:know|hear|talk|see|bother|use|change|lose|say|ask|check)"
+    r" dream(?:ing)?_(?:of|about) (?<!only_)consider(?:ing|ed)? tempted leaning debating"
 )
 _REQUESTING = (
     r"wonder(?:ing|ed)? look_into trying_to_(?:decide|figure|understand|find|think|remember|get_(?:a_sense|some|this))"
@@ -70,7 +71,7 @@ _UNREAL = pattern(
     r"|insists?)(?: that)? (?:I|we)\b|\b(?:I|we) (?:told|tell) \w+(?: \w+)? (?:that )?I\b|^I(?:'m| am) your\b"
 )
 _INTENTION = pattern(
-    rf"^(?:I|we)(?:'ll| will|(?:'m|'re| am| are)(?: {ADVERB})* going to"
+    rf"^(?:I|we)(?:'ll(?! never| only)| will(?! not| never| only)|(?:'m|'re| am| are)(?: {ADVERB})* going to"
     rf" (?:try|check|give|look|go with|start with|need|have to|use))\b"
 )
 _THE_MACHINE = pattern(
@@ -137,6 +138,8 @@ def _names_something(word: str, before: str) -> bool:
         return False
     if before in ("my", "our", "the", "a", "an"):
         return True
+    if word in ("allergic", "intolerant"):
+        return False
     if before in ("m", "am", "re", "are", "so", "very", "pretty", "of"):
         return not verb_forms(word) & {"VBG", "VBN"} and "NOUN" in (classes(word) or ["NOUN"])
     # A word that can be a verb is taken for one straight after a subject, an auxiliary or "to".

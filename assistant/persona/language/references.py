@@ -34,6 +34,8 @@ _THAT_IS_WHERE = pattern(r"(?:that's|that is|which is) where (I (?:live|work|gre
 _ITS_VALUE = pattern(rf"it(?:'s| is) (?:actually |really |now )?((?:\W?\d|{NAME}).*)")
 _HERE = pattern(r"\b(live|lived|living|work|worked|moved|born|grew up|based) here\b")
 _LEFT_OUT = pattern(r"\b(?:no|without|skip|avoid|hold|leave out) (?:the |any )?(\w+)|\bleave (?:the )?(\w+) out")
+_ALLERGIC_TO_THAT = pattern(r"((?:I'm|I am) (?:\w+ly |very )?(?:allergic|intolerant) to )(?:it|them)")
+_SHUNNED = pattern(rf"\b(?:avoid|{_OPINION}) ((?:[\w-]+ ){{0,2}}[\w-]+)\W*$")
 _OBJECT = pattern(
     rf"((?:I|we)(?:'ve| have)? (?:{ADVERB} |don't |can't )*\w+ )"
     r"(it|him|them|her(?=$| (?:to|in|on|at|for|every|last|a|so|and|from)\b))\b(?! \w+ing)"
@@ -135,6 +137,8 @@ def _pronoun_object(clause: str, before: str) -> str | None:
         food := _LEFT_OUT.findall(before)
     ):
         return f"{clause} to {''.join(food[-1])}"
+    if (allergy := _ALLERGIC_TO_THAT.fullmatch(clause)) and (thing := _SHUNNED.search(before)):
+        return f"{allergy[1]}{thing[1]}"
     if not (found := _OBJECT.match(clause)):
         return None
     start, pronoun, rest = found[1], found[2].lower(), clause[found.end() :]

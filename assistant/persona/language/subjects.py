@@ -130,7 +130,10 @@ def with_subject(clause: str) -> str | None:
 def _subject_of(verb: str, rest: str) -> str | None:
     """What is missing in front of a clause that opens with a verb in the past or a participle."""
     # In "Running is fun" and "Baked beans are cheap", the first word belongs to the subject.
-    is_noun = re.match(r"(?: (?!I\b)[\w'-]+){0,3} (?:is|are|was|were|has|can|would|will|makes?|helps?)\b", rest)
+    is_noun = re.match(
+        r"(?: (?!I\b)[\w'-]+){0,3} (?:is|are|was|were|has|can|would|will|makes?|helps?|(?:give|bore|annoy)s? me)\b",
+        rest,
+    )
     if is_noun or (re.fullmatch(_IMPERSONAL, verb) and not re.match(r"worked (?:as|at|in) ", verb + rest)):
         return None
     owning = verb == "got" and re.match(rf" (?:an?|{NUMBER}) (?:\S+ ){{0,4}}{BEING}\b", rest)
