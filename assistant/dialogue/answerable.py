@@ -2,93 +2,82 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from assistant.core.models import Models
-from assistant.core.records import USER
 from assistant.dialogue.asked import SHORT_QUESTION, gives_the_fact
+from assistant.dialogue.details import lacking, unheard
 from assistant.dialogue.excerpts import relevance
+from assistant.dialogue.speakers import mixes_up_speakers
 from assistant.memory.query import Query
-from assistant.memory.ranking import Ranked, named_speakers
+from assistant.memory.ranking import Ranked
 from assistant.memory.terms import keywords
-from assistant.persona.language.words import BEING
 
-_READ = 8
-# The reranker's logit, plus this much for all of the question's words in one passage and again for all in the best
-# few, has to reach the mark. A short question's words are matched by chance more easily, so its mark is higher.
-_COVERAGE_WORTH = 8.0
-_ENOUGH, _ENOUGH_IF_SHORT = 3.0, 5.0
+_READ, _BEST_FEW = 8, 3
+# What is added to the reranker's logit: for all of the question's words in one passage, and in the best five; for
+# a passage that stands out by its meaning; and for one said at the very time that is asked about.
+_IN_ONE, _IN_ALL, _BY_MEANING, _IN_PERIOD = 4.0, 8.0, 3.0, 5.0
+# The mark that the sum has to reach. A short question's words are matched by chance more easily.
+_ENOUGH, _ENOUGH_IF_SHORT = 3.5, 4.5
 # From this logit up, a passage answers even in other words: "my manager" for "my boss".
 _PARAPHRASE = -2.5
 # Below that, down to here, NLI is asked whether a ThinkPad is a laptop.
 _WORTH_ASKING, _ENTAILS = -7.5, 0.6
+# NLI finds a word for the same thing mentioned with about 0.5 or more, and a word for another thing with under 0.3.
+_MENTIONS = 0.4
+_DETAILS_CHECKED = _PASSAGES_CHECKED = 2
 _WHICH_THING = re.compile(
     r"(?i)^(?:what|which) (?:kind of |type of )?(?P<thing>\w+(?: \w+)?) (?P<do>do|did|am) I (?P<verb>[\w ]+)\W*$"
 )
-# By how much someone else's words must fit better for the question to have mixed two people up.
-_MIXED_UP = 1.0
-
-
-def concerns_an_acquaintance(query: Query, found: Sequence[Ranked]) -> bool:
-    """Whether the query names someone whom Kith knows only through the user, such as "my sister Ana"."""
-    if _speakers(query, found):
-        return True
-    told = " ".join(one.passage.text for one in found[:_READ] if one.passage.speaker == USER)
-    return any(
-        re.search(
-            rf"(?i:\b(?:my|our) (?:\w+ )?{BEING})(?:,|'s name is| is| is called| is named)? {name}\b"
-            rf"|\b{name} is (?:my|our)\b",
-            told,
-        )
-        for name in re.findall(r"(?<=\s)[A-Z]\w+", query.text)
-    )
+_TITLE_OR_NAME = re.compile(
+    r"""(?<!\w)['"“]([^'"”]{3,})['"”](?!\w)|(?:(?<=[a-z,] )|(?<=[DM]r\. )|(?<=Mrs\. ))([A-Z][a-z]+(?: [A-Z][a-z]+)*)"""
+)
 
 
 def is_answerable(models: Models, query: Query, found: Sequence[Ranked]) -> bool:
-    best = found[:_READ]
-    if not best or _names_a_stranger(query, found) or _mixes_up_speakers(models, query, found):
+    if not found or _names_a_stranger(query, found) or mixes_up_speakers(models, query, found):
         return False
-    forms = [gives_the_fact(query, one.in_context) for one in best]
-    logit = max(relevance(one, query) for one in found[: _READ * 2])
+    forms = [gives_the_fact(query, one.in_context) for one in found[:_READ]]
     if forms[0] is not None:
         return any(forms)
+    return _fits(models, query, found) and not _is_a_near_miss(models, query, found)
+
+
+def _fits(models: Models, query: Query, found: Sequence[Ranked]) -> bool:
+    best, logit = found[:_READ], max(relevance(one, query) for one in found[: _READ * 2])
     in_one = max(query.coverage(one.in_context) for one in best)
-    in_all = query.coverage(" ".join(one.in_context for one in best[:5]))
+    support = (
+        logit
+        + _IN_ONE * in_one
+        + _IN_ALL * query.coverage(_told(best[:5]))
+        + _BY_MEANING * min(1, max(one.candidate.meaning for one in best))
+        + _IN_PERIOD * bool(query.period and query.period.nearness(best[0].passage.said_at) == 1)
+    )
     enough = _ENOUGH_IF_SHORT if len(query.subject) <= SHORT_QUESTION else _ENOUGH
-    if logit >= _PARAPHRASE or in_one == 1 or logit + _COVERAGE_WORTH * (in_one + in_all) >= enough:
+    if logit >= _PARAPHRASE or in_one == 1 or support >= enough:
         return True
     return logit >= _WORTH_ASKING and _is_entailed(models, query, best[0])
 
 
-def _speakers(query: Query, found: Sequence[Ranked]) -> set[str]:
-    return named_speakers(query, {one.passage.speaker for one in found if one.passage.kind != "document"})
+def _is_a_near_miss(models: Models, query: Query, found: Sequence[Ranked]) -> bool:
+    """Whether the best passages lack one of the question's particulars, by that word or any other."""
+    if query.follows:
+        return False
+    if not models.has("nli"):
+        return len(query.subject) > SHORT_QUESTION and bool(unheard(query, _told(found)))
+    best = sorted(found[:_BEST_FEW], key=lambda one: -relevance(one, query))[:_PASSAGES_CHECKED]
+    return any(
+        all(models.nli().judge([(one.in_context, f"This mentions {word}.")])[0].entailment < _MENTIONS for one in best)
+        for word in unheard(query, _told(found[:5]))[:_DETAILS_CHECKED]
+    )
 
 
 def _names_a_stranger(query: Query, found: Sequence[Ranked]) -> bool:
     """A name in the question that memory has never heard. The search for so rare a word would have found it."""
-    names = re.findall(r"(?:(?<=[a-z,] )|(?<=[DM]r\. )|(?<=Mrs\. ))[A-Z][a-z]+(?: [A-Z][a-z]+)*", query.text)
+    names = ["".join(parts) for parts in _TITLE_OR_NAME.findall(query.text)]
     if not names or query.follows:
         return False
-    missing = set(query.missing(" ".join(one.passage.labelled for one in found)))
+    missing = lacking(query, " ".join(one.passage.labelled for one in found))
     return any(missing.issuperset(terms) for name in names if (terms := keywords(name)))
-
-
-def _mixes_up_speakers(models: Models, query: Query, found: Sequence[Ranked]) -> bool:
-    """Whether it asks about one speaker what was true of another, told by giving the others' words that name."""
-    named, read = _speakers(query, found), [one for one in found if one.relevance is not None]
-    others = [
-        one
-        for one in read
-        if one.passage.speaker not in named and re.search(r"(?i)\b(?:I|my|we|our)\b", one.passage.text)
-    ]
-    if len(named) != 1 or not others:
-        return False
-    renamed = [replace(one.passage, speaker=min(named)).labelled for one in others[:3]]
-    logits = models.reranker().score(
-        query.text, [f"{one.asked} {text}".strip() for one, text in zip(others, renamed, strict=False)]
-    )
-    own = [relevance(one, query) for one in read if one.passage.speaker in named]
-    return bool(own) and max(logits) > max(own) + _MIXED_UP
 
 
 def _is_entailed(models: Models, query: Query, found: Ranked) -> bool:
@@ -97,3 +86,7 @@ def _is_entailed(models: Models, query: Query, found: Ranked) -> bool:
         return False
     claim = f"I {'' if asked['do'] == 'do' else asked['do'] + ' '}{asked['verb']} some {asked['thing']}."
     return models.nli().judge([(found.passage.text, claim)])[0].entailment >= _ENTAILS
+
+
+def _told(found: Sequence[Ranked]) -> str:
+    return " ".join(one.in_context for one in found)

@@ -7,10 +7,11 @@ from datetime import datetime
 
 from assistant.core.records import Turn
 from assistant.dialogue import tastes
-from assistant.dialogue.answerable import concerns_an_acquaintance, is_answerable
+from assistant.dialogue.answerable import is_answerable
 from assistant.dialogue.excerpts import excerpts, find
 from assistant.dialogue.note import Note
 from assistant.dialogue.request import Request, is_request, read_request
+from assistant.dialogue.speakers import concerns_an_acquaintance
 from assistant.memory.home import Home
 from assistant.memory.passages import sentences
 from assistant.memory.query import Query
@@ -38,15 +39,27 @@ class Briefing:
     """Whether the user asks about something that they never said."""
 
 
-def brief(home: Home, text: str, before: Sequence[Turn], now: datetime, *, own_turn: str, incognito: bool) -> Briefing:
+def brief(
+    home: Home,
+    text: str,
+    before: Sequence[Turn],
+    now: datetime,
+    *,
+    own_turn: str,
+    incognito: bool,
+    ruled_out: Sequence[str] = (),
+) -> Briefing:
     """`before` is the conversation so far, without the message."""
     request = read_request(text, before)
+    if ruled_out:
+        # Kith has asked which of the things in its memory is meant, so the answer is to come from there.
+        request = Request(text, "memory", request.only_memory)
     query = replace(understand(home, text, now, request.follows), own_turn=own_turn)
     if not home.settings.chat.recall_tokens:
         return Briefing(request, query)
     if request.kind == "memory" and not (query.subject or query.period or request.follows):
         return _overview(home, request, query, before, now)
-    found = find(home, request, query, before if incognito else (), now)
+    found = find(home, request, query, before if incognito else (), now, ruled_out)
     if request.kind == "objective" and any(map(is_request, sentences(text))) and concerns_an_acquaintance(query, found):
         request = replace(request, kind="memory", only_memory=not request.follows)
     notes = excerpts(home, request.kind, query, found, before, now)

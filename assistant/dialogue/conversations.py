@@ -1,7 +1,7 @@
 """The list of conversations, and which of them is in progress."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from assistant.core.errors import InputError
 from assistant.core.records import Conversation, Turn
@@ -37,7 +37,9 @@ class Conversations:
         """Each conversation that has turns, with the time of its latest; the most recent first."""
         activity, zone = self._home.store.activity(), self._home.now().tzinfo
         found = self._home.store.get_many(Conversation, sorted(activity, key=activity.__getitem__, reverse=True))
-        return [(conversation, datetime.fromtimestamp(activity[id], zone)) for id, conversation in found.items()]
+        # Windows can't convert a timestamp from before 1970, which an imported turn may have.
+        epoch = datetime.fromtimestamp(0, UTC)
+        return [(one, (epoch + timedelta(seconds=activity[id])).astimezone(zone)) for id, one in found.items()]
 
     def turns(self, id: str) -> list[Turn]:
         return self._home.store.turns(id)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -18,11 +18,12 @@ from assistant.memory.query import Query
 from assistant.memory.ranking import Ranked
 from assistant.memory.recall import KINDS, as_hit, search
 from assistant.memory.terms import keywords
+from assistant.persona import lapse
 
 # For each kind of request: how many passages the reranker reads, the most excerpts shown, and the least logit that
 # earns a place. A question about memory gets the benefit of the doubt; anything else gets only what plainly fits.
 _SELECTION: dict[Kind, tuple[int, int, float]] = {
-    "memory": (16, 5, -12.0),
+    "memory": (16, 4, -12.0),
     "subjective": (6, 2, -4.0),
     "objective": (6, 2, -1.0),
     "remark": (4, 1, -1.0),
@@ -31,7 +32,9 @@ _SELECTION: dict[Kind, tuple[int, int, float]] = {
 _BEHIND_THE_BEST = 5.0
 # The same for the reranker's logit alone: within the first it is a rival answer, and beyond the second none.
 _AS_GOOD, _NO_ANSWER = 3.0, 9.0
-_FORMER = re.compile(r"(?i)\b(?:previous|former|original|earlier|used? to|before)\b")
+_FORMER = re.compile(
+    r"(?i)\b(?:previous|former|original|originally|initial|initially|at first|earlier|used? to|before)\b"
+)
 _BEST_CHARS, _OTHER_CHARS = 340, 220
 _DOCUMENT_CHARS = 480
 # What a passage that holds all of a query's words is taken to be worth, and one that holds none.
@@ -41,13 +44,17 @@ _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Oo]ur)\b")
 _NAMES_A_FILE = re.compile(r"(?i)\b(?:notes?|files?|documents?|diary|journal|wr[io]te|written)\b")
 
 
-def find(home: Home, request: Request, query: Query, unstored: Sequence[Turn], now: datetime) -> list[Ranked]:
+def find(
+    home: Home, request: Request, query: Query, unstored: Sequence[Turn], now: datetime, ruled_out: Sequence[str] = ()
+) -> list[Ranked]:
     """Search for a request. `unstored` are the turns of an incognito conversation."""
     facts, ended = 0, {} if query.about_past else _ended_facts(home, now)
 
     def keep(candidate: Candidate) -> bool:
         nonlocal facts
         passage = candidate.passage
+        if any(id in ruled_out for id in (passage.id, *(candidate.fact.sources if candidate.fact else ()))):
+            return False
         if request.kind == "memory" and not _fits(query, passage):
             return False
         if passage.id in ended and _only_history(query, passage.text, ended[passage.id]):
@@ -79,16 +86,20 @@ def _fits(query: Query, passage: Passage) -> bool:
     return passage.speaker != USER or len(keywords(passage.text)) <= 1 or fits_subject(query, passage.text)
 
 
-def _ended_facts(home: Home, now: datetime) -> dict[str, list[Fact]]:
+def _ended_facts(home: Home, now: datetime) -> Mapping[str, Sequence[Fact]]:
     """By their own ids, and by those of the turns in which they were stated."""
-    facts, ended = home.store.all(Fact), defaultdict(list)
+    return home.store.derived(("ended", lapse.due(home, now)), (Fact,), lambda: _ended(home.store.all(Fact), now))
+
+
+def _ended(facts: Sequence[Fact], now: datetime) -> dict[str, list[Fact]]:
+    ended = defaultdict(list)
     # The newer of two facts that were merged is superseded in form only.
     merged = {id for fact in facts if fact.origin == "refined" and fact.holds_at(now) for id in fact.parents[-1:]}
     for fact in facts:
         if not (fact.holds_at(now) or fact.id in merged):
             for id in (fact.id, *(fact.sources if fact.origin == "stated" else ())):
                 ended[id].append(fact)
-    return ended
+    return dict(ended)
 
 
 def _only_history(query: Query, text: str, ended: Sequence[Fact]) -> bool:

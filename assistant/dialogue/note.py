@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from assistant.core.english import NUMBER_WORDS
 from assistant.core.events import Hit
 from assistant.core.records import derived_id
 from assistant.core.text import shorten
@@ -14,7 +15,10 @@ Source = Literal["user", "reply", "other", "document", "attachment", "profile", 
 
 # Cutting a sentence short can lose its point, so only a rambling one is cut.
 _LONGEST_SENTENCE = 360
-_GOES_ON = re.compile(r"^(?:He|She|It|They|His|Her|Its|Their|That|This)\b|\d")
+_GOES_ON = re.compile(
+    r"^(?:He|She|It|They|His|Her|Its|Their|That|This)\b|\d"
+    rf"|\b(?:an?|{NUMBER_WORDS.replace(' ', '|')}) (?:minute|hour|day|week|month|year)s?\b"
+)
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ def question(text: str, source: Source) -> str:
         "attachment": "Answer from that text.",
         "other": "Answer from what they said.",
         "reply": "Answer from what you said.",
-    }.get(source, 'Answer from what I said, starting with "You".')
+    }.get(source, 'Answer in one short sentence, starting with "You".')
     return f"Question: {text}\n{how}"
 
 

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -64,7 +63,7 @@ class Replier:
         with self._lock:
             standing = self._standing(move.style, now)
             window = self._window_on(thread, before, standing)
-            briefing = self._briefing_for(thread, turn, (move.query or turn.text).strip(), now)
+            briefing = self._briefing_for(thread, turn, (move.query or turn.text).strip(), now, move.ruled_out)
             draft = self._composer(before, standing, now).compose(window, briefing, turn.attachment, move.instruction)
             if not briefing.unknown:
                 window = self._window = draft.window
@@ -91,8 +90,23 @@ class Replier:
                 ):
                     yield Notice(review.warning(broken[0], broken[1][0]))
                 raise
-        with suppress(Cancelled):
-            self._tidy(thread, standing, reply)
+
+    def tidy(self, thread: Thread, style: str) -> None:
+        """After a reply has been stored, do what would otherwise be left for the next one."""
+        home, now = self._home, self._home.now()
+        if (
+            not thread.incognito
+            and home.models.has("embedder")
+            and 0 < home.index.waiting(home.models) <= _SHORT_BACKLOG
+        ):
+            home.index.step(home.models)
+        with self._lock:
+            if self._thread is not thread or (before := self._window) is None:
+                return
+            window = self._window_on(thread, thread.turns, self._standing(style, now), _SHORTEN_AFTER_A_REPLY)
+            messages = window.messages()
+        if window is not before:
+            home.models.chat().warm(messages)
 
     def _standing(self, style: str, now: datetime) -> list[str]:
         """Lines that hold from one turn to the next. A new one is told beside the next message."""
@@ -119,16 +133,24 @@ class Replier:
             window = self._window = Window(chat, standing, turns)
         return window
 
-    def _brief(self, thread: Thread, text: str, before: Sequence[Turn], now: datetime, own_turn: str) -> Briefing:
-        return brief(self._home, text, before, now, own_turn=own_turn, incognito=thread.incognito)
+    def _brief(
+        self,
+        thread: Thread,
+        text: str,
+        before: Sequence[Turn],
+        now: datetime,
+        own_turn: str,
+        ruled_out: Sequence[str] = (),
+    ) -> Briefing:
+        return brief(self._home, text, before, now, own_turn=own_turn, incognito=thread.incognito, ruled_out=ruled_out)
 
-    def _briefing_for(self, thread: Thread, turn: Turn, text: str, now: datetime) -> Briefing:
-        ahead, self._ahead = self._ahead, None
+    def _briefing_for(self, thread: Thread, turn: Turn, text: str, now: datetime, ruled_out: Sequence[str]) -> Briefing:
+        ahead, self._ahead = None if ruled_out else self._ahead, None
         # Storing the message itself is the one write that can't have changed what bears on it.
         if ahead and ahead[1].request.text == text and self._home.store.version == ahead[0] + (not thread.incognito):
             briefing = ahead[1]
         else:
-            briefing = self._brief(thread, text, thread.turns[:-1], now, turn.id)
+            briefing = self._brief(thread, text, thread.turns[:-1], now, turn.id, ruled_out)
         if turn.attachment and briefing.request.kind == "memory":
             briefing = Briefing(replace(briefing.request, kind="objective", only_memory=False), briefing.query)
         return deliberate(self._home, briefing, now) if self._home.settings.chat.careful else briefing
@@ -137,23 +159,6 @@ class Replier:
         instruction = prompt.fitted(instruction, SPARE_TOKENS - MESSAGE_OVERHEAD, self._home.models.chat().count_tokens)
         last = Message("user", f"{messages[-1].content}\n{instruction}")
         return "".join(self._home.models.chat().stream([*messages[:-1], last], self._sampling())).strip()
-
-    def _tidy(self, thread: Thread, standing: Sequence[str], reply: str) -> None:
-        home, chat = self._home, self._home.models.chat()
-        if (
-            not thread.incognito
-            and home.models.has("embedder")
-            and 0 < home.index.waiting(home.models) <= _SHORT_BACKLOG
-        ):
-            home.index.step(home.models)
-        with self._lock:
-            if not self._window or self._window.tokens + chat.count_tokens(
-                reply
-            ) <= _SHORTEN_AFTER_A_REPLY * self._room(chat):
-                return
-            self._window = Window(chat, standing, thread.turns)
-            messages = self._window.messages(Message("assistant", reply))
-        chat.warm(messages)
 
     def _load_encoders(self) -> None:
         models = self._home.models

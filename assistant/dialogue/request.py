@@ -41,8 +41,9 @@ _ADVICE = re.compile(
     r"|help me|(?:can|could|shall) (?:i|we)|would you|do you think|must-\w+|worth|looking for|recipe"
     r"|ways to|itinerary|for me"
     r"|(?:what|which|where) (?:are|is|'s) (?:some|a good|good|the best)|what's (?:a good|the best)|what are some"
-    r"|(?:what|where|which \w+) to \w+|what's for|would (?:be|suit|go|work)|any good|best way)\b"
-    rf"|{_OPENING}(?:plan|pick|choose|find me|give me (?:a|an|some))\b"
+    r"|(?:what|where|which \w+) to \w+|what's for|would (?:be|suit|go|work)|any good|(?:best|good) way)\b"
+    r"|\b(?:which|what) [\w -]{1,40} (?:is|are|ha(?:s|ve)) (?:the )?best\b"
+    rf"|{_OPENING}(?:plan|pick|choose|(?:find|make|build) me|give me (?:a|an|some))\b"
 )
 _PAST_SELF = re.compile(r"\b(?:did|was|were|had) (?:i|we|my|our)\b|\bhave (?:i|we) (?!got\b)\w")
 _HOW_TO = re.compile(
@@ -58,6 +59,9 @@ _ABOUT_SELF = re.compile(
     r"|\b(?:gave|told|sent|take|took|cost) me\b"
     r"|(?:'s|\b(?:is|are|does|do|has|of)) (?:my|our|mine)\b|\bi(?:'ve| have)? \w+ed\b)"
     r"|\bmy\b.*\b(?:was|were|did)\b|\b(?:was|were|did)\b.*\b(?:my|our|i)\b|\b(?:what|where|who|when)s my\b"
+    rf"|\b{_WH}.*?(?:\bi (?:got|have|had|own|bought|made|took|went|saw|spent|paid|met|read)\b(?! to\b)"
+    r"|\b(?:have|had|are there in|is there in) (?:my|our)\b)"
+    r"|\bi (?:did|was|used to)\b.*\b(?:previously|before|earlier|last \w+)\W*$|\bhave i ever\b"
     r"|\btell me (?:about |what |where |when )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
 )
 _YES_OR_NO = re.compile(rf"{_OPENING}(?:do|did|am|was|have|had|is|are|does|has|were|why did) (?:i|we|my|our)\b")

@@ -18,14 +18,15 @@ from assistant.memory.home import Home
 from assistant.memory.passages import passages_of, sentences
 from assistant.memory.ranking import Ranked
 from assistant.memory.terms import keywords
+from assistant.persona import lapse
 from assistant.persona.profile import filed, read_profile
 from assistant.persona.profile_match import pertinence
 from assistant.persona.profile_topics import topic_words
 
-_MOST_LINES = 12
+_MOST_LINES = 18
 _BEHIND_THE_BEST = 0.4
 # Missing a constraint does more harm than missing a liking.
-_CONSTRAINT_BONUS = 0.03
+_CONSTRAINT_BONUS = 0.08
 _TASTE_WORDS = keywords(
     "allergic intolerant vegan vegetarian coeliac celiac halal kosher diet hate dislike prefer avoid"
 )
@@ -42,8 +43,12 @@ class Taste:
     """The passage whose vector stands for it."""
 
 
-def profiled(home: Home, now: datetime) -> list[Taste]:
+def profiled(home: Home, now: datetime) -> Sequence[Taste]:
     """The profile's lines, and those that it will gain at its next refresh."""
+    return home.store.derived(("tastes", lapse.due(home, now)), (Fact, ProfileLine), lambda: _read_tastes(home, now))
+
+
+def _read_tastes(home: Home, now: datetime) -> list[Taste]:
     facts = {fact.id: fact for fact in home.store.all(Fact) if fact.speaker == USER and fact.holds_at(now)}
     tastes = []
     for line in read_profile(home).lines:
@@ -64,7 +69,7 @@ def _taste(heading: Heading, text: str, id: str, at: datetime, fact: Fact | None
 
 def unmined(home: Home, found: Sequence[Ranked], recent: Sequence[Turn]) -> list[Taste]:
     """Tastes in turns from which no fact has been taken yet."""
-    mined = {id for fact in home.store.all(Fact) for id in fact.sources}
+    mined = home.store.derived("mined", (Fact,), lambda: {id for fact in home.store.all(Fact) for id in fact.sources})
     passages = [p for p, _ in home.index.shelves["turn"].matching(_TASTE_WORDS, _UNMINED_TURNS)]
     passages += [one.passage for one in found[:_UNMINED_TURNS]]
     notes = {

@@ -1,6 +1,7 @@
 """One turn, from the user's message to the stored reply."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from assistant.core.cancel import Cancelled
 from assistant.core.errors import InputError, KithError
@@ -52,6 +53,9 @@ def take_turn(
         pending = () if stopped or move.say is not None else ("extract",)
         stored = thread.append("assistant", reply.strip(), recalled=recalled, pending=pending)
         yield Replied(stored.id, stored.text, stopped)
+        if pending:
+            with suppress(Cancelled):
+                replier.tidy(thread, move.style)
     else:
         yield Replied("", "", stopped)
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from assistant.api import Assistant
+from assistant.core.english import NUMBER_WORDS
 from assistant.core.models import Message, Sampling
 from assistant.dialogue import prompt
 from assistant.evaluation.bm25 import Bm25
@@ -14,7 +15,6 @@ from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean, ratio
 from assistant.evaluation.run import Run, import_messages
 from assistant.memory.terms import words
-from assistant.persona.language.words import NUMBER_WORDS
 
 _TURNS, _CONVERSATIONS = 50, 5
 _SHORT_ANSWER_WORDS = 5

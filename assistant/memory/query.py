@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
+from assistant.memory.passages import sentences
 from assistant.memory.periods import Period, period_of
 from assistant.memory.terms import fold, keywords, term_set, terms
 
@@ -36,17 +37,22 @@ _SPECIFIC = frozenset(keywords("dog cat puppy kitten son daughter brother sister
 _YOUNG = {"dog": frozenset(keywords("puppy pup")), "cat": frozenset(keywords("kitten"))}
 # A longer query has words enough of its own.
 _FEW_KEYWORDS = 3
+_STANDS_ALONE = 5
 # Words about the asking, not about what is asked.
 _ASKING = frozenset(
     keywords(
         """remember remind recall tell mention say ask talk discuss chat conversation know please many long often kind
         type ago currently current previous earlier
-        before now still really exactly ever thing anything something get"""
+        before now still really exactly ever thing anything something get wonder confirm happen initially originally
+        typical usually recently lately frequently instead between since"""
     )
 )
 _RECKONING = re.compile(
     r"(?i)\bhow many (?:days|weeks|months|years|times|different)\b(?: (?:had |have )?passed)?"
-    r"|\bin total\b|\bthe order of\b"
+    r"|\bin total\b|\b(?:the )?total(?: (?:number|amount) of)?\b|\bthe order of\b|\bcompared (?:to|with)\b"
+    r"|(?<=\w )first(?=[,?])"
+    r"|\b(?:(?:go|look|think|check)(?:ing)? (?:back|through|over)|follow(?:ing)? up)\b(?= \w+ (?:our|previous))"
+    r"|\bI (?:think|wanted to)\b"
     r"|\bfrom (?:the )?(?:earliest|first)(?: to (?:latest|last))?"
 )
 _FOR_A_LIVING = re.compile(r"\bwhat do I do(?: for (?:a living|work)|(?=\W*$))", re.IGNORECASE)
@@ -79,6 +85,13 @@ class Query:
     about_replies: bool
     about_past: bool
     asks_when: bool
+
+    @property
+    def point(self) -> str:
+        """The closing question, if it can stand without the sentences that lead up to it, which mislead a reranker."""
+        last = sentences(self.text)[-1]
+        own = set(keywords(last)) - _ASKING
+        return last if last.endswith("?") and len(own) >= _STANDS_ALONE and not self.follows else self.text
 
     def coverage(self, text: str) -> float:
         """The share of the subject that a text mentions, in those words or in related ones."""

@@ -12,12 +12,14 @@ from assistant.memory.passages import Passage, sentences
 from assistant.memory.query import Query
 from assistant.memory.terms import fold, words
 
-_WORDS, _MEANING = 1.5, 3.0
+_WORDS, _MEANING = 1.0, 3.0
 # An answer seldom repeats its question's words, and a speaker's point runs on into their next turn.
 _NEIGHBOURS = {-2: 1.0, -1: 1.0, 1: 0.75, 2: 0.25}
 _ANSWER_TO_A_MATCH = 1.5
 # A conversation that is about the query lends weight to all its turns: by its best match, and by its next three.
 _CONVERSATION_BEST, _CONVERSATION_REST = 2.0, 0.5
+# One that keeps to the query's subject in other words ("my cello" for "instruments") shows in people's nearest turns.
+_CONVERSATION_MEANING, _NEAREST_TURNS = 3.0, 2
 _NAMED_SPEAKER = 2.0
 # Being said at the right time counts for a little, and for much more when the passage also matches.
 _IN_PERIOD, _MATCH_IN_PERIOD = 1.0, 3.0
@@ -62,17 +64,12 @@ class Ranked:
 def rank(candidates: Sequence[Candidate], query: Query) -> list[Ranked]:
     """Best first. Ties go to the newest, and then by text, so that ids never have a say."""
     matches: dict[str, float] = defaultdict(float)
-    by_conversation: dict[str, dict[int, float]] = defaultdict(dict)
     questions: dict[str, str] = {}
     for candidate in sorted(candidates, key=lambda c: c.passage.part):
         passage = candidate.passage
         matches[passage.place()] = max(matches[passage.place()], candidate.match)
-        by_conversation[passage.conversation][passage.position] = matches[passage.place()]
         questions[passage.place(1)] = _closing_question(passage.text)
-    lent = {}
-    for conversation, turns in by_conversation.items():
-        best, *rest = sorted(turns.values(), reverse=True)
-        lent[conversation] = _CONVERSATION_BEST * best + _CONVERSATION_REST * sum(rest[:3]) / 3
+    lent = _lent_by_conversations(candidates)
     named = named_speakers(query, {c.passage.speaker for c in candidates})
     ranked = []
     for candidate in candidates:
@@ -88,6 +85,26 @@ def rank(candidates: Sequence[Candidate], query: Query) -> list[Ranked]:
         score += _NAMED_SPEAKER * (named == {passage.speaker}) + _fit(candidate, query)
         ranked.append(Ranked(candidate, score, asked))
     return in_order(ranked)
+
+
+def _lent_by_conversations(candidates: Sequence[Candidate]) -> dict[str, float]:
+    matches: dict[str, dict[int, float]] = defaultdict(dict)
+    meanings: dict[str, dict[int, float]] = defaultdict(dict)
+    for candidate in candidates:
+        where, position = candidate.passage.conversation, candidate.passage.position
+        meaning = candidate.meaning * (candidate.passage.speaker != ASSISTANT)
+        matches[where][position] = max(matches[where].get(position, 0), candidate.match)
+        meanings[where][position] = max(meanings[where].get(position, 0), meaning)
+    lent = {}
+    for conversation, turns in matches.items():
+        best, *rest = sorted(turns.values(), reverse=True)
+        nearest = sorted(meanings[conversation].values(), reverse=True)[:_NEAREST_TURNS]
+        lent[conversation] = (
+            _CONVERSATION_BEST * best
+            + _CONVERSATION_REST * sum(rest[:3]) / 3
+            + _CONVERSATION_MEANING * sum(nearest) / _NEAREST_TURNS
+        )
+    return lent
 
 
 def in_order(ranked: Sequence[Ranked]) -> list[Ranked]:

@@ -20,7 +20,7 @@ from assistant.memory.terms import term_set
 
 KINDS: tuple[HitKind, ...] = get_args(HitKind)
 # The reranker is most of the time that a search takes, and what lies deeper than this seldom rises.
-RERANKED = 20
+RERANKED = 16
 _RERANKER_WEIGHT = 0.8
 # Each memory gets a hearing from the reranker, however the first ranking placed it.
 _RERANKED_OF_EACH_KIND = 3
@@ -79,7 +79,7 @@ def search(
     if not (reranked and ranked and query.subject and home.models.has("reranker")):
         return ranked
     chosen = _shortlist(ranked, reranked)
-    logits = home.models.reranker().score(query.text, [ranked[number].in_context for number in chosen])
+    logits = home.models.reranker().score(query.point, [ranked[number].in_context for number in chosen])
     # What was not read counts as no better than the worst that was.
     worst = min(logits)
     for number, logit in zip(chosen, logits, strict=True):

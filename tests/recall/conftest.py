@@ -81,6 +81,7 @@ def talk(home, models):
                 elif isinstance(event, Token):
                     reply += event.text
             self.thread.append("assistant", reply)
+            self.replier.tidy(self.thread, move.get("style", ""))
             return reply
 
         def of(self, kind):

@@ -1,10 +1,12 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from assistant.core.events import Corrected, Notice, Token
+from assistant.core.events import Corrected, Notice, Recalled, Replied, Token
+from assistant.core.records import Turn
 from assistant.dialogue.changes import said
 from assistant.dialogue.constraints import breach
+from assistant.dialogue.details import details
 
 
 @pytest.fixture(params=["all models", "chat alone"])
@@ -27,6 +29,52 @@ def test_what_was_never_said_is_declined_without_the_model(any_models, talk, bel
     assert talk.chat.prompts == []
     assert talk("What is my dog called?", "Biscuit.") == "Biscuit."
     assert talk("What is a blood type?", "A class of blood.") == "A class of blood."
+
+
+@pytest.mark.parametrize(
+    ("question", "particulars"),
+    [
+        ("Where did I buy my new squash racket?", ["squash", "racket"]),
+        ("How many stamps have I added to my album?", ["stamps", "album"]),
+        ("What colour did I paint the shed?", ["shed"]),
+        ("What did I cook for my uncle's party after the match?", ["uncle", "party"]),
+        ("Which event did I attend first?", []),
+    ],
+)
+def test_the_particulars_of_a_question(question, particulars):
+    assert details(question) == particulars
+
+
+def test_a_near_miss_is_declined_and_shown(any_models, talk, tell):
+    tell("I bought my tennis racket at the village market.")
+    reply = talk("Where in the village did I buy my squash racket?")
+    assert reply.startswith("I don't know")
+    assert "tennis racket" in reply
+    assert talk("Where in the vilage did I buy my tennis racket?", "At the market.") == "At the market."
+
+
+def test_one_speakers_news_is_not_taken_for_anothers(talk, tell):
+    tell("I ran the harbour marathon and loved it.", speaker="Ines")
+    tell("Did you love the harbour marathon that you ran?", speaker="Tom")
+    assert talk("Which marathon has Tom run and loved?").startswith("I don't know")
+    assert talk("Which marathon has Ines run and loved?", "The harbour one.") == "The harbour one."
+
+
+def test_a_fact_that_lapses_leaves_the_prompt_before_any_job(talk, believe, home, clock):
+    believe("I am on a gluten-free diet.", expires_at=home.now() + timedelta(days=2))
+    talk("Suggest a dinner.")
+    assert "gluten" in str(talk.of(Recalled))
+    clock.advance(days=3)
+    talk("Suggest a lunch.")
+    assert "gluten" not in str(talk.of(Recalled))
+
+
+def test_a_reply_is_stored_before_anything_else_is_done(kith, home):
+    for event in kith.chat("I row on Sundays."):
+        if isinstance(event, Replied):
+            assert home.store.get(Turn, event.id)
+            assert home.index.waiting(home.models) == 2
+    assert home.index.waiting(home.models) == 0
 
 
 def test_the_newest_statement_wins_before_any_job(any_models, talk, tell, believe):
@@ -158,3 +206,11 @@ def test_with_real_models_it_recalls_by_meaning_answers_and_declines(real_kith):
     events = real_kith.chat("What would be a good snack?")
     assert [hit.text for hit in next(e for e in events if hasattr(e, "hits")).hits] == ["I am allergic to peanuts."]
     events.close()
+
+
+@pytest.mark.real
+def test_with_real_models_another_word_is_no_near_miss_and_another_thing_is(real_kith):
+    real_kith.remember("I keep eleven guppies in a tank in the hall. I bought my tennis racket at the market.")
+    real_kith.run_jobs(only=["index"])
+    assert not real_kith.ask("How many guppies do I keep in my aquarium?").startswith("I don't know")
+    assert real_kith.ask("Where did I buy my squash racket?").startswith("I don't know")
