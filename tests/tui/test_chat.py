@@ -29,6 +29,14 @@ async def test_a_message_sent_before_the_memory_is_open_is_answered(kith, chat, 
     assert log(home) == ["hi\nx", "Hello **there**."]
 
 
+async def test_a_draft_is_read_at_the_end_of_a_word_without_a_pause(use, chat, monkeypatch):
+    monkeypatch.setattr("assistant.tui.chat.talk._PAUSE_SECONDS", 3600)
+    async with use() as user:
+        await user.press("g", "o", " ", "o", "n")
+        await user.until(lambda: chat.warmed)
+        assert [messages[-1].content for messages in chat.warmed] == ["go"]
+
+
 async def test_a_home_that_will_not_open_ends_the_app_with_the_reason():
     def refuse():
         raise StoreError("This memory is from a newer Kith.")

@@ -39,6 +39,7 @@ class ChatBackend:
         self._kith, self._store = kith, kith._home.store
         self._lane = Lane()
         self._preparing = Cancel()
+        self._draft = ""
         self.replying = False
         kith.new_conversation()
 
@@ -60,6 +61,7 @@ class ChatBackend:
 
         self._preparing.cancel()
         self._preparing = cancel = Cancel()
+        self._draft = draft.strip()
         await self._lane.run(prepare)
 
     async def send(self, text: str, attachment: str, hear: Callable[[Event], None], stop: Cancel) -> None:
@@ -71,8 +73,11 @@ class ChatBackend:
                 for event in events:
                     hear(event)
 
-        self._preparing.cancel()
-        await self._lane.run(take)
+        # What is being read for this very text is work that the reply would have to do again.
+        if self._draft != text.strip():
+            self._preparing.cancel()
+        with suppress(Cancelled), stop.interrupting(self._preparing.cancel):
+            await self._lane.run(take)
 
     async def start(self, *, incognito: bool = False) -> None:
         self._preparing.cancel()

@@ -31,6 +31,8 @@ class Talk:
         self._earlier: list[Turn] = []
         self._paging = False
         self._pause: Timer | None = None
+        self._reading = asyncio.Lock()
+        self._unread: str | None = None
         self._model_trouble = ""
         self.waiting: list[str] = []
         """Messages that were sent while a reply was under way."""
@@ -117,19 +119,29 @@ class Talk:
             self._transcript.prepend(entries)
 
     def read_ahead(self, draft: str = "") -> None:
-        """At the next pause, have the models load and read what they will need."""
+        """At the end of a word, or the next pause, have the models load and read what they will need."""
         if self._pause:
             self._pause.stop()
-        if not draft.startswith("/"):
+        if draft.startswith("/"):
+            return
+        if draft and not draft[-1].isalnum():
+            self._prepare(draft)
+        else:
             self._pause = self._screen.set_timer(_PAUSE_SECONDS, lambda: self._prepare(draft))
 
     @attempted
     async def _prepare(self, draft: str) -> None:
-        backend = await self.app.opened()
-        if not await backend.models.can_chat() or self.busy:
-            return
+        """One draft at a time, and then the latest: cutting one short for the next would never get to its end."""
+        self._unread = draft
+        async with self._reading:
+            backend = await self.app.opened()
+            if await backend.models.can_chat() and self._unread is not None and not self.busy:
+                draft, self._unread = self._unread, None
+                await self._read(draft)
+
+    async def _read(self, draft: str) -> None:
         try:
-            await backend.chat.prepare(draft)
+            await self.app.backend.chat.prepare(draft)
         except KithError as error:
             # Once, not at every pause in typing.
             if self._model_trouble != str(error):
@@ -142,6 +154,9 @@ class Talk:
 
     async def _take_turn(self, text: str, replaced: Sequence["Turn"]) -> None:
         self._stop = stop = Cancel()
+        self._unread = None
+        if self._pause:
+            self._pause.stop()
         said, reply = Said(text), Reply(remark="thinking.")
         if replaced:
             self._transcript.cut(replaced[0].id)
