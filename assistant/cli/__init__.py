@@ -8,9 +8,9 @@ from assistant.core.errors import KithError
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        # A pipe on Windows may not be able to encode a name; a stand-in character beats a crash.
+        # A pipe on Windows would get the local code page. In a terminal, a stand-in character beats a crash.
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         if len(sys.argv) == 1 and "_KITH_COMPLETE" not in os.environ:
             # The app has no arguments to parse, and paints sooner without typer.
@@ -20,7 +20,8 @@ def main() -> None:
         else:
             from assistant.cli.root import app
 
-            app(prog_name="kith")
+            # On Windows, a "?" or "*" in any argument would be taken for a pattern of file names.
+            app(prog_name="kith", windows_expand_args=False)
     except KithError as error:
         from assistant.core.text import printable
 
