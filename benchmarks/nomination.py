@@ -66,7 +66,7 @@ def scenario_conflicts() -> list[tuple[str, list[str]]]:
 
 
 def dnli_conflicts(path: Path) -> tuple[list[tuple[str, list[str]]], list[str]]:
-    with gzip.open(path, "rt") if path.suffix == ".gz" else path.open() as file:
+    with gzip.open(path, "rt", encoding="utf-8") if path.suffix == ".gz" else path.open(encoding="utf-8") as file:
         rows = [line.strip().split("</s>") for line in file]
     personas = {text: found[0].text for _, text, _ in rows if (found := statements(text.replace(" .", ".")))}
     conflicts = [

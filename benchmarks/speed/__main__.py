@@ -1,0 +1,33 @@
+"""Kith's speed, as ratios to baselines that are measured beside it in the same run.
+
+    KITH_PRESET=small python benchmarks/speed [PART ...] [--work FOLDER]
+
+It needs a quiet machine, the `convert` and `dev` extras, and a pseudo-terminal, so not Windows. The generated homes
+take several minutes to build; `--work` keeps them for the next run.
+"""
+
+import argparse
+import importlib
+import tempfile
+from pathlib import Path
+
+from lives import Homes
+
+PARTS = ("first_token", "typed", "terminal", "starting", "recalling", "idle_work", "encoders", "footprint")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
+    parser.add_argument("--work", type=Path, help="a folder in which to keep the generated homes")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part '{min(unknown)}'")
+    with tempfile.TemporaryDirectory(prefix="kith-speed-") as scratch:
+        homes = Homes(options.work or Path(scratch, "built"), Path(scratch))
+        for part in options.parts or PARTS:
+            for row in importlib.import_module(part).measure(homes):
+                print(row, flush=True)
+
+
+main()

@@ -1,0 +1,100 @@
+"""The real command in a pseudo-terminal."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pexpect
+import psutil
+import pyte
+
+from assistant.core.records import Turn
+from assistant.memory.store import Store
+
+KITH = "from assistant.cli import main; main()"
+_READING_KEYS, TURN_BEGUN, TURN_ENDED = "\x1b[?2004h", " stop", " new line"
+_ROWS, _COLUMNS = 60, 100
+_PATIENCE = 300
+
+
+class App:
+    def __init__(self, home: Path, code: str = KITH) -> None:
+        self._home = home
+        environment = os.environ | {"KITH_HOME": str(home), "TERM": "xterm-256color"}
+        self.terminal = pexpect.spawn(
+            sys.executable,
+            ["-c", code],
+            env=environment,
+            dimensions=(_ROWS, _COLUMNS),
+            encoding="utf-8",
+            timeout=_PATIENCE,
+        )
+        self.terminal.delaybeforesend = None
+        self._screen = pyte.Screen(_COLUMNS, _ROWS)
+        self._stream = pyte.Stream(self._screen)
+        self._unplayed: list[str] = []
+        self.terminal.logfile_read = self
+        self.terminal.expect_exact(_READING_KEYS)
+
+    def write(self, output: str) -> None:
+        """Output is played onto the screen only when that is looked at, so as not to compete with the model."""
+        self._unplayed.append(output)
+
+    def flush(self) -> None:
+        pass
+
+    @property
+    def family(self) -> list[psutil.Process]:
+        app = psutil.Process(self.terminal.pid)
+        return [app, *app.children()]
+
+    def rest(self, seconds: float) -> None:
+        with suppress(pexpect.TIMEOUT):
+            deadline = time.perf_counter() + seconds
+            while (left := deadline - time.perf_counter()) > 0:
+                self.terminal.read_nonblocking(1 << 16, left)
+
+    def paste(self, text: str) -> None:
+        self.terminal.send(f"\x1b[200~{text}\x1b[201~")
+
+    def begin(self, text: str) -> None:
+        self.paste(text)
+        self.terminal.send("\r")
+        self.terminal.expect_exact(TURN_BEGUN)
+
+    def exchange(self, text: str) -> None:
+        self.begin(text)
+        self.terminal.expect_exact(TURN_ENDED)
+
+    def enter(self) -> tuple[float, float]:
+        """Send what was typed. Returns the seconds until the reply's first word is on screen, and until its end."""
+        self._play(len(self._unplayed))
+        began, moments = time.perf_counter(), []
+        self.terminal.send("\r")
+        while TURN_ENDED not in "".join(self._unplayed).partition(TURN_BEGUN)[2]:
+            self.terminal.read_nonblocking(1 << 16, _PATIENCE)
+            moments.append(time.perf_counter() - began)
+        sent = False
+        for moment in moments:
+            sent = sent or TURN_BEGUN in self._unplayed[0]
+            self._play(1)
+            last = [line for line in self._screen.display if line.startswith(("  ● ", "  ❯ "))][-1:]
+            if sent and last and last[0].startswith("  ● ") and "thinking" not in last[0]:
+                return moment, moments[-1]
+        raise SystemExit("No reply was shown.")
+
+    def transcript(self) -> list[str]:
+        """The turns of the latest conversation."""
+        store = Store(self._home)
+        activity = store.activity()
+        turns: list[Turn] = store.turns(max(activity, key=activity.__getitem__))
+        return [turn.text for turn in turns]
+
+    def close(self) -> None:
+        self.terminal.close(force=True)
+
+    def _play(self, count: int) -> None:
+        self._stream.feed("".join(self._unplayed[:count]))
+        del self._unplayed[:count]
