@@ -55,7 +55,7 @@ def test_a_near_miss_is_declined_and_shown(any_models, talk, tell):
 
 def test_one_speakers_news_is_not_taken_for_anothers(talk, tell):
     tell("I ran the harbour marathon and loved it.", speaker="Ines")
-    tell("Did you love the harbour marathon that you ran?", speaker="Tom")
+    tell("Wow, you ran the harbour marathon and loved it!", speaker="Tom")
     assert talk("Which marathon has Tom run and loved?").startswith("I don't know")
     assert talk("Which marathon has Ines run and loved?", "The harbour one.") == "The harbour one."
 
