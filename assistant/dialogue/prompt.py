@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
+from assistant.core.english import month_name, weekday_name
 from assistant.dialogue.note import Note, Source
 from assistant.dialogue.request import Kind
 
 # Told that it is a personal assistant, or that it remembers, a small model apologises for all that it can't do.
-_IDENTITY = "You are Kith, a helpful AI assistant."
+# Not told that this is a chat, it is apt to repeat a remark word for word.
+_IDENTITY = "You are Kith, a helpful and friendly AI assistant, chatting with the user."
 # In the order shown: with the profile first, a model leans on it and ignores the specifics.
 _HEADINGS: dict[Source, str] = {
     "document": "From the file {speaker}, not my words:",
@@ -26,7 +28,7 @@ def system_prompt(standing: Sequence[str]) -> str:
 
 
 def today(now: datetime) -> str:
-    return f"Today is {now:%A} {now.day} {now:%B %Y}."
+    return f"Today is {weekday_name(now)} {now.day} {month_name(now)} {now.year}."
 
 
 def instruction(text: str) -> str:
@@ -34,7 +36,7 @@ def instruction(text: str) -> str:
 
 
 def day(moment: datetime, now: datetime) -> str:
-    return f"{moment.day} {moment:%b}" + (f" {moment.year}" if moment.year != now.year else "")
+    return f"{moment.day} {month_name(moment)[:3]}" + (f" {moment.year}" if moment.year != now.year else "")
 
 
 def line(note: Note, now: datetime) -> str:
@@ -58,14 +60,14 @@ def memories(notes: Sequence[Note], now: datetime) -> str:
 
 
 def question(text: str, source: Source) -> str:
-    """Without this last line, a small model answers from its own head, or as if it were the user."""
+    """The user's own words need no instruction, and a small model would go on obeying one in every later reply."""
     how = {
         "document": "Answer from that text.",
         "attachment": "Answer from that text.",
         "other": "Answer from what they said.",
         "reply": "Answer from what you said.",
-    }.get(source, 'Answer in one short sentence, starting with "You".')
-    return f"Question: {text}\n{how}"
+    }.get(source, "")
+    return f"Question: {text}\n{how}".rstrip()
 
 
 def user_message(text: str, kind: Kind, evidence: Sequence[Note], preamble: Sequence[str], guidance: str = "") -> str:

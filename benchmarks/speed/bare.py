@@ -16,14 +16,15 @@ SYSTEM = "You are a helpful AI assistant."
 
 
 class Bare:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *, long_prompts: bool = False) -> None:
+        """On a CPU, flash attention is faster for long prompts and slower for all else."""
         settings = load_settings(home)
         entry = installed_source("chat", settings, model_folder())
         if entry is None:
             raise SystemExit("No chat model is installed: run `kith models setup`.")
         file, threads = next(location(entry, model_folder()).glob("*.gguf")), thread_count(settings.models)
         self._model = Llama(
-            str(file), n_ctx=4096, n_threads=threads, n_threads_batch=threads, flash_attn=True, verbose=False
+            str(file), n_ctx=4096, n_threads=threads, n_threads_batch=threads, flash_attn=long_prompts, verbose=False
         )
 
     def count(self, text: str) -> int:

@@ -7,7 +7,7 @@ import torch
 from lives import REPLIES, Homes, filled
 from rows import Row, ratio, seconds
 from script import CHAT, NEWS, TOLD
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer, logging
 
 from assistant.core.models import ModelRole
 from assistant.core.paths import model_folder
@@ -22,6 +22,7 @@ ROUNDS, BATCH = 5, 32
 def measure(homes: Homes) -> Iterator[Row]:
     settings = load_settings(homes.empty())
     models, replies = open_models(settings), filled(REPLIES, 300)
+    logging.set_verbosity_error()
     torch.set_num_threads(thread_count(settings.models))
     passages = [*CHAT, *TOLD, *(" ".join(replies[n : n + 1 + n % 6]) for n in range(78))]
     pairs = [(TOLD[n % len(TOLD)], NEWS[n // 4]) for n in range(48)]

@@ -13,7 +13,8 @@ from assistant.api import Assistant
 from assistant.core.events import Recalled, Replied, Token
 
 TURNS = 10_000
-SETTINGS = "[chat]\nreply_tokens = 60\ntemperature = 0\n[jobs]\nidle_seconds = 3600\n"
+SETTINGS = "[jobs]\nidle_seconds = 3600\n[chat]\ntemperature = 0\nreply_tokens = {}\n"
+REPLY_TOKENS = 100
 # Small enough to fill several times in one conversation.
 SMALL_WINDOW = "[models]\ncontext_tokens = 1024\n"
 
@@ -44,8 +45,8 @@ def measure(homes: Homes) -> Iterator[Row]:
 
 
 def _around_turn_20(homes: Homes) -> Iterator[Row]:
-    home = homes.of(TURNS, SETTINGS)
-    plain, stuffed = Bare(home), Bare(home)
+    home = homes.of(TURNS, SETTINGS.format(REPLY_TOKENS))
+    plain, stuffed = Bare(home), Bare(home, long_prompts=True)
     ours, warm, changing, said = [], [], [], []
     with Assistant.open(home) as kith:
         kith.new_conversation()
@@ -67,7 +68,7 @@ def _after_a_job(homes: Homes) -> Row:
     """The same questions are asked in two conversations, and in one each follows the digestion of a new fact."""
     times: dict[bool, list[float]] = {}
     for working in (False, True):
-        with Assistant.open(homes.of(TURNS, SETTINGS)) as kith:
+        with Assistant.open(homes.of(TURNS, SETTINGS.format(30))) as kith:
             kith.new_conversation()
             for news, question in zip(NEWS[:7], QUESTIONS, strict=False):
                 take(kith, news)
@@ -81,7 +82,7 @@ def _after_a_job(homes: Homes) -> Row:
 def _as_the_window_fills(homes: Homes) -> Row:
     """Counts the turn that fills the window and the first one in the shortened window, and reports the worse."""
     times, sizes = [], []
-    with Assistant.open(homes.of(TURNS, SETTINGS + SMALL_WINDOW)) as kith:
+    with Assistant.open(homes.of(TURNS, SETTINGS.format(30) + SMALL_WINDOW)) as kith:
         kith.new_conversation()
         for question in QUESTIONS * 2:
             times.append(take(kith, question).seconds)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 
 from bare import Bare
-from first_token import SETTINGS, TURNS
+from first_token import REPLY_TOKENS, SETTINGS, TURNS
 from lives import Homes
 from pty_app import TURN_ENDED, App
 from rows import Row, ratio
@@ -16,7 +16,7 @@ READING_SECONDS = 1.0
 
 
 def measure(homes: Homes) -> Iterator[Row]:
-    home, chance = homes.of(TURNS, SETTINGS), random.Random(0)
+    home, chance = homes.of(TURNS, SETTINGS.format(REPLY_TOKENS)), random.Random(0)
     app, bare = App(home), Bare(home)
     app.terminal.expect_exact(TURN_ENDED)
     ours, warm, resident = [], [], []

@@ -13,7 +13,7 @@ from assistant.core.cancel import Cancel, current_cancel
 from assistant.core.errors import ModelError
 from assistant.inference.llama.weights import Weights
 
-CPU_CHUNK = 64
+CPU_CHUNK = 32
 """Tokens read at once. A CPU is no faster with more, and a cancellation loses at most this much work."""
 GPU_CHUNK = 512
 WORTH_SHELVING = 32
@@ -47,7 +47,11 @@ class Context:
         parameters.n_ctx = window
         parameters.n_batch = parameters.n_ubatch = self._chunk
         parameters.n_threads = parameters.n_threads_batch = threads
-        parameters.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_AUTO
+        # On a CPU, flash attention reads a long prompt a fifth faster. But a chat reads a few dozen tokens at a time,
+        # and writes one, and 1,500 tokens into a conversation it takes half as long again over those.
+        parameters.flash_attn_type = (
+            llama_cpp.LLAMA_FLASH_ATTN_TYPE_AUTO if weights.on_gpu else llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        )
         self._context: Any = llama_cpp.llama_init_from_model(weights.model, parameters)
         if not self._context:
             raise ModelError(

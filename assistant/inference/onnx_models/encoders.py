@@ -1,10 +1,12 @@
 """The embedder, the NLI model and the reranker."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import Encoding
 
 from assistant.core.cancel import current_cancel
 from assistant.core.errors import ModelError
@@ -19,16 +21,17 @@ TOKENISED_AT_ONCE = 1024
 """Enough texts to sort into even batches, few enough to notice a cancellation."""
 
 Floats = NDArray[np.float32]
+Pooling = Callable[[Floats, Floats], Floats]
 
 
 class _Encoder:
-    def __init__(self, folder: Path, threads: int, max_tokens: int = MAX_TOKENS) -> None:
+    def __init__(self, folder: Path, threads: int, max_tokens: int = MAX_TOKENS, *, large: bool = False) -> None:
+        """A small model's operations are too short to share out, so each thread takes whole batches instead."""
         self._reader = TextReader(folder, max_tokens)
-        self._graph = Graph(folder / "model.onnx", threads)
+        self._graph = Graph(folder / "model.onnx", threads if large else 1)
+        self._lanes = 1 if large else threads
 
-    def _rows(
-        self, inputs: Sequence[tuple[str, ...]], pool: Callable[[Floats, Floats], Floats] | None = None
-    ) -> Floats:
+    def _rows(self, inputs: Sequence[tuple[str, ...]], pool: Pooling | None = None) -> Floats:
         """The graph's first output for each input, in the order given."""
         rows: dict[int, Floats] = {}
         for start in range(0, len(inputs), TOKENISED_AT_ONCE):
@@ -36,14 +39,28 @@ class _Encoder:
             for texts in inputs[start : start + TOKENISED_AT_ONCE]:
                 current_cancel().check()
                 encodings.append(self._reader.encode(*texts))
-            for group in group_by_length([len(encoding) for encoding in encodings]):
-                batch = self._reader.pad([encodings[index].ids for index in group])
-                batch["token_type_ids"] = padded([encodings[index].type_ids for index in group])
-                output, *_ = self._graph.run(batch).values()
-                if pool:
-                    output = pool(output, batch["attention_mask"].astype(np.float32))
+            # The longest go first, so that the lanes finish together.
+            groups = list(group_by_length([len(encoding) for encoding in encodings], self._lanes))[::-1]
+            outputs = self._each([[encodings[index] for index in group] for group in groups], pool)
+            for group, output in zip(groups, outputs, strict=True):
                 rows.update(zip((start + index for index in group), output, strict=True))
         return np.array([rows[index] for index in range(len(inputs))], np.float32)
+
+    def _each(self, batches: Sequence[Sequence[Encoding]], pool: Pooling | None) -> list[Floats]:
+        cancel = current_cancel()
+
+        def run(encodings: Sequence[Encoding]) -> Floats:
+            batch = self._reader.pad([encoding.ids for encoding in encodings])
+            batch["token_type_ids"] = padded([encoding.type_ids for encoding in encodings])
+            with cancel.active():
+                output, *_ = self._graph.run(batch).values()
+            return pool(output, batch["attention_mask"].astype(np.float32)) if pool else output
+
+        if min(self._lanes, len(batches)) == 1:
+            return list(map(run, batches))
+        # Made for each call, the threads take on the caller's priority, and none is left over.
+        with ThreadPoolExecutor(self._lanes) as lanes:
+            return list(lanes.map(run, batches))
 
 
 class OnnxEmbedder(_Encoder):
@@ -80,7 +97,7 @@ class OnnxNli(_Encoder):
         if set(columns) != set(labels):
             raise ModelError(f"An NLI model needs the labels {', '.join(labels)}, and {folder} has others.")
         self._columns = [columns[label] for label in labels]
-        super().__init__(folder, threads)
+        super().__init__(folder, threads, large=True)
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         if not pairs:

@@ -38,8 +38,8 @@ class Graph:
         options.intra_op_num_threads = self._threads
         # Failures arrive as exceptions; a log line would be drawn over the terminal app.
         options.log_severity_level = FATAL_ONLY
-        # Spinning threads would take cores from the chat model, and keep an idle Kith busy.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Threads that went on spinning after a run would take cores from the chat model.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
             return onnxruntime.InferenceSession(str(self._path), options, providers=["CPUExecutionProvider"])
         except RUNTIME_ERRORS as error:

@@ -28,13 +28,14 @@ def read_config(folder: Path) -> dict[str, Any]:
         raise ModelError(f"The model file {folder / 'config.json'} is missing or corrupt: {REPAIR}.") from error
 
 
-def group_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Every index once, in groups of similar length."""
+def group_by_length(lengths: Sequence[int], lanes: int = 1) -> Iterator[list[int]]:
+    """Every index once, in groups of similar length, and small enough to keep that many lanes busy."""
+    most = BATCH_TOKENS if lanes == 1 else min(BATCH_TOKENS, sum(lengths) / (2 * lanes))
     group: list[int] = []
     tokens = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         area = lengths[index] * (len(group) + 1)
-        if group and (area > BATCH_TOKENS or tokens + lengths[index] < area * (1 - PADDING_SHARE)):
+        if group and (area > most or tokens + lengths[index] < area * (1 - PADDING_SHARE)):
             yield group
             group, tokens = [], 0
         group.append(index)
