@@ -22,9 +22,10 @@ _ENOUGH, _ENOUGH_IF_SHORT = 3.5, 4.5
 _PARAPHRASE = -2.5
 # Below that, down to here, NLI is asked whether a ThinkPad is a laptop.
 _WORTH_ASKING, _ENTAILS = -7.5, 0.6
-# NLI finds a word for the same thing mentioned with about 0.5 or more, and a word for another thing with under 0.3.
-_MENTIONS = 0.4
-_DETAILS_CHECKED = _PASSAGES_CHECKED = 2
+# The reranker's logits for a lone word against a passage that lacks it. A word that the search found nowhere at all
+# must plainly be meant; any other is missed only if the passage has nothing like it.
+_ANOTHER_WORD_FOR_IT, _NOTHING_LIKE_IT = -6.0, -10.4
+_DETAILS_CHECKED = 2
 _WHICH_THING = re.compile(
     r"(?i)^(?:what|which) (?:kind of |type of )?(?P<thing>\w+(?: \w+)?) (?P<do>do|did|am) I (?P<verb>[\w ]+)\W*$"
 )
@@ -60,14 +61,15 @@ def _fits(models: Models, query: Query, found: Sequence[Ranked]) -> bool:
 
 def _is_a_near_miss(models: Models, query: Query, found: Sequence[Ranked]) -> bool:
     """Whether the best passages lack one of the question's particulars, by that word or any other."""
-    if query.follows:
+    if query.follows or not (missing := unheard(query, _told(found[:5]))):
         return False
-    if not models.has("nli"):
-        return len(query.subject) > SHORT_QUESTION and bool(unheard(query, _told(found)))
-    best = sorted(found[:_BEST_FEW], key=lambda one: -relevance(one, query))[:_PASSAGES_CHECKED]
+    nowhere = unheard(query, _told(found))
+    if not models.has("reranker"):
+        return len(query.subject) > SHORT_QUESTION and bool(nowhere)
+    best = [one.in_context for one in found[:_BEST_FEW]]
     return any(
-        all(models.nli().judge([(one.in_context, f"This mentions {word}.")])[0].entailment < _MENTIONS for one in best)
-        for word in unheard(query, _told(found[:5]))[:_DETAILS_CHECKED]
+        max(models.reranker().score(word, best)) < (_ANOTHER_WORD_FOR_IT if word in nowhere else _NOTHING_LIKE_IT)
+        for word in missing[:_DETAILS_CHECKED]
     )
 
 

@@ -71,19 +71,23 @@ class App:
     def enter(self) -> tuple[float, float]:
         """Send what was typed. Returns the seconds until the reply's first word is on screen, and until its end."""
         self._play(len(self._unplayed))
+        before, _ = self._exchange()
         began, moments = time.perf_counter(), []
         self.terminal.send("\r")
         while TURN_ENDED not in "".join(self._unplayed).partition(TURN_BEGUN)[2]:
             self.terminal.read_nonblocking(1 << 16, _PATIENCE)
             moments.append(time.perf_counter() - began)
-        sent = False
+        ended = moments[-1]
+        # A reply that code wrote may be drawn after the keys' hints.
+        with suppress(pexpect.TIMEOUT):
+            while self.terminal.read_nonblocking(1 << 16, 0.2):
+                moments.append(time.perf_counter() - began)
         for moment in moments:
-            sent = sent or TURN_BEGUN in self._unplayed[0]
             self._play(1)
-            last = [line for line in self._screen.display if line.startswith(("  ● ", "  ❯ "))][-1:]
-            if sent and last and last[0].startswith("  ● ") and "thinking" not in last[0]:
-                return moment, moments[-1]
-        raise SystemExit("No reply was shown.")
+            said, reply = self._exchange()
+            if said != before and reply and "thinking" not in reply:
+                return moment, ended
+        raise SystemExit("\n".join(["No reply was shown:", *self._screen.display]))
 
     def transcript(self) -> list[str]:
         """The turns of the latest conversation."""
@@ -94,6 +98,16 @@ class App:
 
     def close(self) -> None:
         self.terminal.close(force=True)
+
+    def _exchange(self) -> tuple[str, str]:
+        """The first lines of the last message on screen, and of the reply to it."""
+        said = reply = ""
+        for line in self._screen.display:
+            if line.startswith("  ❯ "):
+                said, reply = line[:-2].rstrip(), ""
+            elif line.startswith("  ● "):
+                reply = line
+        return said, reply
 
     def _play(self, count: int) -> None:
         self._stream.feed("".join(self._unplayed[:count]))

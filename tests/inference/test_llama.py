@@ -61,6 +61,13 @@ def test_side_prompts_take_turns_without_being_reread_or_changed(chat):
     assert ask("Fruits", "a pear") == pytest.approx(first, abs=0.3)
 
 
+def test_a_side_prompt_may_be_as_long_as_the_window_allows(chat):
+    chat.complete([Message("user", "Hello.")], Sampling(max_tokens=1))
+    read = chat.tokens_read()
+    assert chat.complete([Message("user", "one two " * 520)], Sampling(max_tokens=2), prefix="The words are")
+    assert chat.tokens_read() > read + 1024
+
+
 def test_options_are_scored_as_continuations_of_one_reading(chat):
     chat.clear()
     options, scores = ["Rome", "Paris", "New York City", "Paris, Texas"], []

@@ -41,6 +41,7 @@ class Context:
     """Up to `shelf_bytes` of earlier prompts are kept aside, so that several can take turns without being reread."""
 
     def __init__(self, weights: Weights, window: int, threads: int, shelf_bytes: int = 0) -> None:
+        self.window = window
         self._vocabulary_size = weights.size
         self._chunk = GPU_CHUNK if weights.on_gpu else CPU_CHUNK
         parameters = llama_cpp.llama_context_default_params()
@@ -84,6 +85,11 @@ class Context:
     def clear(self) -> None:
         llama_cpp.llama_memory_clear(self._memory, True)
         self._tokens, self._shelf = [], []
+
+    def close(self) -> None:
+        self.clear()
+        llama_cpp.llama_batch_free(self._batch)
+        llama_cpp.llama_free(self._context)
 
     def _keep(self, count: int) -> None:
         if not llama_cpp.llama_memory_seq_rm(self._memory, 0, count, -1):

@@ -17,6 +17,8 @@ from assistant.inference.replies import THINKING_TAGS, until_stop, without_think
 
 SHELF_BYTES = 300 * 10**6
 """Memory for side prompts set aside: about 2,000 tokens of a 4B model, or 7,000 of the smallest."""
+SIDE_WINDOW = 1024
+"""Side prompts are short, and a context takes all its memory at once. It is made larger if one needs that."""
 
 
 class Engine:
@@ -29,10 +31,11 @@ class Engine:
             weights.template, specials, weights.spelling(weights.bos), weights.spelling(weights.eos)
         )
         self._contexts: dict[bool, Context] = {}
+        self._read_before = 0
 
     @property
     def tokens_read(self) -> int:
-        return sum(context.tokens_read for context in self._contexts.values())
+        return self._read_before + sum(context.tokens_read for context in self._contexts.values())
 
     def count(self, text: str) -> int:
         return len(self._tokenise(self._format.escape(text)))
@@ -49,7 +52,9 @@ class Engine:
         # A space belongs to the token after it, and a prompt that ends in a bare one derails the model.
         lead_space = prefix.endswith(" ")
         prompt = self.prompt(messages, prefix.removesuffix(" "))
-        pieces = self._generate(self._context(side=True), prompt, sampling, lead_space)
+        pieces = self._generate(
+            self._context(side=True, tokens=len(prompt) + sampling.max_tokens), prompt, sampling, lead_space
+        )
         return "".join(until_stop(without_thinking(pieces), sampling.stop))
 
     def score(self, messages: Sequence[Message], options: Sequence[str], prefix: str) -> list[float]:
@@ -57,7 +62,7 @@ class Engine:
         # Each option is tokenised with what precedes it, as the model would have written it.
         answers = [self.prompt(messages, prefix + option) for option in options]
         start = max(1, min(shared_length(prompt, answer) for answer in answers))
-        context = self._context(side=True)
+        context = self._context(side=True, tokens=max(map(len, answers)))
         scores = [0.0] * len(options)
         read: list[int] = []
         # Longest first: an option that is one token then needs nothing read for it.
@@ -93,9 +98,13 @@ class Engine:
     def _tokenise(self, text: str) -> list[int]:
         return [token for run in text.split(BREAK) for token in self._weights.tokenise(run)]
 
-    def _context(self, *, side: bool) -> Context:
+    def _context(self, *, side: bool, tokens: int = 0) -> Context:
+        window = min(SIDE_WINDOW, self.window) if side and tokens <= SIDE_WINDOW else self.window
+        if side in self._contexts and self._contexts[side].window < window:
+            self._read_before += self._contexts[side].tokens_read
+            self._contexts.pop(side).close()
         if side not in self._contexts:
-            self._contexts[side] = Context(self._weights, self.window, self._threads, SHELF_BYTES if side else 0)
+            self._contexts[side] = Context(self._weights, window, self._threads, SHELF_BYTES if side else 0)
         return self._contexts[side]
 
     def _generate(self, context: Context, prompt: list[int], sampling: Sampling, lead_space: bool) -> Iterator[str]:
