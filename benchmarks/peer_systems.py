@@ -120,7 +120,7 @@ def chat_server(gguf: Path, threads: int) -> Iterator[str]:
     with socket.socket() as free:
         free.bind((LOOPBACK, 0))
         port = free.getsockname()[1]
-    options = {"model": gguf, "host": LOOPBACK, "port": port, "n_ctx": CONTEXT_TOKENS, "flash_attn": True}
+    options = {"model": gguf, "host": LOOPBACK, "port": port, "n_ctx": CONTEXT_TOKENS}
     options |= {"n_threads": threads, "n_threads_batch": threads, "logits_all": False, "verbose": False}
     flags = [part for name, value in options.items() for part in (f"--{name}", str(value))]
     with _child([sys.executable, "-m", "llama_cpp.server", *flags], {}, stdout=subprocess.DEVNULL) as server:
