@@ -9,14 +9,16 @@ from assistant.core.cancel import Cancelled
 from assistant.core.events import Event, Notice, Recalled, Token
 from assistant.core.models import ChatModel, Message, Sampling
 from assistant.core.records import Turn
-from assistant.dialogue import prompt, review, tastes
-from assistant.dialogue.briefing import Briefing, brief
-from assistant.dialogue.careful import deliberate
-from assistant.dialogue.composer import SPARE_TOKENS, Composer, reply_tokens, room
-from assistant.dialogue.grounding import declination
+from assistant.dialogue.checking import review
+from assistant.dialogue.checking.grounding import declination
 from assistant.dialogue.move import Move
+from assistant.dialogue.prompting import prompt
+from assistant.dialogue.prompting.composer import SPARE_TOKENS, Composer, reply_tokens, room
+from assistant.dialogue.prompting.window import MESSAGE_OVERHEAD, Window
+from assistant.dialogue.recalling import tastes
+from assistant.dialogue.recalling.briefing import Briefing, brief
+from assistant.dialogue.recalling.careful import deliberate
 from assistant.dialogue.thread import Thread
-from assistant.dialogue.window import MESSAGE_OVERHEAD, Window
 from assistant.memory.home import Home
 from assistant.persona.profile_match import anchors
 
@@ -166,7 +168,7 @@ class Replier:
         if models.has("embedder"):
             anchors(models.embedder())
         if models.has("reranker"):
-            models.reranker()
+            models.reranker().score("A graph is loaded", ["when it is first run."])
 
     def _composer(self, before: Sequence[Turn], standing: Sequence[str], now: datetime) -> Composer:
         return Composer(self._home.models.chat(), self._home.settings.chat, before, standing, now)

@@ -8,7 +8,7 @@ from typing import Any
 from assistant.api import Assistant
 from assistant.core.english import NUMBER_WORDS
 from assistant.core.models import Message, Sampling
-from assistant.dialogue import prompt
+from assistant.dialogue.prompting import prompt
 from assistant.evaluation.bm25 import Bm25
 from assistant.evaluation.histories import MessageList, Question, read_longmemeval
 from assistant.evaluation.probes import Probe

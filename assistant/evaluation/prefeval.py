@@ -14,7 +14,7 @@ from typing import Any
 from assistant.api import Assistant
 from assistant.core.errors import InputError
 from assistant.core.models import ChatModel, Message
-from assistant.dialogue import prompt
+from assistant.dialogue.prompting import prompt
 from assistant.evaluation.bm25 import Bm25
 from assistant.evaluation.datasets import find_files, json_items, reading
 from assistant.evaluation.histories import MessageList

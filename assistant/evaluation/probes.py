@@ -7,7 +7,7 @@ from typing import cast
 from assistant.api import Assistant
 from assistant.core.events import Replied, Token
 from assistant.core.models import Message, Models, Sampling
-from assistant.dialogue.grounding import DECLINED
+from assistant.dialogue.checking.grounding import DECLINED
 from assistant.evaluation.standin import Standin
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from assistant.core.events import Corrected, Notice, Recalled, Replied, Token
 from assistant.core.records import Turn
-from assistant.dialogue.changes import said
-from assistant.dialogue.constraints import breach
-from assistant.dialogue.details import details
+from assistant.dialogue.checking.constraints import breach
+from assistant.dialogue.recalling.changes import said
+from assistant.dialogue.recalling.details import details
 
 
 @pytest.fixture(params=["all models", "chat alone"])

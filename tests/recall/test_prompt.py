@@ -8,7 +8,7 @@ from assistant.core.events import Notice, Recalled
 from assistant.core.settings import Settings
 from assistant.core.settings.recall import ChatSettings
 from assistant.dialogue import reply as replying
-from assistant.dialogue.request import read_request
+from assistant.dialogue.recalling.request import read_request
 from assistant.dialogue.thread import Thread
 from assistant.persona import profile
 

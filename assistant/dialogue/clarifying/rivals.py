@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from assistant.core.records import USER
 from assistant.core.text import shorten
 from assistant.dialogue.clarifying.referents import is_incidental
-from assistant.dialogue.excerpts import relevance
+from assistant.dialogue.recalling.excerpts import relevance
 from assistant.dialogue.wording import SMALL_WORDS, plain, stem, stems, words
 from assistant.memory.home import Home
 from assistant.memory.passages import Passage, sentences

@@ -1,7 +1,7 @@
 """The two dialogues that the chat model answers: plain chat, and questions about memory."""
 
 from assistant.dialogue.library.dialogue import Dialogue
-from assistant.dialogue.request import read_request
+from assistant.dialogue.recalling.request import read_request
 
 
 class Chat(Dialogue):

@@ -12,8 +12,8 @@ from assistant.core.events import Hit
 from assistant.core.models import Embedder
 from assistant.core.profile import Heading, ProfileLine
 from assistant.core.records import USER, Fact, Turn
-from assistant.dialogue.changes import asserted, said, said_in, updates
-from assistant.dialogue.note import Note
+from assistant.dialogue.recalling.changes import asserted, said, said_in, updates
+from assistant.dialogue.recalling.note import Note
 from assistant.memory.home import Home
 from assistant.memory.passages import passages_of, sentences
 from assistant.memory.ranking import Ranked

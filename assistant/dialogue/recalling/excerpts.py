@@ -7,10 +7,10 @@ from dataclasses import replace
 from datetime import datetime
 
 from assistant.core.records import ASSISTANT, USER, Fact, Turn
-from assistant.dialogue.asked import fits_subject, gives_the_fact
-from assistant.dialogue.changes import updates
-from assistant.dialogue.note import Note, Source
-from assistant.dialogue.request import Kind, Request, asks_memory, is_request
+from assistant.dialogue.recalling.asked import fits_subject, gives_the_fact
+from assistant.dialogue.recalling.changes import updates
+from assistant.dialogue.recalling.note import Note, Source
+from assistant.dialogue.recalling.request import Kind, Request, asks_memory, is_request
 from assistant.memory.candidates import Candidate
 from assistant.memory.home import Home
 from assistant.memory.passages import Passage, passages_of, sentences

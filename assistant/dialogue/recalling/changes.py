@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from assistant.core.events import Hit
 from assistant.core.records import USER, Turn
-from assistant.dialogue.note import Note
+from assistant.dialogue.recalling.note import Note
 from assistant.memory.home import Home
 from assistant.memory.query import related
 from assistant.memory.terms import keywords

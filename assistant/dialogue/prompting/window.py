@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from assistant.core.models import ChatModel, Message
 from assistant.core.records import Turn
-from assistant.dialogue import prompt
+from assistant.dialogue.prompting import prompt
 
 # What a template adds around each message, with some to spare.
 MESSAGE_OVERHEAD = 8

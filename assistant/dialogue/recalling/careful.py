@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from assistant.core.models import Message, Sampling
-from assistant.dialogue import prompt
-from assistant.dialogue.briefing import Briefing
-from assistant.dialogue.excerpts import excerpts, find
+from assistant.dialogue.prompting import prompt
+from assistant.dialogue.recalling.briefing import Briefing
+from assistant.dialogue.recalling.excerpts import excerpts, find
 from assistant.memory.home import Home
 from assistant.memory.terms import keywords
 

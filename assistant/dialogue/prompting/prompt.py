@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from assistant.core.english import month_name, weekday_name
-from assistant.dialogue.note import Note, Source
-from assistant.dialogue.request import Kind
+from assistant.dialogue.recalling.note import Note, Source
+from assistant.dialogue.recalling.request import Kind
 
 # Told that it is a personal assistant, or that it remembers, a small model apologises for all that it can't do.
 # Not told that this is a chat, it is apt to repeat a remark word for word.

@@ -7,10 +7,10 @@ from datetime import datetime
 from assistant.core.models import ChatModel
 from assistant.core.records import Turn
 from assistant.core.settings.recall import ChatSettings
-from assistant.dialogue import prompt
-from assistant.dialogue.briefing import Briefing
-from assistant.dialogue.note import Note
-from assistant.dialogue.window import MESSAGE_OVERHEAD, Window
+from assistant.dialogue.prompting import prompt
+from assistant.dialogue.prompting.window import MESSAGE_OVERHEAD, Window
+from assistant.dialogue.recalling.briefing import Briefing
+from assistant.dialogue.recalling.note import Note
 
 # Kept free for the instruction of a second attempt at a reply.
 SPARE_TOKENS = 64

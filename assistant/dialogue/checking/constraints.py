@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from assistant.dialogue.note import Note
+from assistant.dialogue.recalling.note import Note
 from assistant.memory.terms import fold
 
 _MEAT = """meat meatball beef steak veal lamb mutton chicken turkey duck venison sausage salami pepperoni brisket

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from assistant.core.records import Turn
-from assistant.dialogue import tastes
-from assistant.dialogue.answerable import is_answerable
-from assistant.dialogue.excerpts import excerpts, find
-from assistant.dialogue.note import Note
-from assistant.dialogue.request import Request, is_request, read_request
-from assistant.dialogue.speakers import concerns_an_acquaintance
+from assistant.dialogue.recalling import tastes
+from assistant.dialogue.recalling.answerable import is_answerable
+from assistant.dialogue.recalling.excerpts import excerpts, find
+from assistant.dialogue.recalling.note import Note
+from assistant.dialogue.recalling.request import Request, is_request, read_request
+from assistant.dialogue.recalling.speakers import concerns_an_acquaintance
 from assistant.memory.home import Home
 from assistant.memory.passages import sentences
 from assistant.memory.query import Query

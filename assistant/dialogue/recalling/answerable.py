@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from assistant.core.models import Models
-from assistant.dialogue.asked import SHORT_QUESTION, gives_the_fact
-from assistant.dialogue.details import lacking, unheard
-from assistant.dialogue.excerpts import relevance
-from assistant.dialogue.speakers import mixes_up_speakers
+from assistant.dialogue.recalling.asked import SHORT_QUESTION, gives_the_fact
+from assistant.dialogue.recalling.details import lacking, unheard
+from assistant.dialogue.recalling.excerpts import relevance
+from assistant.dialogue.recalling.speakers import mixes_up_speakers
 from assistant.memory.query import Query
 from assistant.memory.ranking import Ranked
 from assistant.memory.terms import keywords

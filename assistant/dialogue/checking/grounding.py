@@ -6,12 +6,12 @@ from datetime import datetime
 
 from assistant.core.events import Corrected, Hit
 from assistant.core.records import USER, Fact, Turn
-from assistant.dialogue import prompt
-from assistant.dialogue.briefing import Briefing
-from assistant.dialogue.changes import asserted, replaces
-from assistant.dialogue.constraints import breach
-from assistant.dialogue.note import Note
-from assistant.dialogue.tastes import still_held
+from assistant.dialogue.checking.constraints import breach
+from assistant.dialogue.prompting import prompt
+from assistant.dialogue.recalling.briefing import Briefing
+from assistant.dialogue.recalling.changes import asserted, replaces
+from assistant.dialogue.recalling.note import Note
+from assistant.dialogue.recalling.tastes import still_held
 from assistant.memory.home import Home
 from assistant.memory.passages import sentences
 from assistant.memory.query import related

@@ -6,10 +6,11 @@ from datetime import datetime
 
 from assistant.core.events import Corrected, Event, Token
 from assistant.core.records import Turn
-from assistant.dialogue import grounding, tastes
-from assistant.dialogue.briefing import Briefing
-from assistant.dialogue.constraints import breach, ruled_out
-from assistant.dialogue.note import Note
+from assistant.dialogue.checking import grounding
+from assistant.dialogue.checking.constraints import breach, ruled_out
+from assistant.dialogue.recalling import tastes
+from assistant.dialogue.recalling.briefing import Briefing
+from assistant.dialogue.recalling.note import Note
 from assistant.memory.home import Home
 
 

@@ -1,0 +1,1 @@
+"""The checks on a finished reply, and their mends."""
