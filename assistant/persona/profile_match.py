@@ -1,6 +1,6 @@
 """Which of the user's tastes bear on a request, though the two seldom share a word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -21,6 +21,8 @@ _SAME_TOPIC = 0.4
 # A taste with no word of any topic is spread over them all, and overlaps a little with anything.
 _SAME_TOPIC_WITHOUT_WORDS = 0.55
 _SHARED_WORD = 0.1
+# Two tastes on one topic are about this alike, measured from a typical taste. Any more is repetition.
+_ALIKE_FROM, _REPEAT_WEIGHT = 0.4, 0.5
 
 _anchors: dict[str, tuple[Vectors, Vectors]] = {}
 
@@ -55,6 +57,19 @@ def pertinence(request: str, tastes: Sequence[str], embedder: Embedder | None, v
         told.any(axis=1), np.maximum(overlap, by_words) >= _SAME_TOPIC, shared | (overlap >= _SAME_TOPIC_WITHOUT_WORDS)
     )
     return [float(one) for one in np.where(on_topic, score, 0)]
+
+
+def in_varied_order(worth: Mapping[int, float], embedder: Embedder | None, vectors: Vectors | None) -> Iterator[int]:
+    """The rows that have a worth, best first; but a taste that says much the same as an earlier one must wait."""
+    numbers, values = list(worth), np.array(list(worth.values()))
+    if embedder is None or vectors is None:
+        yield from sorted(numbers, key=lambda number: -worth[number])
+        return
+    lines, likeness = _unit(vectors[numbers] - anchors(embedder)[1].mean(axis=0)), np.zeros(len(numbers))
+    for _ in numbers:
+        best = int(np.argmax(values - _REPEAT_WEIGHT * likeness))
+        yield numbers[best]
+        values[best], likeness = -np.inf, np.maximum(likeness, lines @ lines[best] - _ALIKE_FROM)
 
 
 def anchors(embedder: Embedder) -> tuple[Vectors, Vectors]:

@@ -9,6 +9,7 @@ from assistant.cli.root import app
 from assistant.core.errors import InputError
 from assistant.persona import profile
 from assistant.persona.profile_headings import heading_of
+from assistant.persona.profile_match import in_varied_order
 
 
 @pytest.mark.parametrize(
@@ -104,3 +105,12 @@ def test_the_commands(kith, believe, monkeypatch):
     assert "bebop" not in run("profile")
     assert [hit["id"] for hit in json.loads(run("recall", "jazz", "-k", "1", "--json"))] == [fact.id]
     assert "I love jazz." in run("recall", "jazz", "--kind", "fact")
+
+
+def test_a_taste_that_repeats_another_waits_its_turn(models):
+    embedder = models.embedder()
+    vectors = embedder.embed_passages(["I hate raw onions", "I really hate raw onions", "Shellfish makes me ill"])
+    worth = {0: 0.9, 1: 0.85, 2: 0.8}
+    assert list(in_varied_order(worth, embedder, vectors)) == [0, 2, 1]
+    assert list(in_varied_order(worth, None, None)) == [0, 1, 2]
+    assert list(in_varied_order({}, embedder, vectors)) == []

@@ -67,6 +67,8 @@ def _is_a_near_miss(models: Models, query: Query, found: Sequence[Ranked]) -> bo
     if not models.has("reranker"):
         return len(query.subject) > SHORT_QUESTION and bool(nowhere)
     best = [one.in_context for one in found[:_BEST_FEW]]
+    # A question about other people is not in their words, so only what is nowhere at all is missed.
+    missing = missing if query.about_user or query.about_replies else nowhere
     return any(
         max(models.reranker().score(word, best)) < (_ANOTHER_WORD_FOR_IT if word in nowhere else _NOTHING_LIKE_IT)
         for word in missing[:_DETAILS_CHECKED]

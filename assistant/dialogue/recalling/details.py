@@ -11,6 +11,7 @@ from itertools import pairwise
 from assistant.memory.passages import sentences
 from assistant.memory.query import Query
 from assistant.memory.terms import STOP_WORDS, keywords, term_set
+from assistant.persona.language.words import classes
 
 _TOKEN = re.compile(r"[^\W_]+(?:['’]s\b)?|[,.?!:;]")
 # A noun phrase starts after one of these.
@@ -22,7 +23,7 @@ _ASKED_FOR = re.compile(
 )
 # When it happened is often told elsewhere than what happened.
 _SETTING = re.compile(r"\b(?:after|during|while)\b[^,]*")
-_NOT_A_NOUN = re.compile(r"\w{3,}(?:ed|ly|est)")
+_VAGUE = re.compile(r"\w{3,}(?:ed|ly|est|tions?|ness|ity)|[a-z]|left|due|light|free")
 # Words with which a question sums up what was told in particular.
 _GENERAL = frozenset(
     keywords(
@@ -55,9 +56,14 @@ def details(question: str) -> list[str]:
             in_phrase, before_verb = True, False
         elif in_phrase and word.endswith("ing") and before not in _OPENS:
             continue  # "The woman selling jam" has a verb where "a sailing club" has none.
-        elif in_phrase and not _NOT_A_NOUN.fullmatch(word):
+        elif in_phrase and _names_a_thing(word):
             found.append(word)
     return [word for word in found if not _GENERAL.issuperset(keywords(word))]
+
+
+def _names_a_thing(word: str) -> bool:
+    """Whether it can be a noun, and is no abstraction, for which there is always another word."""
+    return "NOUN" in (classes(word) or ["NOUN"]) and not _VAGUE.fullmatch(word)
 
 
 def unheard(query: Query, told: str) -> list[str]:

@@ -14,7 +14,8 @@ from assistant.persona.language.words import BEING
 
 _READ, _RENAMED = 8, 3
 # By how much, in the reranker's logits, what is said of someone else must fit better for two people to be mixed up.
-_MIXED_UP = 2.0
+_MIXED_UP = 3.0
+_GUESSING = re.compile(r"(?i)\b(?:would|might|likely)\b")
 _SELF = re.compile(r"(?i)\b(?:I|me|my|we|our|us)\b")
 _LISTENER = re.compile(r"(?i)\byour?\b|\?")
 # "I'm so proud of you" is about the listener, and "I told you about my move" is not.
@@ -22,7 +23,9 @@ _OWN_NEWS = re.compile(r"\W*(?:I|My|We|Our)\b(?!'m (?:so |really )?(?:glad|proud
 
 
 def concerns_an_acquaintance(query: Query, found: Sequence[Ranked]) -> bool:
-    """Whether the query names someone whom Kith knows only through the user, such as "my sister Ana"."""
+    """Whether the query asks for a fact about someone whom Kith knows only through the user, such as their sister."""
+    if _GUESSING.search(query.text):
+        return False
     if _speakers(query, found):
         return True
     told = " ".join(one.passage.text for one in found[:_READ] if one.passage.speaker == USER)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,13 +21,13 @@ from assistant.memory.ranking import Ranked
 from assistant.memory.terms import keywords
 from assistant.persona import lapse
 from assistant.persona.profile import filed, read_profile
-from assistant.persona.profile_match import pertinence
+from assistant.persona.profile_match import in_varied_order, pertinence
 from assistant.persona.profile_topics import topic_words
 
-_MOST_LINES = 18
-_BEHIND_THE_BEST = 0.4
+_MOST_LINES = 24
+_BEHIND_THE_BEST = 0.5
 # Missing a constraint does more harm than missing a liking.
-_CONSTRAINT_BONUS = 0.08
+_CONSTRAINT_BONUS = 0.06
 _TASTE_WORDS = keywords(
     "allergic intolerant vegan vegetarian coeliac celiac halal kosher diet hate dislike prefer avoid"
 )
@@ -104,12 +105,14 @@ def pertinent(home: Home, request: str, tastes: Sequence[Taste], recent: Sequenc
     if not tastes:
         return []
     scores = pertinence(request, [taste.note.text for taste in tastes], embedder, vectors)
-    scored = [
-        (score + _CONSTRAINT_BONUS * (taste.heading == "constraints"), taste.note)
-        for score, taste in zip(scores, tastes, strict=True)
-        if score > max(0, max(scores) - _BEHIND_THE_BEST) or (score and taste.heading == "constraints")
-    ]
-    return still_held(home, [note for _, note in sorted(scored, key=lambda pair: -pair[0])[:_MOST_LINES]], recent)
+    least = max(0, max(scores) - _BEHIND_THE_BEST)
+    worth = {
+        number: score + _CONSTRAINT_BONUS * (taste.heading == "constraints")
+        for number, (score, taste) in enumerate(zip(scores, tastes, strict=True))
+        if score > least or (score and taste.heading == "constraints")
+    }
+    chosen = islice(in_varied_order(worth, embedder, vectors), _MOST_LINES)
+    return still_held(home, [tastes[number].note for number in chosen], recent)
 
 
 def _may_bear_on(request: str, taste: Taste) -> bool:
