@@ -35,6 +35,11 @@ _RECOLLECTS = re.compile(
     r"|conversation|discussion)\b|\b(?:know|tell me|learn(?:ed|t)) about (?:me|myself)\b|\bwho am i\b"
     r"|\b(?:what|which|who|where|when|how)\b[^?]*\byou (?:told|said|mentioned|recommended|suggested|gave|provided)\b"
 )
+# "Can you remind me how to bleed a radiator?" asks for what anyone might know, unless it was said before.
+_COMMON_KNOWLEDGE = re.compile(
+    r"\bhow to\b|\bi (?:need|should|can|have to)\b|\btypically\b|\bdo you know (?:if|whether|any|of)\b"
+)
+_WAS_SAID = re.compile(r"\b(?:(?:you|i|we) (?:said|say|told|mentioned|recommended|suggested)|previous|earlier)\b")
 _ADVICE = re.compile(
     r"\b(?:recommend\w*|suggest\w*|advice|advise|tips?|ideas?|options|should (?:i|we)"
     r"|(?:i|we) (?:should|could|might|can)"
@@ -59,8 +64,10 @@ _ABOUT_SELF = re.compile(
     r"|\b(?:gave|told|sent|take|took|cost) me\b"
     r"|(?:'s|\b(?:is|are|does|do|has|of)) (?:my|our|mine)\b|\bi(?:'ve| have)? \w+ed\b)"
     r"|\bmy\b.*\b(?:was|were|did)\b|\b(?:was|were|did)\b.*\b(?:my|our|i)\b|\b(?:what|where|who|when)s my\b"
-    rf"|\b{_WH}.*?(?:\bi (?:got|have|had|own|bought|made|took|went|saw|spent|paid|met|read)\b(?! to\b)"
-    r"|\b(?:have|had|are there in|is there in) (?:my|our)\b)"
+    # A reckoning over one's own things, but no "What helps when I have a cold?"
+    r"|\b(?:how many|total|number of|cost of|name of)\b(?:(?!\b(?:when|if|because|since|while|that|for)\b)[^?.])*?"
+    r"\b(?:i (?:got|have|had|own|bought|made|took|saw|spent|paid|met|read)\b(?! to\b)|(?:are|is) there in my\b)"
+    r"|\bhow long ha(?:ve|d) (?:my|our)\b"
     r"|\bi (?:did|was|used to)\b.*\b(?:previously|before|earlier|last \w+)\W*$|\bhave i ever\b"
     r"|\btell me (?:about |what |where |when )?my\b|\bam i allergic\b|\bdo i (?:have|own) (?:an?|any)\b"
 )
@@ -131,7 +138,7 @@ def _classify(text: str) -> tuple[Kind, bool]:
     ]
     asked = " ".join(asking)
     if asking and _RECOLLECTS.search(plain):
-        return "memory", True
+        return "memory", bool(_WAS_SAID.search(plain)) or not _COMMON_KNOWLEDGE.search(asked)
     if not asking:
         wants = re.search(
             r"\b(?:looking for|recommendations|suggestions|advice|i(?:'m| am) (?:hungry|bored)"
