@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from assistant.core.errors import StoreError
 from assistant.memory import recovery
+from assistant.memory.allocator import return_large_blocks
 
 # LanceDB reads this once, as it loads; its warnings would otherwise be drawn over the TUI.
 os.environ.setdefault("LANCEDB_LOG", "error")
@@ -35,6 +36,8 @@ _MOST_VERSIONS = 2
 _MOST_SMALL_FRAGMENTS = 5
 # A fragment of this size is left alone between compactions, so that tidying costs the same in a store of any size.
 _SETTLED_ROWS = 4000
+# Left to itself, LanceDB caches gigabytes, most of it for versions long gone. This holds the indexes of 100,000 turns.
+_INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES = 96 * 2**20, 8 * 2**20
 # LanceDB has no exception type of its own.
 _LANCE_ERRORS = (RuntimeError, ValueError, OSError)
 
@@ -63,7 +66,9 @@ class Database:
         except OSError as error:
             raise StoreError(f"Can't keep memory in {home}: {error.strerror}. Choose another KITH_HOME.") from error
         self._lock = FileLock(home / "store.lock", mode=0o600)
-        self._connection = lancedb.connect(self.folder, read_consistency_interval=timedelta(0))
+        return_large_blocks()
+        caches = lancedb.Session(_INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES)
+        self._connection = lancedb.connect(self.folder, read_consistency_interval=timedelta(0), session=caches)
         self._tables: dict[str, Any] = {}
         self._writes: Counter[str] = Counter()
         self._in_bulk = False
