@@ -13,7 +13,7 @@ from pathlib import Path
 
 from lives import Homes
 
-PARTS = ("first_token", "typed", "terminal", "starting", "recalling", "idle_work", "encoders", "footprint")
+PARTS = ("starting", "terminal", "typed", "first_token", "recalling", "idle_work", "encoders", "footprint")
 
 
 def main() -> None:
