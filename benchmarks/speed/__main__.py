@@ -9,6 +9,7 @@ take several minutes to build; `--work` keeps them for the next run.
 import argparse
 import importlib
 import tempfile
+import warnings
 from pathlib import Path
 
 from lives import Homes
@@ -17,6 +18,8 @@ PARTS = ("starting", "terminal", "typed", "first_token", "recalling", "idle_work
 
 
 def main() -> None:
+    # The app is started with a fork that is followed at once by an exec.
+    warnings.filterwarnings("ignore", "lance is not fork-safe")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
     parser.add_argument("--work", type=Path, help="a folder in which to keep the generated homes")

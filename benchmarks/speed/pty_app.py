@@ -16,6 +16,7 @@ from assistant.memory.store import Store
 KITH = "from assistant.cli import main; main()"
 _READING_KEYS, TURN_BEGUN, TURN_ENDED = "\x1b[?2004h", " stop", " new line"
 _ROWS, _COLUMNS = 60, 100
+_ROWS_BELOW, _SCROLLBAR = 5, 2
 _PATIENCE = 300
 
 
@@ -35,12 +36,14 @@ class App:
         self._screen = pyte.Screen(_COLUMNS, _ROWS)
         self._stream = pyte.Stream(self._screen)
         self._unplayed: list[str] = []
+        self._moments: list[float] = []
         self.terminal.logfile_read = self
         self.terminal.expect_exact(_READING_KEYS)
 
     def write(self, output: str) -> None:
         """Output is played onto the screen only when that is looked at, so as not to compete with the model."""
         self._unplayed.append(output)
+        self._moments.append(time.perf_counter())
 
     def flush(self) -> None:
         pass
@@ -69,25 +72,25 @@ class App:
         self.terminal.expect_exact(TURN_ENDED)
 
     def enter(self) -> tuple[float, float]:
-        """Send what was typed. Returns the seconds until the reply's first word is on screen, and until its end."""
-        self._play(len(self._unplayed))
-        before, _ = self._exchange()
-        began, moments = time.perf_counter(), []
+        """Send what was typed. Returns the seconds until the reply's first word is on screen, and until its last."""
+        typed, began = len(self._unplayed), time.perf_counter()
         self.terminal.send("\r")
-        while TURN_ENDED not in "".join(self._unplayed).partition(TURN_BEGUN)[2]:
+        while TURN_ENDED not in "".join(self._unplayed[typed:]).partition(TURN_BEGUN)[2]:
             self.terminal.read_nonblocking(1 << 16, _PATIENCE)
-            moments.append(time.perf_counter() - began)
-        ended = moments[-1]
         # A reply that code wrote may be drawn after the keys' hints.
         with suppress(pexpect.TIMEOUT):
             while self.terminal.read_nonblocking(1 << 16, 0.2):
-                moments.append(time.perf_counter() - began)
-        for moment in moments:
+                pass
+        self._play(typed)
+        (before, _), shown = self._exchange(), {}
+        for moment in list(self._moments):
             self._play(1)
             said, reply = self._exchange()
-            if said != before and reply and "thinking" not in reply:
-                return moment, ended
-        raise SystemExit("\n".join(["No reply was shown:", *self._screen.display]))
+            if said != before and reply and not reply.startswith("thinking"):
+                shown.setdefault(reply, moment - began)
+        if not shown:
+            raise SystemExit("\n".join(["No reply was shown:", *self._screen.display]))
+        return min(shown.values()), shown[reply]
 
     def transcript(self) -> list[str]:
         """The turns of the latest conversation."""
@@ -100,15 +103,15 @@ class App:
         self.terminal.close(force=True)
 
     def _exchange(self) -> tuple[str, str]:
-        """The first lines of the last message on screen, and of the reply to it."""
-        said = reply = ""
-        for line in self._screen.display:
+        """The first line of the last message on screen, and the words of the reply to it."""
+        said, reply = "", []
+        for line in (line[:-_SCROLLBAR].rstrip() for line in self._screen.display[:-_ROWS_BELOW]):
             if line.startswith("  ❯ "):
-                said, reply = line[:-2].rstrip(), ""
-            elif line.startswith("  ● "):
-                reply = line
-        return said, reply
+                said, reply = line, []
+            elif line.startswith("  ● ") or (reply and line.strip() and "↳" not in line):
+                reply.append(line[4:])
+        return said, " ".join(reply)
 
     def _play(self, count: int) -> None:
         self._stream.feed("".join(self._unplayed[:count]))
-        del self._unplayed[:count]
+        del self._unplayed[:count], self._moments[:count]

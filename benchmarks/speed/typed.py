@@ -7,7 +7,7 @@ from bare import Bare
 from first_token import REPLY_TOKENS, SETTINGS, TURNS
 from lives import Homes
 from pty_app import TURN_ENDED, App
-from rows import Row, ratio
+from rows import Row, median, ratio
 from script import AROUND_TURN_20, CHAT
 
 # Enter follows the last key as soon as any other would.
@@ -34,4 +34,5 @@ def measure(homes: Homes) -> Iterator[Row]:
         resident.append(sum(process.memory_info().rss for process in app.family) / 1e6)
     app.close()
     yield ratio("First token, typed in the app / bare, warm and with no memory", ours, warm, at_most=2)
+    yield median("  the same, in seconds", ours, "s")
     yield Row("Most memory of the app and its child in that chat", max(resident), "MB", "after each turn", 1500)
