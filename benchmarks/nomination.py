@@ -28,6 +28,7 @@ from assistant.persona.language.claim import read_claim
 from assistant.persona.language.references import acquaintances
 from assistant.persona.language.statements import statements
 from assistant.persona.nominate import Nominator
+from assistant.persona.pool import Pool
 
 FRAMES = (
     "I like {} from {}.|I bought some {} in {}.|I sketch {} in {}.|I read about {} from {}.|My cousin sells {} in {}."
@@ -87,11 +88,12 @@ def measure(home: Home, label: str, conflicts: list[tuple[str, list[str]]], crow
     while home.index.step(home.models):
         pass
     nli, found, asked = Counter(), 0, []
+    nominator, pool = Nominator(home), Pool()
     for old, news in conflicts:
-        nominator = Nominator(home, (known | {old: olds[old]}).values(), lambda fact: read_claim(fact.text))
+        pool.update((known | {old: olds[old]}).values(), lambda fact: read_claim(fact.text))
         nominated = set()
         for new in news:
-            nominees, before = nominator.nominees(replace(blank, text=new), lambda _: True), nli.pairs
+            nominees, before = nominator.nominees(read_claim(new), pool, lambda _: True), nli.pairs
             weigh(nli, [(read_claim(fact.text), read_claim(new)) for fact in nominees])
             asked.append(nli.pairs - before)
             nominated |= {fact.text for fact in nominees}

@@ -7,18 +7,15 @@ from assistant.persona.expand import expand_facts
 from assistant.persona.extract import extract_facts
 from assistant.persona.refine import refine_facts
 
-# Fewer writes than this are not worth a rewrite of the tables.
-_UNTIDY_WRITES = 30
-
 
 def _untidy(home: Home) -> int:
-    return len(home.store.database.untidy(_UNTIDY_WRITES))
+    return len(home.store.database.untidy())
 
 
 def _compact(home: Home) -> int:
-    if count := _untidy(home):
-        home.store.compact()
-    return count
+    tables = home.store.database.untidy()
+    home.store.compact(tables)
+    return len(tables)
 
 
 _refine = marked_job("refine", refine_facts, batch=8, needs=("nli",))

@@ -36,6 +36,8 @@ _MOST_VERSIONS = 2
 _MOST_SMALL_FRAGMENTS = 5
 # A fragment of this size is left alone between compactions, so that tidying costs the same in a store of any size.
 _SETTLED_ROWS = 4000
+# Compaction rewrites a whole table. Waiting for a share of it to change makes the cost of a row the same at any size.
+_UNTIDY_WRITES, _UNTIDY_SHARE = 30, 0.02
 # Left to itself, LanceDB caches gigabytes, most of it for versions long gone. This holds the indexes of 100,000 turns.
 _INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES = 96 * 2**20, 8 * 2**20
 # LanceDB has no exception type of its own.
@@ -50,6 +52,12 @@ def quoted(value: str) -> str:
 def one_of(column: str, values: Iterable[str]) -> str:
     listed = ", ".join(quoted(value) for value in values)
     return f"{column} IN ({listed})" if listed else "false"
+
+
+def _share_of_new_rows(table: Any) -> float:
+    """The share of rows outside the largest fragment, which is what the last compaction made."""
+    statistics = table.stats()
+    return float(1 - statistics["fragment_stats"]["lengths"]["max"] / max(1, statistics["num_rows"]))
 
 
 class Database:
@@ -177,9 +185,13 @@ class Database:
             dataset.optimize.compact_files(target_rows_per_fragment=_SETTLED_ROWS)
         dataset.cleanup_old_versions(retain_versions=1, delete_unverified=True)
 
-    def untidy(self, writes: int) -> list[str]:
+    def written(self, times: int = 1) -> list[str]:
         """The open tables that have had at least this many writes since they were compacted."""
-        return [name for name, count in self._writes.items() if count >= writes]
+        return [name for name, count in self._writes.items() if count >= times]
+
+    def untidy(self) -> list[str]:
+        """The open tables that have changed enough to be worth compacting."""
+        return [name for name in self.written(_UNTIDY_WRITES) if self.read(name, _share_of_new_rows) >= _UNTIDY_SHARE]
 
     def compact(self, name: str, **options: Any) -> None:
         """Merge a table's fragments, bring its indexes up to date, and drop its old versions."""

@@ -51,7 +51,7 @@ class Store:
             return self._version
 
     def derived(self, key: Hashable, kinds: tuple[type[Record], ...], compute: Callable[[], T]) -> T:
-        """What `compute` makes of the records of some kinds, kept until one of them is written. Don't change it."""
+        """What `compute` makes of the records of some kinds, kept until one of them is written. Callers share it."""
         version = self.version
         with self._cache_lock:
             known = self._derived.get(key)
@@ -160,8 +160,15 @@ class Store:
             for watcher in self._watchers:
                 watcher([changed[id] for id in records], deleted)
 
-    def compact(self) -> None:
-        """Sweep out deleted records, and tidy every table that has been written to."""
+    def compact(self, tables: Iterable[str] | None = None) -> None:
+        """Rewrite some tables without their deleted rows: by default, the records and all that were written to."""
+        for name in dict.fromkeys([RECORDS, *self.database.written()] if tables is None else tables):
+            if name == RECORDS:
+                self._compact_records()
+            else:
+                self.database.compact(name)
+
+    def _compact_records(self) -> None:
         with self.database.locked():
             before = self.version
             with self.database.writing(RECORDS) as table:
@@ -173,8 +180,6 @@ class Store:
                     table.create_index("id", config=BTree())
             self.database.compact(RECORDS)
             self._update_cache(before, table.version, (), ())
-        for name in self.database.untidy(1):
-            self.database.compact(name)
 
     def _scan(self, where: str, columns: list[str]) -> Any:
         return self.database.read(RECORDS, lambda t: t.search().where(where).select(columns).limit(None).to_arrow())
@@ -220,16 +225,13 @@ class Store:
                 self._table_version = -1
                 return
             self._version, self._table_version = before + bool(changed or deleted), after
-            written = {type(record) for record in changed}
-            self._derived = {
-                key: known for key, known in self._derived.items() if not deleted and written.isdisjoint(known[0])
-            }
             for record in changed:
                 if record.kind in self._cache:
                     self._cache[record.kind][record.id] = record
-            for known in self._cache.values():
-                for id in deleted:
-                    known.pop(id, None)
+            gone = [known.pop(id) for known in self._cache.values() for id in deleted if id in known]
+            # A deleted record that was not cached may have been of any kind.
+            written = {type(record) for record in (*changed, *gone)} if len(gone) == len(deleted) else KINDS.values()
+            self._derived = {key: known for key, known in self._derived.items() if set(known[0]).isdisjoint(written)}
 
 
 def _row(record: Record) -> dict[str, Any]:

@@ -1,15 +1,14 @@
 """Choosing the few facts that a new one is compared with. Comparing all pairs would take hours."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
-from operator import attrgetter
+from itertools import chain, islice
 
 from assistant.core.records import Fact
 from assistant.memory.home import Home
 from assistant.persona.language.change import ENDS
 from assistant.persona.language.claim import Claim
+from assistant.persona.pool import Filed, Pool
 
 # No one route finds enough: neighbours miss "I'm a nurse" for "I retired", and topics miss whatever no list names.
 _BY_ATTRIBUTE = 3
@@ -20,37 +19,29 @@ MOST_NOMINEES = _BY_ATTRIBUTE + _BY_TOPIC + _BY_WORDS + _BY_MEANING
 # Most of the nearest vectors belong to inferences, other people's facts and history, which are then left out.
 _NEIGHBOURS_SEARCHED = 80
 
-_Known = tuple[Fact, Claim]
-
 
 class Nominator:
     """Nominates from a pool of facts, at most `MOST_NOMINEES` whatever its size."""
 
-    def __init__(self, home: Home, pool: Iterable[Fact], claim_of: Callable[[Fact], Claim]) -> None:
+    def __init__(self, home: Home) -> None:
         self._home = home
-        self._claim_of = claim_of
-        newest_first = sorted(pool, key=attrgetter("said_at", "id"), reverse=True)
-        self._pool = {fact.id: (fact, claim_of(fact)) for fact in newest_first}
+        self._searched: dict[str, list[str]] = {}
 
-    def nominees(self, fact: Fact, allowed: Callable[[Fact], bool]) -> list[Fact]:
-        """The facts most likely to contradict `fact`, likeliest first."""
-        claim = self._claim_of(fact)
+    def nominees(self, claim: Claim, pool: Pool, allowed: Callable[[Fact], bool]) -> list[Fact]:
+        """The facts most likely to contradict `claim`, likeliest first."""
 
-        def eligible(candidates: Iterable[_Known]) -> Iterator[Fact]:
+        def eligible(candidates: Iterable[Filed]) -> Iterator[Fact]:
             # These tests are too slow for the whole pool, so each route applies them only until it is full.
-            return (other for other, its in candidates if _comparable(claim, its) and allowed(other))
+            return (other.fact for other in candidates if _comparable(claim, other.claim) and allowed(other.fact))
 
-        if next(eligible(self._pool.values()), None) is None:
+        if next(eligible(pool.newest_first()), None) is None:
             return []
-        pool = [*(self._pool[id] for id in self._neighbours(claim) if id in self._pool), *self._pool.values()]
-        routes: Sequence[tuple[int, Iterable[_Known]]] = (
-            (
-                _BY_ATTRIBUTE,
-                (known for known in pool if known[1].attribute == claim.attribute) if claim.attribute else (),
-            ),
-            (_BY_WORDS, self._by_rare_words(claim, pool)),
-            (_BY_TOPIC, (known for known in pool if claim.topics & known[1].topics) if claim.topics else ()),
-            (_BY_MEANING, pool),
+        near = [pool.by_id[id] for id in self._neighbours(claim) if id in pool.by_id]
+        routes: Sequence[tuple[int, Iterable[Filed]]] = (
+            (_BY_ATTRIBUTE, _same_attribute(claim, near, pool)),
+            (_BY_WORDS, _by_rare_words(claim, near, pool)),
+            (_BY_TOPIC, _same_topic(claim, near, pool)),
+            (_BY_MEANING, chain(near, pool.newest_first())),
         )
         chosen: dict[str, Fact] = {}
         for places, candidates in routes:
@@ -58,19 +49,33 @@ class Nominator:
                 chosen[other.id] = other
         return list(chosen.values())
 
-    def _by_rare_words(self, claim: Claim, pool: Sequence[_Known]) -> list[_Known]:
-        sharing = {known[0].id: known for known in pool if not claim.words.isdisjoint(known[1].words)}.values()
-        counts = Counter(word for _, its in sharing for word in claim.words & its.words)
-        rarity = {word: math.log(1 + len(self._pool) / count) for word, count in counts.items()}
-        return sorted(sharing, key=lambda known: -sum(rarity[word] for word in claim.words & known[1].words))
-
     def _neighbours(self, claim: Claim) -> list[str]:
         embedder = self._home.index.embedder(self._home.models)
-        if embedder is None:
-            return []
-        shelf = self._home.index.shelves["fact"]
-        scores = shelf.nearest(embedder.embed_queries([claim.state])[0], _NEIGHBOURS_SEARCHED)
-        return [passage.id for passage in sorted(shelf.fetch("key", scores), key=lambda found: -scores[found.key])]
+        if embedder and claim.state not in self._searched:
+            shelf = self._home.index.shelves["fact"]
+            scores = shelf.nearest(embedder.embed_queries([claim.state])[0], _NEIGHBOURS_SEARCHED)
+            found = sorted(shelf.fetch("key", scores), key=lambda passage: -scores[passage.key])
+            self._searched[claim.state] = [passage.id for passage in found]
+        return self._searched.get(claim.state, [])
+
+
+def _same_attribute(claim: Claim, near: Sequence[Filed], pool: Pool) -> Iterator[Filed]:
+    if claim.attribute:
+        yield from (other for other in near if other.claim.attribute == claim.attribute)
+        yield from pool.newest_first("attribute", [claim.attribute])
+
+
+def _same_topic(claim: Claim, near: Sequence[Filed], pool: Pool) -> Iterator[Filed]:
+    yield from (other for other in near if claim.topics & other.claim.topics)
+    yield from pool.newest_first("topic", claim.topics)
+
+
+def _by_rare_words(claim: Claim, near: Sequence[Filed], pool: Pool) -> list[Filed]:
+    """Among equals, the nearest in meaning come first, and then the newest."""
+    rarity = {word: math.log(1 + len(pool.by_id) / count) for word in claim.words if (count := pool.count(word))}
+    sharing = chain((other for other in near if claim.words & other.claim.words), pool.newest_first("word", rarity))
+    once = {other.fact.id: other for other in sharing}.values()
+    return sorted(once, key=lambda other: -math.fsum(rarity[word] for word in claim.words & other.claim.words))
 
 
 def _comparable(one: Claim, other: Claim) -> bool:

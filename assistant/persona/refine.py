@@ -1,10 +1,11 @@
 """The `refine` job: find which facts a new one contradicts, and refine them pair by pair."""
 
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from assistant.core.records import Fact, Refinement, Strategy, Turn, derived_id
+from assistant.core.records import Fact, Refinement, Strategy, Tombstone, Turn, derived_id
 from assistant.core.text import shorten
 from assistant.memory.home import Home
 from assistant.persona.arbiter import arbitrate, scored_choice
@@ -14,6 +15,7 @@ from assistant.persona.history import retire
 from assistant.persona.language.claim import Claim, read_claim
 from assistant.persona.language.dates import day
 from assistant.persona.nominate import Nominator
+from assistant.persona.pool import Pool
 from assistant.persona.rewrite import merged, qualified
 from assistant.persona.secrets import holds_secret
 from assistant.persona.strategy import Circumstances, Decision, decide
@@ -22,6 +24,8 @@ from assistant.persona.strategy import Circumstances, Decision, decide
 _NOMINEES_OF_A_GUESS = 3
 # How far from its quote the words that mark a change are looked for, in characters.
 _NEARBY = 60
+
+_using_pools = threading.Lock()
 
 
 def refine_facts(home: Home, new: Sequence[Fact]) -> None:
@@ -53,6 +57,7 @@ class Refiner:
         self._home = home
         self._facts = {fact.id: fact for fact in home.store.all(Fact)}
         self._judged = {refinement.id for refinement in home.store.all(Refinement)}
+        self._nominator = Nominator(home)
 
     def compare(self, new: Sequence[Fact]) -> Mapping[Edge, Evidence]:
         """Weigh each new fact against its nominees. Facts still in the queue will meet these when their turn comes."""
@@ -62,13 +67,14 @@ class Refiner:
         current = [fact for fact in lasting if fact.id in batch or "refine" not in fact.pending]
         edges: set[Edge] = set()
         for speaker in {fact.speaker for fact in new}:
-            theirs = [fact for fact in current if fact.speaker == speaker]
-            said = Nominator(self._home, (fact for fact in theirs if fact.origin != "inferred"), self._claim)
-            guessed = Nominator(self._home, (fact for fact in theirs if fact.origin == "inferred"), self._claim)
-            for fact in (fact for fact in theirs if fact.id in batch):
-                edges.update(self._edges(fact, said, None if fact.origin != "inferred" else _NOMINEES_OF_A_GUESS))
-                if fact.origin != "inferred":
-                    edges.update(self._edges(fact, guessed, _NOMINEES_OF_A_GUESS))
+            with _using_pools:
+                said, guessed = self._pools(speaker, [fact for fact in current if fact.speaker == speaker])
+                for id in batch:
+                    if id in said.by_id:
+                        edges.update(self._edges(self._facts[id], said, None))
+                        edges.update(self._edges(self._facts[id], guessed, _NOMINEES_OF_A_GUESS))
+                    elif id in guessed.by_id:
+                        edges.update(self._edges(self._facts[id], said, _NOMINEES_OF_A_GUESS))
         ordered = sorted(edges)
         claims = [(self._claim(self._facts[old]), self._claim(self._facts[new])) for old, new in ordered]
         return dict(zip(ordered, weigh(self._home.models.nli(), claims), strict=True))
@@ -164,7 +170,14 @@ class Refiner:
         self._facts |= {fact.id: fact for fact in (*ended, *outputs)}
         return {fact.id for fact in ended}
 
-    def _edges(self, fact: Fact, nominator: Nominator, most: int | None) -> Iterable[Edge]:
+    def _pools(self, speaker: str, facts: Sequence[Fact]) -> tuple[Pool, Pool]:
+        """A speaker's statements and the guesses about them. The pools are kept until something is forgotten."""
+        said, guessed = self._home.store.derived(("pools", speaker), (Tombstone,), lambda: (Pool(), Pool()))
+        said.update((fact for fact in facts if fact.origin != "inferred"), self._claim)
+        guessed.update((fact for fact in facts if fact.origin == "inferred"), self._claim)
+        return said, guessed
+
+    def _edges(self, fact: Fact, pool: Pool, most: int | None) -> Iterable[Edge]:
         def allowed(other: Fact) -> bool:
             # What is said in one breath was meant to hold together.
             apart = other.id != fact.id and (
@@ -172,7 +185,7 @@ class Refiner:
             )
             return apart and other.id not in fact.parents and self._verdict_id(fact, other) not in self._judged
 
-        for other in nominator.nominees(fact, allowed)[:most]:
+        for other in self._nominator.nominees(self._claim(fact), pool, allowed)[:most]:
             tied = fact.said_at == other.said_at
             newer = self._place(fact) > self._place(other) if tied else fact.said_at > other.said_at
             yield (other.id, fact.id) if newer else (fact.id, other.id)

@@ -10,6 +10,7 @@ from assistant.core.errors import ModelError
 from assistant.core.records import Marker
 from assistant.core.settings import Settings
 from assistant.jobs import idle
+from assistant.jobs.catalogue import JOBS
 from assistant.jobs.idle import IdleWorker, Rest
 from assistant.jobs.queue import Job, drain, marked_job, status
 
@@ -126,3 +127,17 @@ def test_heavy_work_waits_for_mains_power(home, start, monkeypatch):
     _, reports = start(marked_job("work", finish, batch=1), Job("heavy", lambda _: 1, lambda _: 1 / 0, heavy=True))
     assert next_rest(reports) == Rest("battery")
     assert home.store.waiting("work") == []
+
+
+@pytest.mark.parametrize(("stored", "due"), [(100, 1), (5000, 0)])
+def test_a_table_is_compacted_once_a_share_of_it_is_new(kith, home, stored, due):
+    def waiting():
+        return next(job.waiting for job in status(home, JOBS) if job.name == "compact")
+
+    home.store.write(Marker(id=f"old {number}", value="") for number in range(stored))
+    home.store.compact()
+    for number in range(35):
+        home.store.mark(f"new {number}", "")
+    assert waiting() == due
+    kith.run_jobs(only=["compact"])
+    assert (waiting(), home.store.count(Marker) >= stored + 35) == (0, True)

@@ -39,6 +39,9 @@ def test_what_is_derived_lasts_until_its_kind_is_written_by_anyone(home):
         store.write(dialogue(f"c{number}", "Hello."))
         assert store.version == version + 1
     store.compact()
+    store.mark("passing", "")
+    assert store.marker("passing") == ""
+    store.write(delete=["marker:passing"])
     assert (texts(), len(reads)) == (["I row."], 1)
     store.write([fact("g", "I ski.")])
     assert texts() == ["I row.", "I ski."]
