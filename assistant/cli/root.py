@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,7 +20,7 @@ app = typer.Typer(
 def root(
     context: typer.Context,
     home: Annotated[Path | None, typer.Option(help="The folder of settings and memory.")] = None,
-    preset: Annotated[str | None, typer.Option(help="The set of models: standard or small.")] = None,
+    preset: Annotated[Literal["standard", "small"] | None, typer.Option(help="The set of models.")] = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     if version:
