@@ -37,6 +37,7 @@ _SPECIFIC = frozenset(keywords("dog cat puppy kitten son daughter brother sister
 _YOUNG = {"dog": frozenset(keywords("puppy pup")), "cat": frozenset(keywords("kitten"))}
 # A longer query has words enough of its own.
 _FEW_KEYWORDS = 3
+# A closing question with fewer keywords than this leans on the sentences before it.
 _STANDS_ALONE = 5
 # Words about the asking, not about what is asked.
 _ASKING = frozenset(
@@ -56,7 +57,7 @@ _RECKONING = re.compile(
     r"|\bfrom (?:the )?(?:earliest|first)(?: to (?:latest|last))?"
 )
 _FOR_A_LIVING = re.compile(r"\bwhat do I do(?: for (?:a living|work)|(?=\W*$))", re.IGNORECASE)
-_QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)\'([^\']{3,})\'(?!\w)')
+QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)\'([^\']{3,})\'(?!\w)')
 _IDENTIFIER = re.compile(r"\w+(?:[-_./@:#]\w+)+")
 _POLITE = re.compile(
     r"\b(?:can|could|would|do|will|thank) you\b|(?<!did )\byou(?:['’]d| would| can| could)? (?:recommend"
@@ -123,7 +124,7 @@ def read_query(message: str, now: datetime, follows: str = "") -> Query:
     searched = {*keywords(text), *subject} or set(terms(text).split())
     if len(subject) <= _FEW_KEYWORDS:
         searched.update(*map(related, subject))
-    phrases = ["".join(found) for found in _QUOTED.findall(own)]
+    phrases = ["".join(found) for found in QUOTED.findall(own)]
     phrases += [found for found in _IDENTIFIER.findall(own) if re.search(r"[\d_@/.]", found)]
     about_replies = bool(
         re.search(r"\b(?:you|your|our (?:\w+ )?(?:chat|conversation)|we (?:talk|discuss))", _POLITE.sub("", plain))

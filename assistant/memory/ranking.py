@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from assistant.core.records import ASSISTANT, USER
@@ -42,6 +42,9 @@ _ME = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
 _TIME = re.compile(r"\b(?:ago|last|next|recently|just|week|weekend|month|year|since|\w+day|tonight|tomorrow)\b", re.I)
 _QUESTION_CHARS = 120
 
+_ByTurn = dict[str, dict[int, float]]
+"""By conversation, and then by position in it."""
+
 
 @dataclass(frozen=True)
 class Ranked:
@@ -63,13 +66,11 @@ class Ranked:
 
 def rank(candidates: Sequence[Candidate], query: Query) -> list[Ranked]:
     """Best first. Ties go to the newest, and then by text, so that ids never have a say."""
-    matches: dict[str, float] = defaultdict(float)
-    questions: dict[str, str] = {}
-    for candidate in sorted(candidates, key=lambda c: c.passage.part):
-        passage = candidate.passage
-        matches[passage.place()] = max(matches[passage.place()], candidate.match)
-        questions[passage.place(1)] = _closing_question(passage.text)
-    lent = _lent_by_conversations(candidates)
+    matches = _best_of_each_turn(candidates, lambda c: c.match)
+    meanings = _best_of_each_turn(candidates, lambda c: c.meaning * (c.passage.speaker != ASSISTANT))
+    lent = {id: _lent_by_conversation(matches[id].values(), meanings[id].values()) for id in matches}
+    in_parts = sorted((c.passage for c in candidates), key=lambda passage: passage.part)
+    questions = {passage.place(1): _closing_question(passage.text) for passage in in_parts}
     named = named_speakers(query, {c.passage.speaker for c in candidates})
     ranked = []
     for candidate in candidates:
@@ -77,8 +78,9 @@ def rank(candidates: Sequence[Candidate], query: Query) -> list[Ranked]:
         asked = questions.get(passage.place(), "") if passage.part == 0 else ""
         score = _WORDS * candidate.words + _MEANING * candidate.meaning + lent[passage.conversation]
         if passage.kind == "turn":
-            score += sum(weight * min(1, matches.get(passage.place(by), 0)) for by, weight in _NEIGHBOURS.items())
-            score += _ANSWER_TO_A_MATCH * min(1, matches[passage.place(-1)]) if asked else 0
+            around = {by: min(1, matches[passage.conversation].get(passage.position + by, 0)) for by in _NEIGHBOURS}
+            score += sum(weight * around[by] for by, weight in _NEIGHBOURS.items())
+            score += _ANSWER_TO_A_MATCH * around[-1] if asked else 0
             score += _newsworthiness(passage, query)
         else:
             score += _STANDS_ALONE * (1 + min(1, candidate.match))
@@ -87,24 +89,22 @@ def rank(candidates: Sequence[Candidate], query: Query) -> list[Ranked]:
     return in_order(ranked)
 
 
-def _lent_by_conversations(candidates: Sequence[Candidate]) -> dict[str, float]:
-    matches: dict[str, dict[int, float]] = defaultdict(dict)
-    meanings: dict[str, dict[int, float]] = defaultdict(dict)
+def _best_of_each_turn(candidates: Sequence[Candidate], measure: Callable[[Candidate], float]) -> _ByTurn:
+    best: _ByTurn = defaultdict(dict)
     for candidate in candidates:
-        where, position = candidate.passage.conversation, candidate.passage.position
-        meaning = candidate.meaning * (candidate.passage.speaker != ASSISTANT)
-        matches[where][position] = max(matches[where].get(position, 0), candidate.match)
-        meanings[where][position] = max(meanings[where].get(position, 0), meaning)
-    lent = {}
-    for conversation, turns in matches.items():
-        best, *rest = sorted(turns.values(), reverse=True)
-        nearest = sorted(meanings[conversation].values(), reverse=True)[:_NEAREST_TURNS]
-        lent[conversation] = (
-            _CONVERSATION_BEST * best
-            + _CONVERSATION_REST * sum(rest[:3]) / 3
-            + _CONVERSATION_MEANING * sum(nearest) / _NEAREST_TURNS
-        )
-    return lent
+        turns, position = best[candidate.passage.conversation], candidate.passage.position
+        turns[position] = max(turns.get(position, 0), measure(candidate))
+    return best
+
+
+def _lent_by_conversation(matches: Iterable[float], meanings: Iterable[float]) -> float:
+    best, *rest = sorted(matches, reverse=True)
+    nearest = sorted(meanings, reverse=True)[:_NEAREST_TURNS]
+    return (
+        _CONVERSATION_BEST * best
+        + _CONVERSATION_REST * sum(rest[:3]) / 3
+        + _CONVERSATION_MEANING * sum(nearest) / _NEAREST_TURNS
+    )
 
 
 def in_order(ranked: Sequence[Ranked]) -> list[Ranked]:

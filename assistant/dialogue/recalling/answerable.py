@@ -8,7 +8,7 @@ from assistant.dialogue.recalling.asked import SHORT_QUESTION, gives_the_fact
 from assistant.dialogue.recalling.details import lacking, unheard
 from assistant.dialogue.recalling.excerpts import relevance
 from assistant.dialogue.recalling.speakers import mixes_up_speakers
-from assistant.memory.query import Query
+from assistant.memory.query import QUOTED, Query
 from assistant.memory.ranking import Ranked
 from assistant.memory.terms import keywords
 
@@ -29,9 +29,8 @@ _DETAILS_CHECKED = 2
 _WHICH_THING = re.compile(
     r"(?i)^(?:what|which) (?:kind of |type of )?(?P<thing>\w+(?: \w+)?) (?P<do>do|did|am) I (?P<verb>[\w ]+)\W*$"
 )
-_TITLE_OR_NAME = re.compile(
-    r"""(?<!\w)['"“]([^'"”]{3,})['"”](?!\w)|(?:(?<=[a-z,] )|(?<=[DM]r\. )|(?<=Mrs\. ))([A-Z][a-z]+(?: [A-Z][a-z]+)*)"""
-)
+_NAME = re.compile(r"(?:(?<=[a-z,] )|(?<=[DM]r\. )|(?<=Mrs\. ))[A-Z][a-z]+(?: [A-Z][a-z]+)*")
+_TITLE_OR_NAME = re.compile(rf"{QUOTED.pattern}|({_NAME.pattern})")
 
 
 def is_answerable(models: Models, query: Query, found: Sequence[Ranked]) -> bool:

@@ -23,7 +23,7 @@ _ASKED_FOR = re.compile(
 )
 # When it happened is often told elsewhere than what happened.
 _SETTING = re.compile(r"\b(?:after|during|while)\b[^,]*")
-_VAGUE = re.compile(r"\w{3,}(?:ed|ly|est|tions?|ness|ity)|[a-z]|left|due|light|free")
+_VAGUE = re.compile(r"\w{3,}(?:ed|ly|est|tions?|ness|ity)|[a-z]")
 # Words with which a question sums up what was told in particular.
 _GENERAL = frozenset(
     keywords(
@@ -31,8 +31,7 @@ _GENERAL = frozenset(
         six seven eight nine ten first second last next new old other different recent favorite specific particular
         main total average event activity item device thing issue problem task project service product place location
         person people member relative family friend role experience way reason part piece pair set life plan goal
-        decision status level list example option related use own after during past least best another like
-        soon well term future"""
+        decision status level list example option related use own after during past least best another like"""
     )
 )
 # Shorter words that differ by a letter are different words.
