@@ -47,7 +47,9 @@ class Child:
             stderr=self._log,
             # The log is read as UTF-8, and a library that prints what a Windows code page lacks would crash.
             env={**os.environ, "PYTHONIOENCODING": "utf-8:backslashreplace", **(env or {})},
-            start_new_session=True,
+            # Out of reach of Ctrl+C. A session of its own would also get its own share of Linux's CPU time, and
+            # lowering its priority would then do nothing.
+            process_group=0,
         )
         self._input = cast(IO[bytes], self.process.stdin)
         self._sending = threading.RLock()

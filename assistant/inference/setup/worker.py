@@ -110,7 +110,7 @@ def main() -> None:
         if sys.platform == "win32":
             psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
         else:
-            os.nice(5)
+            os.nice(15)
 
     def tell(message: str, done: int = 0, total: int = 0, kind: str = "progress") -> None:
         parent.send({"event": {"kind": kind, "message": message, "done_bytes": done, "total_bytes": total}})
