@@ -14,7 +14,7 @@ from assistant.api import Assistant
 
 REQUEST = "Write a long story about a lighthouse keeper."
 IDLE_SECONDS, INTO_REPLY_SECONDS = 20, 2.5
-ESCAPES, REPLIES, KEYS = 9, 7, 9
+ESCAPES, REPLIES, KEYS = 9, 15, 9
 
 
 def measure(homes: Homes) -> Iterator[Row]:
@@ -23,7 +23,7 @@ def measure(homes: Homes) -> Iterator[Row]:
     app.terminal.expect_exact(TURN_ENDED)
     app.exchange("What is the capital of France?")
     yield _streaming(app, bare)
-    yield _escaping(app)
+    yield from _escaping(app)
     app.rest(5)
     before = _cpu(app)
     app.rest(IDLE_SECONDS)
@@ -45,11 +45,15 @@ def _answer(app: App, key: str, expected: object) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
+def _start_afresh(app: App) -> None:
+    app.terminal.sendcontrol("n")
+    app.terminal.expect_exact("ask me anything")
+
+
 def _streaming(app: App, bare: Bare) -> Row:
     shown, written = [], []
     for _ in range(REPLIES):
-        app.terminal.sendcontrol("n")
-        app.terminal.expect_exact("ask me anything")
+        _start_afresh(app)
         app.paste(REQUEST)
         app.rest(2)
         first, last = app.enter()
@@ -60,13 +64,17 @@ def _streaming(app: App, bare: Bare) -> Row:
     return ratio("Tokens a second shown in the app / bare", shown, written, "tokens a second", at_least=0.95)
 
 
-def _escaping(app: App) -> Row:
-    times = []
+def _escaping(app: App) -> Iterator[Row]:
+    stopped, ended = [], []
     for _ in range(ESCAPES):
+        # Redrawn, the last reply's "stopped" would pass for this one's.
+        _start_afresh(app)
         app.begin(REQUEST)
         if not app.terminal.expect_exact([pexpect.TIMEOUT, TURN_ENDED], timeout=INTO_REPLY_SECONDS):
-            times.append(_answer(app, "\x1b", TURN_ENDED))
-    return median("Esc, until the stopped reply is stored and the turn has ended", times, "ms", at_most=200)
+            stopped.append(_answer(app, "\x1b", "stopped"))
+            ended.append(stopped[-1] + _answer(app, "", TURN_ENDED))
+    yield median("Esc, until the reply is shown as stopped", stopped, "ms", at_most=200)
+    yield median("  and until it is stored and the turn has ended", ended, "ms", at_most=200)
 
 
 def _typing_over_a_job(homes: Homes) -> Iterator[Row]:

@@ -63,6 +63,7 @@ class Context:
         self._batch = llama_cpp.llama_batch_init(self._chunk, 0, 1)
         self._cancel = Cancel()
         self._abort = llama_cpp.ggml_abort_callback(lambda _: self._cancel.cancelled)
+        self._abortable = False
         self._tokens: list[int] = []
         self._shelf: list[_Shelved] = []
         self._shelf_bytes = shelf_bytes
@@ -107,8 +108,10 @@ class Context:
             batch.token[at], batch.pos[at], batch.logits[at] = token, start + at, start + at >= first_output
             batch.n_seq_id[at], batch.seq_id[at][0] = 1, 0
         # The callback runs after every operation of the graph: too dear for a single token, which is quick anyway.
-        abort = self._abort if len(chunk) > 1 else llama_cpp.ggml_abort_callback()
-        llama_cpp.llama_set_abort_callback(self._context, abort, ctypes.c_void_p())
+        if self._abortable != (len(chunk) > 1):
+            self._abortable = not self._abortable
+            abort = self._abort if self._abortable else llama_cpp.ggml_abort_callback()
+            llama_cpp.llama_set_abort_callback(self._context, abort, ctypes.c_void_p())
         if status := llama_cpp.llama_decode(self._context, batch):
             self._keep(start)
             self._cancel.check()

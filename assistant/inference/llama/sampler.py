@@ -1,7 +1,10 @@
 """Choosing the next token."""
 
 import ctypes
+import math
+from bisect import bisect_left, bisect_right
 from collections import deque
+from itertools import accumulate
 from typing import Any
 
 import llama_cpp
@@ -56,9 +59,11 @@ class Sampler:
     def _draw(self, ranked: NDArray[np.intp], logits: NDArray[np.float32]) -> int:
         if self._sampling.temperature <= 0:
             return int(ranked[0])
-        odds = np.exp((logits[ranked] - logits[ranked[0]]).astype(np.float64) / self._sampling.temperature)
-        nucleus = odds[: np.searchsorted(np.cumsum(odds / odds.sum()), self._sampling.top_p) + 1]
-        return int(self._random.choice(ranked[: len(nucleus)], p=nucleus / nucleus.sum()))
+        # For so few numbers, NumPy's calls cost more than they save.
+        scores: list[float] = logits[ranked].tolist()
+        totals = list(accumulate(math.exp((score - scores[0]) / self._sampling.temperature) for score in scores))
+        last = bisect_left(totals, self._sampling.top_p * totals[-1], hi=len(totals) - 1)
+        return int(ranked[bisect_right(totals, self._random.random() * totals[last], hi=last)])
 
     def _allowed(self, tokens: NDArray[np.intp]) -> NDArray[np.intp]:
         if not self._grammar:

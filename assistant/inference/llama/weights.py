@@ -1,6 +1,7 @@
 """A GGUF file, loaded: its weights, vocabulary and metadata."""
 
 import ctypes
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ LONGEST_PIECE_BYTES = 1024
 
 class Weights:
     def __init__(self, path: Path, gpu_layers: int) -> None:
+        # Left to itself it logs thousands of lines, which would bury the last words of a crash.
+        logging.getLogger("llama-cpp-python").setLevel(logging.ERROR)
         llama_cpp.llama_backend_init()
         self.on_gpu = gpu_layers != 0 and llama_cpp.llama_supports_gpu_offload()
         model = self._open(path, gpu_layers) if self.on_gpu else None

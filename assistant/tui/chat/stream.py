@@ -34,7 +34,7 @@ class ReplyStream:
 
         def hear(event: Event) -> None:
             self._events.append(event)
-            if not self._reply.text and not loop.is_closed():
+            if not (isinstance(event, Token) and self._reply.text) and not loop.is_closed():
                 loop.call_soon_threadsafe(wake.set)
 
         turn = asyncio.ensure_future(chat.send(self._said.text, attachment, hear, self._stop))

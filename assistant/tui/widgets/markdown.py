@@ -90,6 +90,8 @@ class MarkdownLines:
         styles |= {str(token).lower(): resolved(style) for token, style in _SYNTAX.items()}
         self._console = Console(theme=Theme(styles), file=io.StringIO(), legacy_windows=False)
         self._base = base.rich_style
+        # One for all blocks, since making it builds a parser.
+        self._document = _Document("", hyperlinks=False)
         self._drawn: dict[tuple[str, int], list[Strip]] = {}
 
     def draw(self, markdown: str, width: int) -> list[Strip]:
@@ -107,9 +109,8 @@ class MarkdownLines:
             # A character reference can spell what `printable` drops, and in chat a line break is meant.
             child.content = printable(child.content)
             child.type = "hardbreak" if child.type == "softbreak" else child.type
-        document = _Document("", hyperlinks=False)
-        document.parsed = tokens
-        lines = self._console.render_lines(document, self._console.options.update(width=width), pad=False)
+        self._document.parsed = tokens
+        lines = self._console.render_lines(self._document, self._console.options.update(width=width), pad=False)
         strips = [Strip(Segment.apply_style(line, self._base)) for line in lines]
         filled = [index for index, strip in enumerate(strips) if strip.text.strip()]
         return strips[filled[0] : filled[-1] + 1] if filled else []

@@ -37,6 +37,7 @@ class Typesetter:
         self._widget = widget
         self._base = widget.visual_style
         self._width = max(8, min(width, _WIDEST) - GUTTER)
+        self._gutters: dict[tuple[str, Style | None], list[Strip]] = {}
 
     @cached_property
     def _markdown(self) -> "MarkdownLines":
@@ -76,7 +77,10 @@ class Typesetter:
         return Visual.to_strips(self._widget, content, width, None, style, apply_selection=False, pad=True)
 
     def _hang(self, mark: Content, body: list[Strip], style: Style | None = None) -> list[Strip]:
-        first, rest = (self._wrap(content, style, GUTTER)[0] for content in (mark, ink(" ")))
+        key = mark.markup, style
+        if key not in self._gutters:
+            self._gutters[key] = [self._wrap(content, style, GUTTER)[0] for content in (mark, ink(" "))]
+        first, rest = self._gutters[key]
         return [Strip.join([rest if index else first, strip]) for index, strip in enumerate(body)]
 
 
