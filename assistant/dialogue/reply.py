@@ -41,11 +41,14 @@ class Replier:
         self._instructions: set[str] = set()
         self._ahead: tuple[int, Briefing] | None = None
         """The briefing for the latest draft, and the version of the store that it was made from."""
+        self._unprepared = 0
+        """How many replies there have been since the last `prepare`."""
 
     def prepare(self, thread: Thread, draft: str, style: str) -> None:
         """Do now whatever the next reply would otherwise wait for."""
         home, now, turns = self._home, self._home.now(), thread.turns
         with self._lock:
+            self._unprepared = 0
             standing = self._standing(style, now)
             window = self._window_on(thread, turns, standing, _SHORTEN_AT_A_PAUSE)
             messages = window.messages()
@@ -107,7 +110,9 @@ class Replier:
                 return
             window = self._window_on(thread, thread.turns, self._standing(style, now), _SHORTEN_AFTER_A_REPLY)
             messages = window.messages()
-        if window is not before:
+            self._unprepared += 1
+        # A one-shot command would only be kept waiting, and the app prepares by itself.
+        if window is not before or self._unprepared > 1:
             home.models.chat().warm(messages)
 
     def _standing(self, style: str, now: datetime) -> list[str]:

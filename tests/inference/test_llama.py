@@ -42,6 +42,19 @@ def test_a_reply_fed_back_is_not_read_again_even_after_a_side_prompt(chat):
     assert cost(chat, lambda: list(chat.stream(talk, Sampling(max_tokens=1)))) <= 14
 
 
+def test_after_a_reply_warming_reads_up_to_the_next_message_and_no_further(chat):
+    talk = [*FRANCE, Message("assistant", "Paris.")]
+
+    def answer():
+        return list(chat.stream([*talk, Message("user", "Thanks")], Sampling(max_tokens=1)))
+
+    chat.clear()
+    cold = cost(chat, answer)
+    chat.clear()
+    ahead, left = cost(chat, lambda: chat.warm(talk)), cost(chat, answer)
+    assert (ahead + left, left <= 8) == (cold, True)
+
+
 def test_a_warmed_draft_is_not_read_again_until_cleared(chat):
     chat.warm([SYSTEM, Message("user", "Write a very long story about")])
     warm = cost(chat, lambda: list(chat.stream(STORY, Sampling(max_tokens=1))))

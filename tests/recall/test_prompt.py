@@ -166,6 +166,16 @@ def test_the_window_is_shortened_ahead_of_time(talk, pauses):
     assert shortened
 
 
+def test_a_reply_is_read_back_only_in_a_running_conversation_that_nobody_prepares(talk):
+    talk("Hello.", "Hi.")
+    assert talk.chat.warmed == []
+    talk("Nice day.", "It is.")
+    assert [messages[-1].content for messages in talk.chat.warmed] == ["It is."]
+    talk.replier.prepare(talk.thread, "", "")
+    talk("Bye.", "Goodbye.")
+    assert talk.chat.warmed[-1][-1].content == "It is."
+
+
 def test_a_draft_is_recalled_for_and_read_while_it_is_typed(talk, believe, monkeypatch):
     believe("My dog is called Biscuit.")
     talk("Hello.")

@@ -56,20 +56,20 @@ class ChatFormat:
     def escape(self, text: str) -> str:
         return self._special_start.sub(rf"\1{BREAK}", text.replace(BREAK, ""))
 
-    def render(self, messages: Sequence[Message], *, open_reply: bool = True) -> str:
+    def render(self, messages: Sequence[Message]) -> str:
         try:
-            prompt = self._render(messages, open_reply)
+            prompt = self._render(messages)
         except TemplateError:
             try:
-                prompt = self._render(_alternating(messages), open_reply)
+                prompt = self._render(_alternating(messages))
             except TemplateError as error:
                 raise ModelError(f"The chat model's template refused the talk ({error}): choose another.") from error
         # Some templates open a thought whatever they are told.
         for opening, closing in THINKING.items():
-            if open_reply and prompt.rstrip().endswith(opening):
+            if prompt.rstrip().endswith(opening):
                 return f"{prompt}\n{closing}\n\n"
         return prompt
 
-    def _render(self, messages: Sequence[Message], open_reply: bool) -> str:
+    def _render(self, messages: Sequence[Message]) -> str:
         turns = [{"role": message.role, "content": self.escape(message.content)} for message in messages]
-        return self._template.render(messages=turns, add_generation_prompt=open_reply)
+        return self._template.render(messages=turns, add_generation_prompt=True)

@@ -41,7 +41,12 @@ class Engine:
         return len(self._tokenise(self._format.escape(text)))
 
     def warm(self, messages: Sequence[Message]) -> None:
-        tokens = self._start(self._format.render(messages, open_reply=messages[-1].role == "user"))
+        if messages[-1].role == "user":
+            tokens = self._start(self._format.render(messages))
+        else:
+            # Two messages that differ at once show how far the user's next is known, in any template.
+            tokens, other = (self._start(self._format.render([*messages, Message("user", text)])) for text in "A?")
+            del tokens[shared_length(tokens, other) :]
         self._context(side=False).read(tokens[: self.window], outputs=0)
 
     def stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
