@@ -7,6 +7,7 @@ from assistant.core.errors import ModelError, StoreError
 from assistant.core.records import Turn
 from assistant.core.tasks import Reminder
 from assistant.tui.commands import COMMANDS
+from assistant.tui.widgets.entries import Said
 from tests.memory.decoding import files_holding
 from tests.tui.driving import using
 from tests.tui.life import conversation
@@ -176,6 +177,24 @@ async def test_a_long_conversation_draws_only_what_is_scrolled_to(use, home):
         await user.press("pageup")
         await user.sees("Message 1959.")
         assert len(user.app.chat.transcript.entries) < 100
+
+
+async def test_a_long_chat_lets_go_of_what_is_far_above_until_it_is_scrolled_to(use, monkeypatch):
+    monkeypatch.setattr("assistant.tui.chat.talk._MOST_MESSAGES_DRAWN", 12)
+    async with use() as user:
+
+        def drawn():
+            return [entry.text for entry in user.app.chat.transcript.entries if isinstance(entry, Said)]
+
+        remarks = [f"Remark {number}." for number in range(13)]
+        for remark in remarks:
+            await user.say(remark)
+        await user.until(lambda: drawn() == remarks[-6:])
+        await user.sees("Remark 12.")
+        for _ in range(20):
+            await user.press("pageup")
+        await user.sees("Remark 0.")
+        assert drawn() == remarks
 
 
 async def test_conversations_are_searched_renamed_resumed_and_deleted(use, home):

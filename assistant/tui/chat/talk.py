@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from textual.timer import Timer
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 # Turns are drawn so many at a time, as the user scrolls up to them.
 _PAGE_TURNS = 40
+# Drawn lines take far more memory than their text, so a long chat lets go of the earlier ones, until scrolled to.
+_MOST_MESSAGES_DRAWN = 60
 # A pause in typing this long is worth a look at the draft.
 _PAUSE_SECONDS = 0.35
 
@@ -188,6 +191,15 @@ class Talk:
         self._screen.watch_over.look_now()
         self.read_ahead(self._prompt.text)
         await self.show_title()
+        await self._prune()
+
+    async def _prune(self) -> None:
+        chat, messages = self.app.backend.chat, self._transcript.messages
+        # An incognito conversation is nowhere else to be read back from.
+        if not chat.incognito and len(messages) > _MOST_MESSAGES_DRAWN:
+            first, turns = messages[-_MOST_MESSAGES_DRAWN // 2], await chat.turns()
+            if self._transcript.drop_before(first):
+                self._earlier = list(takewhile(lambda turn: turn.id != first.id, turns))
 
     async def _last_exchange(self) -> Sequence["Turn"]:
         if exchange := await self.app.backend.chat.last_exchange():

@@ -66,6 +66,17 @@ class Transcript(ScrollView, can_focus=False):
                 self.reset(self.entries[:index])
                 return
 
+    @property
+    def messages(self) -> list[Said]:
+        return [entry for entry in self.entries if isinstance(entry, Said) and entry.id]
+
+    def drop_before(self, first: Said) -> bool:
+        """Remove all that is above a message, unless the user is reading further up or selecting."""
+        if not self._following or self.text_selection or first not in self.entries:
+            return False
+        self.reset(self.entries[self.entries.index(first) :])
+        return True
+
     def follow(self) -> None:
         self._following = True
         if self.scroll_y != self.max_scroll_y:
