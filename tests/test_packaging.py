@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -36,6 +37,11 @@ def git_url(tmp_path):
     for step in (("init",), ("add", "."), ("commit", "-m", "test")):
         run("git", *identity, *step, cwd=repository)
     return f"git+{repository.as_uri()}"
+
+
+def test_no_library_can_arrive_in_an_untried_major_version():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert [needed for needed in project["dependencies"] if "<" not in needed] == ["tzdata"]
 
 
 def test_the_wheel_claims_no_generic_name(wheel):
