@@ -166,7 +166,25 @@ def test_the_window_is_shortened_ahead_of_time(talk, pauses):
     assert shortened
 
 
-def test_a_reply_is_read_back_only_in_a_running_conversation_that_nobody_prepares(talk):
+@pytest.mark.parametrize(
+    ("request_", "shown"),
+    [
+        ("Tell me about the wedding.", True),
+        ("What do you know about that wedding?", True),
+        ("Tell me about the royal wedding.", False),
+        ("Tell me about weddings.", False),
+    ],
+)
+def test_a_thing_taken_as_known_brings_what_the_user_said_of_it(talk, tell, models, monkeypatch, request_, shown):
+    tell("Our wedding is in June.")
+    monkeypatch.setattr(models.reranker(), "score", lambda _, texts: [-5.0] * len(texts))
+    talk(request_)
+    assert ("in June" in talk.message) == shown
+
+
+def test_a_reply_is_read_back_only_in_a_running_conversation_that_nobody_prepares(home, talk):
+    talk("Hello.", "Hi.")
+    talk.thread = Thread(home)
     talk("Hello.", "Hi.")
     assert talk.chat.warmed == []
     talk("Nice day.", "It is.")

@@ -118,6 +118,12 @@ def test_a_file_with_no_telling_name_is_quoted(kith, talk, tmp_path):
     assert talk(REQUEST).say.endswith(tuple(f"“{LEASES[name][:-1]}”?" for name in ("car.md", "boat.md")))
 
 
+def test_a_sort_may_be_named_by_what_it_belongs_to(kith, talk):
+    talk("The lease on my flat ends in March.", "The lease for my car costs 240 a month.")
+    kith.new_conversation()
+    assert talk("Tell me about the lease").say.endswith(("lease on your flat?", "lease for your car?"))
+
+
 def test_sorts_of_one_thing_in_conversation_are_told_apart(kith, talk):
     talk("The budget meeting ran late.", "I dreaded the meeting with the bank.")
     kith.new_conversation()

@@ -92,6 +92,7 @@ def _sort(text: str, about: Query) -> str:
         for pattern in (
             rf"\b(?i:the|an?|my|our) (?P<all>(?P<key>[^\W\d]+) {noun[1]})\b",
             rf"\b(?i:the|an?|my|our) (?P<all>{noun[1]} (?:about|with|for) (?:the |my |our |an? )?(?P<key>[^\W\d]+))",
+            rf"\b(?i:the|an?) (?P<all>{noun[1]} (?:on|of) (?:my|our) (?P<key>[^\W\d]+))",
         ):
             for found in re.finditer(pattern, said):
                 if (key := found["key"].lower()) not in SMALL_WORDS and not is_incidental(key):

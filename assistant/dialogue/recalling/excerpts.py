@@ -41,6 +41,8 @@ _DOCUMENT_CHARS = 480
 _FULL_COVERAGE, _NO_COVERAGE = 2.0, -10.0
 _RESTATES = 0.8
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Oo]ur)\b")
+# "Tell me about the wedding" takes the wedding as known, and to a reranker no remark on it is an answer.
+_THE_ONE = re.compile(r"(?i)[^.?!]*\b(?:tell me(?: more)?|know|remember) about (?:the|that)(?: [\w'’-]+){1,3}\W*$")
 _NAMES_A_FILE = re.compile(r"(?i)\b(?:notes?|files?|documents?|diary|journal|wr[io]te|written)\b")
 
 
@@ -165,7 +167,8 @@ def _earns_a_place(found: Ranked, query: Query, least: float, chosen: Sequence[N
     # Sharing a conversation with the best match is enough to rank well, but not to be shown.
     if chosen and not coverage and logit < chosen[0].relevance - _BEHIND_THE_BEST:
         return False
-    return logit >= least or (query.follows and coverage == 1)
+    pointed_at = query.follows or (found.passage.speaker == USER and _THE_ONE.match(query.text))
+    return logit >= least or bool(pointed_at and coverage == 1)
 
 
 def _note(found: Ranked, query: Query, ended: Sequence[Fact], now: datetime, *, best: bool) -> Note | None:
