@@ -42,7 +42,7 @@ class Replier:
         self._ahead: tuple[int, Briefing] | None = None
         """The briefing for the latest draft, and the version of the store that it was made from."""
         self._unprepared = 0
-        """How many replies there have been since the last `prepare`."""
+        """How many replies this conversation has had since the last `prepare`."""
 
     def prepare(self, thread: Thread, draft: str, style: str) -> None:
         """Do now whatever the next reply would otherwise wait for."""
@@ -135,6 +135,7 @@ class Replier:
             if left_incognito or (erased != self._erased and self._thread is not None):
                 chat.clear()
             self._window, self._ahead, self._thread, self._erased = None, None, thread, erased
+            self._unprepared = 0
         window = self._window
         if window is None or not window.catch_up(turns) or window.tokens > fullest * self._room(chat):
             window = self._window = Window(chat, standing, turns)

@@ -125,7 +125,7 @@ class _Chat:
         return self._model.count_tokens(text)
 
     def warm(self, messages: Sequence[Message]) -> None:
-        self._model.warm(messages)
+        """Nothing: the reply that it would prepare for may well be in the cache."""
 
     def clear(self) -> None:
         self._model.clear()
