@@ -57,7 +57,7 @@ def main() -> None:
             expected = found if expected is None else expected
             agreement = (found.argmax(1) == expected.argmax(1)).mean()
             print(
-                f"| {name} | {(folder / 'model.onnx').stat().st_size // 10**6} | {speed:.1f} "
+                f"| {name} | {sum(file.stat().st_size for file in folder.glob('model.*')) // 10**6} | {speed:.1f} "
                 f"| {agreement:.3f} | {np.abs(found - expected).max(1).mean():.3f} "
                 f"| {np.abs(found[:ALONE] - alone).max():.3f} |",
                 flush=True,

@@ -17,7 +17,7 @@ def measure(homes: Homes) -> Iterator[Row]:
     resident = []
     for number, remark in enumerate(filled(SAYS, TURNS)):
         app.exchange(remark if number % 4 else CHAT[number // 4 % len(CHAT)])
-        resident.append(sum(process.memory_info().rss for process in app.family) / 1e6)
+        resident.append(app.megabytes())
     app.close()
     stretches = [statistics.median(resident[start : start + STRETCH]) for start in range(0, TURNS, STRETCH)]
     detail = f"MB by each {STRETCH} turns: {', '.join(f'{size:.0f}' for size in stretches)}"

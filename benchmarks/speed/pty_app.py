@@ -53,6 +53,10 @@ class App:
         app = psutil.Process(self.terminal.pid)
         return [app, *app.children()]
 
+    def megabytes(self) -> float:
+        """Resident now, child included. Libraries that the two share are counted twice."""
+        return float(sum(process.memory_info().rss for process in self.family) / 1e6)
+
     def rest(self, seconds: float) -> None:
         with suppress(pexpect.TIMEOUT):
             deadline = time.perf_counter() + seconds

@@ -88,7 +88,7 @@ def _typing_over_a_job(homes: Homes) -> Iterator[Row]:
         before = _cpu(app)
         app.rest(3 + number / 10)
         if _cpu(app) - before > 1:
-            resident.append(sum(process.memory_info().rss for process in app.family) / 1e6)
+            resident.append(app.megabytes())
             key = chr(ord("α") + number)
             times.append(_answer(app, key, key))
     app.close()

@@ -61,7 +61,7 @@ def test_a_run_in_progress_is_cancelled(real, cancel_soon):
 
 @real_models
 def test_the_check_rejects_an_nli_model_whose_labels_are_in_the_wrong_order(installed, tmp_path):
-    for name in ("model.onnx", "tokenizer.json"):
+    for name in ("model.onnx", "model.weights", "tokenizer.json"):
         shutil.copy(installed / "roberta-large-mnli" / name, tmp_path)
     config = {"pad_token_id": 1, "id2label": {0: "entailment", 1: "neutral", 2: "contradiction"}}
     (tmp_path / "config.json").write_text(json.dumps(config))

@@ -43,6 +43,16 @@ def publish(hub, folder):
 
 
 @pytest.fixture
+def in_one_file(installed, tmp_path):
+    """An embedder as ready-made ones are published, with its weights inside its graph."""
+    import onnx
+
+    folder = shutil.copytree(installed / "e5-small-v2", tmp_path / "one-file")
+    onnx.save(onnx.load(folder / "model.onnx"), folder / "model.onnx")
+    return folder
+
+
+@pytest.fixture
 def hub(tmp_path, monkeypatch):
     with Hub() as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -137,8 +147,8 @@ def test_a_download_carries_the_token_and_ignores_hf_transfer(ready_plan, hub, t
 
 
 @pytest.mark.real
-def test_a_refused_source_is_named_and_the_next_taken(tmp_path, hub, installed, small):
-    publish(hub, installed / "e5-small-v2")
+def test_a_refused_source_is_named_and_the_next_taken(tmp_path, hub, in_one_file, small):
+    publish(hub, in_one_file)
     events = list(run_setup(only(planned(tmp_path, small), "embedder")))
     assert "intfloat/e5-small-v2 can't be had" in told(events, "notice")
     assert f"(HTTP 403). Taking {READY_MADE} instead" in told(events, "notice")
@@ -150,8 +160,8 @@ def test_a_refused_source_is_named_and_the_next_taken(tmp_path, hub, installed, 
 
 @pytest.mark.real
 @pytest.mark.parametrize("ignore_ranges", [False, True])
-def test_an_interrupted_download_leaves_no_model_and_resumes(ready_plan, hub, installed, ignore_ranges):
-    publish(hub, installed / "e5-small-v2")
+def test_an_interrupted_download_leaves_no_model_and_resumes(ready_plan, hub, in_one_file, ignore_ranges):
+    publish(hub, in_one_file)
     hub.stall_after = 25_000_000
     others = set(psutil.Process().children())
     events = run_setup(ready_plan)
@@ -215,7 +225,9 @@ def test_a_checkpoint_is_downloaded_converted_and_checked_against_full_precision
     events = list(run_setup(only(planned(tmp_path), "embedder")))
     assert told(events, "installed") == "The embedder is contriever-msmarco."
     assert "pytorch_model.bin" not in dict(hub.requests)
-    assert "full precision" in (tmp_path / "models/contriever-msmarco/kith-model.json").read_text()
+    manifest = json.loads((tmp_path / "models/contriever-msmarco/kith-model.json").read_text())
+    assert "full precision" in manifest["check"]
+    assert manifest["files"]["model.weights"]["size"] > manifest["files"]["model.onnx"]["size"]
 
 
 def test_the_commands(tmp_path, monkeypatch):

@@ -52,7 +52,12 @@ def quantise(exported: Path, recipe: Recipe, folder: Path) -> None:
         shutil.copyfile(exported / name, folder / name)
     for path in exported.glob("*.onnx"):
         model = onnx.load(path)
-        onnx.save(_in_blocks(model) if recipe == "onnx-block8" else quantise_per_token(model), folder / path.name)
+        model = _in_blocks(model) if recipe == "onnx-block8" else quantise_per_token(model)
+        # ONNX Runtime maps weights that have a file of their own, so it holds only the words that it has met.
+        graph, weights = folder / path.name, folder / f"{path.stem}.weights"
+        onnx.save(model, graph, save_as_external_data=True, location=weights.name)
+        # onnx makes it private, and a model folder may be shared.
+        shutil.copymode(graph, weights)
 
 
 def _in_blocks(model: Any) -> Any:
