@@ -30,6 +30,7 @@ $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python scripts/install_torch.py
 	$(BIN)/python -m pip install --editable ".[convert]"
+	$(BIN)/python -m compileall -q assistant
 	@touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.reactive import Reactive
 from textual.screen import Screen
 
 from assistant.core.errors import KithError
@@ -48,6 +49,8 @@ class KithApp(App[None]):
     }
     """
 
+    theme = Reactive(DARK.name, init=False)
+    """With `init`, Textual would parse every style and paint the screen a second time as it starts."""
     backend: "Backend"
     """There once `opened` has returned."""
 
@@ -59,7 +62,9 @@ class KithApp(App[None]):
         self.failure = ""
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        self.theme = self._wanted_theme if self._wanted_theme in self.available_themes else DARK.name
+        self.stylesheet.set_variables(self.get_css_variables())
+        if self._wanted_theme in self.available_themes:
+            self.theme = self._wanted_theme
 
     def get_default_screen(self) -> ChatScreen:
         self.chat = ChatScreen()

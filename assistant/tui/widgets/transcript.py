@@ -83,6 +83,7 @@ class Transcript(ScrollView, can_focus=False):
             self.scroll_to(y=self.max_scroll_y, animate=False, force=True)
 
     def on_mount(self) -> None:
+        self._paper = self.rich_style
         self.app.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._redraw))
 
     def on_resize(self) -> None:
@@ -122,9 +123,11 @@ class Transcript(ScrollView, can_focus=False):
     def _redraw(self) -> None:
         self._width = self.scrollable_content_region.width
         self._typesetter = Typesetter(self, self._width - 1) if self._width else None
-        self._drawn, self._paper = {}, self.rich_style
+        self._drawn = {}
         self._arrange()
-        self.refresh()
+        if self._paper != self.rich_style:
+            self._paper = self.rich_style
+            self.refresh()
 
     def _arrange(self) -> None:
         if self._typesetter is None:
