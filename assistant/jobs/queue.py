@@ -11,7 +11,7 @@ from typing import Any
 from assistant.core.cancel import current_cancel
 from assistant.core.errors import InputError, ModelError, StaleWriteError
 from assistant.core.events import Progress
-from assistant.core.models import ModelRole
+from assistant.core.models import Message, ModelRole, Sampling
 from assistant.core.records import Failure, Record, derived_id
 from assistant.memory.home import Home
 
@@ -59,12 +59,19 @@ def marked_job(
         except StaleWriteError:
             pass  # Whatever is still marked comes round again.
         except ModelError as error:
+            _check_chat_model(home)
             _note_failure(home, name, ids, failed, error)
         else:
             home.store.write(delete=[failed[id].id for id in ids if id in failed])
         return len(ids)
 
     return Job(name, lambda home: len(home.store.waiting(name)), step, needs, heavy=bool(needs))
+
+
+def _check_chat_model(home: Home) -> None:
+    """Raises if it fails whatever it is asked, as when its server is down. That, too, is no fault of a record."""
+    if home.models.has("chat"):
+        home.models.chat().complete([Message("user", "Hello.")], Sampling(max_tokens=1))
 
 
 def _note_failure(home: Home, job: str, ids: list[str], earlier: dict[str, Failure], error: ModelError) -> None:

@@ -68,6 +68,23 @@ def test_a_missing_model_is_named_and_costs_no_attempt(home, models):
     assert (report.waiting, report.failures, report.missing) == (1, (), ("nli",))
 
 
+def test_a_chat_model_that_is_down_costs_no_attempt(home, models):
+    def work(home, records):
+        home.models.chat().complete([], None)
+        finish(home, records)
+
+    models.chat().completions.extend([ModelError("The server is down.")] * 10)
+    mark(home, "a")
+    job = marked_job("work", work, batch=1, needs=("nli",))
+    with pytest.raises(KithError, match="server is down"):
+        list(drain(home, [job]))
+    (report,) = status(home, [job])
+    assert (report.waiting, report.failures) == (1, ())
+    models.chat().completions.clear()
+    list(drain(home, [job]))
+    assert home.store.waiting("work") == []
+
+
 def test_an_unknown_job_is_refused_by_name(kith):
     with pytest.raises(KithError, match="no job 'dream'"):
         kith.run_jobs(only=["dream"])
