@@ -72,8 +72,8 @@ def kith(home):
 
 @pytest.fixture
 def real_kith(tmp_path):
-    """An `Assistant` with the small preset's models. Mark the test `real`."""
+    """An `Assistant` with the small preset's models, decoding greedily so that runs repeat. Mark the test `real`."""
     from assistant import Assistant
 
-    with Assistant.open(tmp_path / "real-home") as opened:
+    with Assistant.open(tmp_path / "real-home", settings={"chat.temperature": 0}) as opened:
         yield opened

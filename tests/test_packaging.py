@@ -59,4 +59,6 @@ def test_an_installed_copy_chats(source, request, tmp_path):
     outside = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(site), "KITH_HOME": str(tmp_path / "home")}}
     found = run(sys.executable, "-c", "from assistant.core.paths import bundled; print(bundled('models'))", **outside)
     assert Path(found.strip()).is_relative_to(site)
-    assert "Paris" in run(sys.executable, "-m", "assistant", "ask", "Name the capital of France.", **outside)
+    kith = (sys.executable, "-m", "assistant")
+    run(*kith, "config", "set", "chat.temperature", "0", **outside)  # a sampled reply can miss the answer
+    assert "Paris" in run(*kith, "ask", "What is the capital of France?", **outside)
