@@ -20,7 +20,7 @@ app = typer.Typer(
 def root(
     context: typer.Context,
     home: Annotated[Path | None, typer.Option(help="The folder of settings and memory.")] = None,
-    preset: Annotated[Literal["standard", "small"] | None, typer.Option(help="The set of models.")] = None,
+    preset: Annotated[Literal["standard", "medium", "small"] | None, typer.Option(help="The set of models.")] = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     if version:

@@ -2,9 +2,9 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from assistant.core.models import ModelRole
 from assistant.core.paths import bundled
@@ -20,7 +20,7 @@ ROLE_NAMES: Mapping[ModelRole, str] = {
     "commonsense": "commonsense model",
 }
 
-Recipe = Literal["ready", "gguf-q8", "onnx-int8", "onnx-block8"]
+Recipe = Literal["ready", "gguf-q8", "gguf-q4", "onnx-int8", "onnx-block8"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,15 @@ class Embedding:
     query_prefix: str = ""
     passage_prefix: str = ""
     max_tokens: int = 512
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Another source of the same weights."""
+
+    source: str
+    recipe: Recipe
+    download_mb: int
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,12 @@ class Entry:
     files: Mapping[str, str] = field(default_factory=dict)
     embedding: Embedding = Embedding()
     local: bool = False
+    otherwise: Alternative | None = None
+
+    @property
+    def ways(self) -> "list[Entry]":
+        """The model as each of its sources gives it, best first. They install under one name."""
+        return [self, replace(self, **vars(self.otherwise), files={}, otherwise=None)] if self.otherwise else [self]
 
     @property
     def needs_convert_extra(self) -> bool:
@@ -64,8 +79,10 @@ class Catalog:
 @cache
 def load_catalog() -> Catalog:
     tables = tomllib.loads((bundled("models") / "catalog.toml").read_text(encoding="utf-8"))
-    entries = {
-        name: Entry(name=name, **table | {"embedding": Embedding(**table.get("embedding", {}))})
-        for name, table in tables["models"].items()
-    }
+    entries = {name: _entry(name, table) for name, table in tables["models"].items()}
     return Catalog(entries, tables["presets"])
+
+
+def _entry(name: str, table: dict[str, Any]) -> Entry:
+    otherwise = Alternative(**table["otherwise"]) if "otherwise" in table else None
+    return Entry(name=name, **table | {"embedding": Embedding(**table.get("embedding", {})), "otherwise": otherwise})

@@ -24,7 +24,7 @@ def sources_for(role: ModelRole, settings: Settings) -> list[Entry]:
         return [catalog.entries[name] for name in catalog.presets[settings.preset][role]]
     suitable = [entry for entry in catalog.entries.values() if entry.role == role]
     for entry in suitable:
-        if chosen.lower() in (entry.name, entry.source.lower()):
+        if chosen.lower() in (entry.name, *(way.source.lower() for way in entry.ways)):
             return [entry]
     path = Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 (Path's own raises on an unknown user)
     if path.is_dir():

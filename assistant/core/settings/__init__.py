@@ -21,7 +21,7 @@ ENVIRONMENT = {"KITH_PRESET": "preset", "KITH_THREADS": "models.threads"}
 
 
 class Settings(Section):
-    preset: Literal["standard", "small"] = "standard"
+    preset: Literal["standard", "medium", "small"] = "standard"
     """Which set of models is used."""
     models: ModelSettings = ModelSettings()
     chat: ChatSettings = ChatSettings()

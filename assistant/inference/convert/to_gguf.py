@@ -1,6 +1,8 @@
-"""A Llama-architecture checkpoint as 8-bit GGUF. Needs neither torch nor transformers."""
+"""A Llama-architecture checkpoint as GGUF, at 8 or 4 bits. Needs neither torch nor transformers."""
 
+import ctypes
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -50,6 +52,16 @@ def write_gguf(checkpoint: Path, target: Path) -> None:
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
+
+
+def quantise_to_q4(source: Path, target: Path) -> None:
+    """Q4_0, since a CPU reads a prompt with it a third faster than with Q4_K_M, and it is made in seconds."""
+    import llama_cpp
+
+    options = llama_cpp.llama_model_quantize_default_params()
+    options.ftype, options.allow_requantize = llama_cpp.LLAMA_FTYPE_MOSTLY_Q4_0, True
+    if llama_cpp.llama_model_quantize(os.fsencode(source), os.fsencode(target), ctypes.byref(options)):
+        raise ModelError(f"llama.cpp could not quantise it: check that the disk of {target.parent} has room.")
 
 
 def _tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:

@@ -55,7 +55,7 @@ def free_disk_mb(folder: Path) -> int:
 
 def scratch_mb(entry: Entry) -> int:
     """Disk needed only while installing: the checkpoint, and its export. A decoder is exported twice."""
-    copies = {"ready": 0, "gguf-q8": 1}.get(entry.recipe, 3 if entry.role == "commonsense" else 2)
+    copies = {"ready": 0, "gguf-q8": 1, "gguf-q4": 2}.get(entry.recipe, 3 if entry.role == "commonsense" else 2)
     return entry.download_mb * copies
 
 

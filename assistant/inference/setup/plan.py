@@ -110,11 +110,10 @@ def _with_role(plan: Plan, role: ModelRole, machine: Machine, upgrade: bool, lig
     settled = current or (role == "commonsense" and not plan.steps and not plan.settings.models.commonsense)
     if not wanted or (settled and not upgrade and not damaged):
         return plan
-    if plan.from_folder:
-        wanted = [entry for entry in wanted if plan.origin(entry)]
-    elif role == "chat" and lighter:
+    if role == "chat" and lighter and not plan.from_folder:
         wanted, proposal = _fitting(wanted, current, machine)
         plan = replace(plan, proposal=proposal)
+    wanted = [way for entry in wanted for way in entry.ways if not plan.from_folder or plan.origin(way)]
     if blocked := [entry for entry in wanted if not machine.can_convert and _is_exported(plan, entry)]:
         warning = f"{blocked[0].source} must be converted, and is passed over until you run `{CONVERT_EXTRA}`."
         plan = replace(plan, warnings=(*plan.warnings, warning))

@@ -83,6 +83,13 @@ def _convert(entry: Entry, checkpoint: Path, exported: Path, folder: Path) -> Pa
 
         write_gguf(checkpoint, folder / GGUF)
         return None
+    if entry.recipe == "gguf-q4":
+        from assistant.inference.convert.to_gguf import quantise_to_q4, write_gguf
+
+        exported.mkdir()
+        write_gguf(checkpoint, exported / GGUF)
+        quantise_to_q4(exported / GGUF, folder / GGUF)
+        return None
     try:
         from assistant.inference.convert.to_onnx import export, quantise
     except ImportError as error:
