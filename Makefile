@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test test-slow lint format models
+.PHONY: run test test-slow lint format models quality
 
 run: $(VENV)/.installed
 	@$(BIN)/kith
@@ -12,6 +12,14 @@ test: models
 
 test-slow: models
 	$(BIN)/python -m pytest --slow -m slow
+
+# The sealed end-to-end sets, on the reference model. Model outputs are cached, so only what changed is run again.
+quality: $(VENV)/.installed-dev
+	$(BIN)/kith --preset medium models setup --yes --no-lighter
+	$(BIN)/kith --preset medium eval life
+	$(BIN)/kith --preset medium eval general
+	$(BIN)/kith --preset medium eval chats
+	$(BIN)/kith --preset medium eval memory --part sealed
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

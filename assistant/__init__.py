@@ -9,18 +9,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from assistant.api import Assistant
     from assistant.core.errors import KithError
-    from assistant.core.events import Corrected, Heard, Hit, Notice, Recalled, Replied, Token
+    from assistant.core.events import Changed, Corrected, Heard, Hit, Notice, Recalled, Replied, Token
     from assistant.core.profile import Profile
     from assistant.core.records import Fact
+    from assistant.persona.people import Person
 
 __all__ = [
     "Assistant",
+    "Changed",
     "Corrected",
     "Fact",
     "Heard",
     "Hit",
     "KithError",
     "Notice",
+    "Person",
     "Profile",
     "Recalled",
     "Replied",
@@ -28,6 +31,7 @@ __all__ = [
 ]
 
 _MODULES = {"Assistant": "api", "KithError": "core.errors", "Profile": "core.profile", "Fact": "core.records"}
+_MODULES["Person"] = "persona.people"
 
 
 def __getattr__(name: str) -> Any:

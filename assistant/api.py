@@ -6,6 +6,8 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Self
 
+from assistant.chat.reply import Replier
+from assistant.chat.turn import continue_reply, take_turn
 from assistant.core.cancel import Cancel
 from assistant.core.errors import InputError
 from assistant.core.events import Event, Hit, HitKind, Progress, Replied
@@ -15,17 +17,16 @@ from assistant.core.profile import Profile
 from assistant.core.records import Fact, Refinement
 from assistant.core.settings import load_settings
 from assistant.dialogue.conversations import Conversations
-from assistant.dialogue.reply import Replier
 from assistant.dialogue.selector import Selector
 from assistant.dialogue.tasks.agenda import Agenda
 from assistant.dialogue.thread import Thread
-from assistant.dialogue.turn import take_turn
 from assistant.inference.loader import open_models
 from assistant.jobs.background import Background
 from assistant.memory import erasure
 from assistant.memory.home import Home, local_now
 from assistant.memory.recall import recall
 from assistant.persona.ledger import Explanation, Ledger
+from assistant.persona.people import People, Person, known_people
 from assistant.persona.profile import ProfileEditor, read_profile
 from assistant.persona.remember import remember
 from assistant.persona.traits import Traits
@@ -92,6 +93,11 @@ class Assistant:
         """Take one turn, and return the whole reply."""
         return "".join(event.text for event in self.chat(text, attachment=attachment) if isinstance(event, Replied))
 
+    def continue_reply(self) -> Iterator[Event]:
+        """Carry on with the last reply, if it ran into its limit."""
+        self._cancel = Cancel()
+        return self._cancel.over(continue_reply(self._thread, self._selector, self._replier))
+
     def stop(self) -> None:
         """From any thread, cut short the reply in progress. What was said so far is kept."""
         self._cancel.cancel()
@@ -139,6 +145,26 @@ class Assistant:
 
     def profile(self) -> Profile:
         return read_profile(self._home)
+
+    def people(self) -> list[Person]:
+        """The people and pets in the user's life, the most spoken of first."""
+        return list(known_people(self._home))
+
+    def person(self, who: str) -> Person:
+        """By a name, a relation such as "sister", or the start of an id."""
+        return People(self._home).find(who)
+
+    def merge_people(self, who: str, other: str) -> Person:
+        """Make one person of two."""
+        return People(self._home).merge(who, other)
+
+    def split_person(self, who: str, parts: Sequence[str]) -> Person:
+        """Make another person of some of one's facts, chosen by a name, a relation or their ids. Returns the new one."""
+        return People(self._home).split(who, [parts] if isinstance(parts, str) else parts)
+
+    def reread(self) -> int:
+        """Queue every message to be read for facts again, and return how many. `run_jobs` does the reading."""
+        return self._background.reread()
 
     def run_jobs(
         self, only: Iterable[str] | None = None, *, progress: Callable[[Progress], None] | None = None

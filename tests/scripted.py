@@ -9,7 +9,8 @@ import numpy as np
 
 from assistant.core.cancel import current_cancel
 from assistant.core.errors import ModelError
-from assistant.core.models import Verdict
+from assistant.core.models import Calibration, Labels, Verdict
+from assistant.inference.classifier import examples
 
 ENTAILS, NEUTRAL, CONTRADICTS = Verdict(0.98, 0.01, 0.01), Verdict(0.01, 0.98, 0.01), Verdict(0.01, 0.01, 0.98)
 _SMALL_WORDS = {"i", "m", "am", "a", "an", "the", "is", "my", "ve", "have", "s", "to", "in", "and", "of", "what"}
@@ -122,8 +123,48 @@ class ScriptedCommonsense:
         return [self.tails.get(relation, ["none"]) for relation in relations]
 
 
+# For each table, the label of the first pattern that a text has. Only as much as the tests' own sentences need.
+LABELS = {
+    "requests": [
+        ("advice", r"suggest|recommend|should i"),
+        ("general", r"^(write|translate|explain)"),
+        ("former", r"\bbefore\b.*\?"),
+        ("recall", r"^(wh|how|do|did|am).*\b(i|my|mine|we)\b"),
+        ("general", r"\?$"),
+        ("remark", ""),
+    ],
+    "replies": [
+        ("action", r"^i've (set|added|cancelled)"),
+        ("decline", r"don't (know|have)"),
+        ("claim", r"^(since )?your? (?!could|can)"),
+        ("other", ""),
+    ],
+    "messages": [("pretend", "let's pretend"), ("nothing", r"^(wh|how)"), ("news", r"\b(i|my|we)\b"), ("nothing", "")],
+    "facts": [
+        ("instruction", "i want you to"),
+        ("allergy", "allergic"),
+        ("diet", "vegan|vegetarian|don't eat"),
+        ("name", "my name"),
+        ("pet", r"\b(dog|cat)\b"),
+        ("family", "my (sister|brother|son|boss)"),
+        ("home", "live|moved"),
+        ("job", "work"),
+        ("likes", "love|like"),
+        ("dislikes", "hate"),
+        ("mood", "tired"),
+        ("plan", r"\bfly(ing)? to|\bwill\b"),
+        ("possession", ""),
+    ],
+    "wordings": [("replaces", "moved|sold|no longer"), ("adds", r"\b(also|too)\b"), ("states", "")],
+    "slots": [("one", "^where"), ("many", "")],
+}
+
+
 class ScriptedModels:
-    """Delete a role from `installed` to make it missing."""
+    """Delete a role from `installed` to make it missing.
+
+    `skills` names those that the chat model has passed. `labels[table]` may be given more (label, pattern) rules.
+    """
 
     def __init__(self):
         self.installed = {
@@ -134,6 +175,16 @@ class ScriptedModels:
             "commonsense": ScriptedCommonsense(),
         }
         self.unloaded = []
+        self.skills = set()
+        self.labels = {table: [] for table in LABELS}
+
+    def calibration(self, skill):
+        return Calibration(self.has("chat") and skill.name in self.skills)
+
+    def classify(self, table, texts):
+        names, rules = {label for label, _ in examples(table)}, [*self.labels[table], *LABELS[table]]
+        chosen = [next(label for label, form in rules if re.search(form, text, re.IGNORECASE)) for text in texts]
+        return [Labels({name: 0.95 if name == one else 0.05 / (len(names) - 1) for name in names}) for one in chosen]
 
     def has(self, role):
         return role in self.installed

@@ -13,6 +13,10 @@ class ModelError(KithError):
     """A model is missing or corrupt, or failed while running."""
 
 
+class UnusableAnswerError(ModelError):
+    """The chat model ran, and gave none of the answers that it was offered."""
+
+
 class StoreError(KithError):
     """The memory can't be opened, read or written."""
 

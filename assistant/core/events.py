@@ -60,15 +60,25 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Changed:
+    """The message corrected a fact. `id` is the refinement's, for `undo`."""
+
+    id: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Replied:
     """The last event of a turn: the whole reply, as stored."""
 
     id: str
     text: str
     stopped: bool = False
+    cut_off: bool = False
+    """Whether it ran into its limit, and can be continued."""
 
 
-Event = Heard | Recalled | Token | Corrected | Notice | Replied
+Event = Heard | Recalled | Token | Corrected | Notice | Changed | Replied
 
 
 @dataclass(frozen=True)
@@ -78,3 +88,5 @@ class Progress:
     name: str
     done: int
     total: int
+    seconds_left: float | None = None
+    """An estimate, once there is enough to go on."""

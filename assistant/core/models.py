@@ -4,7 +4,7 @@ Every call raises `ModelError` when the model can't answer, and `Cancelled` soon
 is thrown. All are safe to call from any thread.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol
 
@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 ModelRole = Literal["chat", "embedder", "nli", "reranker", "commonsense"]
+Table = Literal["requests", "replies", "messages", "facts", "wordings", "slots"]
+"""The tables of labelled examples, in `inference/examples`."""
+
+CUT_OFF = ""
+"""The last piece of a reply that ran into its limit. No other piece is empty."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,17 @@ class Verdict:
     contradiction: float
 
 
+class Labels(dict[str, float]):
+    """The probability of each label of a table."""
+
+    @property
+    def best(self) -> str:
+        return max(self, key=self.__getitem__)
+
+    def of(self, *labels: str) -> float:
+        return sum(self[label] for label in labels)
+
+
 class ChatModel(Protocol):
     """An LLM with two contexts, so that a side prompt never evicts the conversation from the cache."""
 
@@ -54,7 +70,10 @@ class ChatModel(Protocol):
     def count_tokens(self, text: str) -> int: ...
 
     def stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
-        """Reply in the conversation's context, piece by piece, without thinking tags."""
+        """Reply in the conversation's context, piece by piece, without thinking tags.
+
+        If the last message is the assistant's, the reply carries on from its end.
+        """
 
     def warm(self, messages: Sequence[Message]) -> None:
         """Read `messages` into the conversation's context, so that a later `stream` need not."""
@@ -95,8 +114,31 @@ class Commonsense(Protocol):
         """For a head about `PersonX`, each ATOMIC relation's tails, best first."""
 
 
+@dataclass(frozen=True)
+class Skill:
+    """Something that a chat model is trusted with only once it has passed a few trials with known answers."""
+
+    name: str
+    version: int
+    """Raised when the prompt or the trials change, so that every model is tried again."""
+    trials: Sequence[Callable[["Models"], bool]]
+    mistakes_allowed: int = 0
+
+
+@dataclass(frozen=True)
+class Calibration:
+    passed: bool
+    last_trial_seconds: float = 0.0
+
+
 class Models(Protocol):
     """The installed models, each loaded on first use."""
+
+    def classify(self, table: Table, texts: Sequence[str]) -> list[Labels]:
+        """What kind of thing each text is, going by a table's examples and the embedder, if there is one."""
+
+    def calibration(self, skill: Skill) -> Calibration:
+        """How the chat model did at a skill's trials, which are run the first time. With no chat model, a failure."""
 
     def has(self, role: ModelRole) -> bool:
         """Whether the role has a model of its own installed. Loads nothing."""

@@ -6,7 +6,9 @@ from typing import Literal
 
 from assistant.core.records import Record
 
-Heading = Literal["biography", "likes", "dislikes", "preferences", "interests", "constraints", "instructions"]
+Heading = Literal[
+    "biography", "constraints", "likes", "dislikes", "preferences", "interests", "routines", "now", "instructions"
+]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -113,6 +113,12 @@ class Turn(Record):
     """Piped or attached text: read and searched, never mined for facts."""
     recalled: tuple[str, ...] = ()
     """For a reply, the ids of the records that were put in front of the model."""
+    notice_length: int = 0
+    """For a reply, how many of its last characters code wrote. The model is never shown them as its own words."""
+    cut_off: bool = False
+    """Whether a reply ran into its limit."""
+    unread: bool = False
+    """Whether no fact is ever to be drawn from it: a command, or part of a dialogue that learns nothing."""
     external_id: str | None = None
     external_conversation: str | None = None
 
@@ -127,6 +133,9 @@ class Turn(Record):
     @property
     def order(self) -> tuple[datetime, int, str]:
         return self.said_at, self.position, self.id
+
+
+Category = Literal["", "lasting", "limit", "preference", "instruction", "event", "plan", "mood"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,7 +163,20 @@ class Fact(Record):
     relation: str = ""
     """For an inference, its ATOMIC relation."""
     expires_at: datetime | None = None
-    """When a mood, trip or plan lapses."""
+    """When a mood or a plan lapses."""
+    category: Category = ""
+    """Empty for an inference, and for a fact of an earlier version that has yet to be read again."""
+    topic: str = ""
+    """The part of life that it is about: a label of `inference/examples/facts.tsv`."""
+    question: str = ""
+    """The question that it answers, which is a second key for search."""
+    person: str = ""
+    """The id of the person or pet whom it is about. Empty for its speaker."""
+    person_name: str = ""
+    person_role: str = ""
+    """What this fact's words call that person, and what they are to the speaker."""
+    reader: str = ""
+    """What drew it from its turn. A better reader reads that turn again."""
     ended_at: datetime | None = None
     reason: str = ""
     """Why it is no longer current."""

@@ -17,6 +17,7 @@ from assistant.dialogue.library.catalogue import Library, file_stamps, load_libr
 from assistant.dialogue.library.dialogue import AWAITED, Dialogue
 from assistant.dialogue.library.narrowing import votes
 from assistant.dialogue.move import Move
+from assistant.dialogue.request import read_request
 from assistant.dialogue.style import guidance
 from assistant.dialogue.tasks.desk import Desk
 from assistant.dialogue.thread import Thread
@@ -84,7 +85,7 @@ class Selector:
         if switched := self._topics.switch(command, thread.incognito):
             return switched
         asked = next((d for d in library.dialogues.values() if command and d.requested(command)), None)
-        free = asked is None or asked.name in _TALK or cancels(command)
+        free = asked is None or cancels(command)
         waiting = library.dialogues.get(awaited["dialogue"]) if awaited else None
         if waiting and (free or asked is waiting) and (move := waiting.resume(thread, turn, awaited["notes"])):
             return move
@@ -117,7 +118,8 @@ class Selector:
             notices = [f"No dialogue could be selected, so {asked.name if asked else 'chat'} was taken. {error}"]
         if asked and asked.writes and thread.incognito:
             return Move(dialogue=asked.name, say=_INCOGNITO, mine=False)
-        move = (asked or library.dialogues["chat"]).start(thread, turn)
+        asked = asked or library.dialogues["memory" if read_request(self._home.models, text).asks_memory else "chat"]
+        move = asked.start(thread, turn)
         if move.dialogue in _TALK:
             move = self._clarifier.question(thread, turn, move) or self._inquirer.question(thread, turn, move) or move
         idle = move == Move() and self.desk.in_hand(thread, library.services) is None

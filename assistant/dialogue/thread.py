@@ -49,6 +49,8 @@ class Thread:
         attachment: str = "",
         recalled: tuple[str, ...] = (),
         pending: tuple[str, ...] = (),
+        notice_length: int = 0,
+        cut_off: bool = False,
     ) -> Turn:
         """Add a turn. Outside incognito, it is on disk when this returns."""
         now, last = self._home.now(), self.turns[-1] if self.turns else None
@@ -64,11 +66,22 @@ class Thread:
             attachment=storable(attachment),
             recalled=recalled,
             pending=pending,
+            notice_length=notice_length,
+            cut_off=cut_off,
         )
         if not self.incognito:
             self._save(turn)
         self.turns = [*self.turns[1 - _TURNS_KEPT :], turn]
         return turn
+
+    def leave_unread(self, turn: Turn) -> None:
+        """Have no fact drawn from a turn, now or by a later reader."""
+        store = self._home.store
+        with store.database.locked():
+            if not self.incognito and (stored := store.get(Turn, turn.id)):
+                store.write(
+                    [replace(stored, unread=True, pending=tuple(job for job in stored.pending if job != "extract"))]
+                )
 
     def last_reply(self) -> Turn | None:
         return next((turn for turn in reversed(self.turns) if turn.speaker == ASSISTANT), None)

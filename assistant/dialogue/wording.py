@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from assistant.memory.terms import terms
+from assistant.language.terms import terms
 
 
 @cache
@@ -94,13 +94,6 @@ def sentences(text: str) -> list[str]:
 
 def listed(names: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
-
-
-def second_person(text: str) -> str:
-    """The user's words about themselves, as Kith would say them back."""
-    swaps = {"i am": "you are", "i was": "you were", "i'm": "you're", "i": "you", "my": "your", "me": "you"}
-    swaps |= {"myself": "yourself", "mine": "yours", "our": "your"}
-    return re.sub(rf"\b(?:{'|'.join(swaps)})\b", lambda match: swaps[match[0].lower()], text, flags=re.IGNORECASE)
 
 
 def is_question(text: str) -> bool:

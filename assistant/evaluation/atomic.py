@@ -10,8 +10,8 @@ from assistant.evaluation.datasets import find_files, json_lines, reading
 from assistant.evaluation.overlap import MEASURES, Overlap
 from assistant.evaluation.report import Figure, Report, mean, ratio
 from assistant.evaluation.run import Run
+from assistant.persona.atomic import RELATIONS, as_sentence
 from assistant.persona.expand import expander
-from assistant.persona.language.atomic import RELATIONS, as_sentence
 
 COMET = "COMET-BART, published"
 COMMONEST = "the relation's commonest tail"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.memory.terms import keywords, terms
+from assistant.language.terms import keywords, terms
 
 _K1, _B = 1.2, 0.75
 

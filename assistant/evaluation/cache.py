@@ -13,7 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.core.errors import InputError
-from assistant.core.models import ChatModel, Message, ModelRole, Models, Sampling, Verdict
+from assistant.core.models import (
+    Calibration,
+    ChatModel,
+    Labels,
+    Message,
+    ModelRole,
+    Models,
+    Sampling,
+    Skill,
+    Table,
+    Verdict,
+)
 
 
 class Cache:
@@ -56,6 +67,12 @@ class CachedModels:
 
     def __init__(self, models: Models, names: Mapping[ModelRole, str], cache: Cache) -> None:
         self._models, self._names, self._cache = models, names, cache
+
+    def classify(self, table: Table, texts: Sequence[str]) -> list[Labels]:
+        return self._models.classify(table, texts)
+
+    def calibration(self, skill: Skill) -> Calibration:
+        return self._models.calibration(skill)
 
     def has(self, role: ModelRole) -> bool:
         return self._models.has(role)

@@ -11,14 +11,23 @@ class Evaluation:
     """Measurements that `--part` can pick. The first is the default."""
 
 
+_HALVES = ("sealed", "open")
+
 EVALUATIONS = {
+    "life": Evaluation("life", "Replies to questions after a year of untidy messages. Needs no data.", _HALVES),
+    "general": Evaluation("general", "General questions with “I” or “my” that are declined. Needs no data.", _HALVES),
+    "chats": Evaluation("chats", "What is learned and changed in short, untidy chats. Needs no data.", _HALVES),
     "extraction": Evaluation("extraction", "Facts found in Multi-Session Chat, against its human personas."),
-    "memory": Evaluation("memory", "What is believed after short scenarios. Needs no data.", ("facts", "expand")),
+    "memory": Evaluation(
+        "memory", "What is believed after short scenarios. Needs no data.", ("facts", "expand", "sealed")
+    ),
     "msc": Evaluation("msc", "The Caffeine experiment: replies and LLM calls, by policy.", ("replies", "calls")),
     "atomic": Evaluation("atomic", "The expander's inferences against ATOMIC's, beside COMET-BART's."),
     "locomo": Evaluation("locomo", "Evidence turns recalled from long conversations.", ("recall", "abstention")),
     "longmemeval": Evaluation(
-        "longmemeval", "Evidence conversations recalled, and answers.", ("recall", "abstention", "answers", "careful")
+        "longmemeval",
+        "Evidence conversations recalled, and answers.",
+        ("recall", "abstention", "answers", "baselines", "careful"),
     ),
     "prefeval": Evaluation("prefeval", "Stated preferences that reach the prompt.", ("prompt", "choice")),
     "routing": Evaluation(

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from assistant.core.models import Models
-from assistant.core.records import new_id
 from assistant.evaluation.standin import Standin
 
 
@@ -15,13 +14,11 @@ class CallCounter:
         self.calls = 0
         self.models = cast(Models, Standin(models, chat=self._chat))
         self._models = models
-        self._mark = new_id()
 
     def _chat(self) -> Standin:
         chat = self._models.chat()
         counted = {name: self._counted(getattr(chat, name)) for name in ("complete", "score", "stream")}
-        # A process calibrates a model of one name only once. Under a name of its own, each home pays as a user's does.
-        return Standin(chat, name=f"{chat.name} {self._mark}", **counted)
+        return Standin(chat, **counted)
 
     def _counted(self, method: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: Any, **named: Any) -> Any:

@@ -8,8 +8,8 @@ from assistant.core.records import Fact, Turn
 from assistant.evaluation.multisession import Utterance, as_messages, read_episodes
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.run import Run
-from assistant.persona.language.dates import day
-from assistant.persona.language.words import content
+from assistant.language.dates import day
+from assistant.language.terms import keywords
 
 JUDGE = "bart-large-mnli"
 _ENTAILED = 0.5
@@ -43,7 +43,7 @@ def evaluate(run: Run) -> Report:
     }
     return Report(
         [
-            mean("human personas entailed", "Kith's facts", pooled["covered"], target="0.60"),
+            mean("human personas entailed", "Kith's facts", pooled["covered"], target="0.62"),
             mean("human personas entailed", "the utterance itself", pooled["uttered"]),
             mean("facts entailed by their fragment", "Kith", pooled["grounded"], target="0.95"),
             mean("facts entailed by their own utterance", "Kith", pooled["sourced"]),
@@ -58,10 +58,9 @@ def _entailed(judge: Nli, premises: Sequence[str], hypothesis: str) -> bool:
 
 def _premises(persona: str, turn: Turn, facts: Sequence[Fact]) -> list[str]:
     own = " ".join(fact.text for fact in facts if turn.id in fact.sources)
-    others = [
-        f.text for f in facts if f.speaker == turn.speaker and f.text != own and content(f.text) & content(persona)
-    ]
-    others.sort(key=lambda text: -len(content(text) & content(persona)))
+    sought = set(keywords(persona))
+    shared = {f.text: len(sought.intersection(keywords(f.text))) for f in facts if f.speaker == turn.speaker}
+    others = sorted((text for text, count in shared.items() if count and text != own), key=lambda text: -shared[text])
     return [text for text in (own, *others[:_OTHER_FACTS]) if text]
 
 

@@ -54,7 +54,11 @@ def _measure(run: Run, questions: Sequence[Question]) -> list[dict[str, Any]]:
 
         @cache
         def kith() -> Assistant:
-            opened = stack.enter_context(run.kith(first.messages, now=lambda: first.asked_at, models=probe.models))
+            opened = stack.enter_context(
+                run.kith(
+                    first.messages, settings={"chat.reply_tokens": 48}, now=lambda: first.asked_at, models=probe.models
+                )
+            )
             opened.run_jobs(only=["index"])
             return opened
 
@@ -66,7 +70,7 @@ def _measure(run: Run, questions: Sequence[Question]) -> list[dict[str, Any]]:
                 for system, ids in (("kith", found), ("bm25", plain)):
                     row[system] = sum(id in ids for id in question.evidence) / len(question.evidence)
             if "abstention" in run.parts:
-                row["declined"] = probe.ask(kith(), question.text, silent=True).declined
+                row["declined"] = probe.ask(kith(), question.text, silent=False).declined
             return row
 
         return run.each(f"{history}: {', '.join(run.parts)}", questions, work)

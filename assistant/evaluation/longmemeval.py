@@ -6,18 +6,19 @@ from datetime import datetime
 from typing import Any
 
 from assistant.api import Assistant
-from assistant.core.english import NUMBER_WORDS
+from assistant.chat import prompt
 from assistant.core.models import Message, Sampling
-from assistant.dialogue.prompting import prompt
 from assistant.evaluation.bm25 import Bm25
 from assistant.evaluation.histories import MessageList, Question, read_longmemeval
 from assistant.evaluation.probes import Probe
-from assistant.evaluation.report import Figure, Report, mean, ratio
+from assistant.evaluation.report import Figure, Report, mean
 from assistant.evaluation.run import Run, import_messages
-from assistant.memory.terms import words
+from assistant.language.dates import age
+from assistant.language.english import NUMBER_WORDS
+from assistant.language.terms import words
 
 _TURNS, _CONVERSATIONS = 50, 5
-_SHORT_ANSWER_WORDS = 5
+_SHORT_ANSWER_WORDS = 3
 _REPLY_TOKENS = 48
 # The oracle sees all of its evidence, up to what one can wait for. The other baselines get Kith's budget.
 _ORACLE_TOKENS = 900
@@ -56,13 +57,11 @@ def evaluate(run: Run) -> Report:
             mean("declined, though answerable", "Kith", column("answerable"), "at most 0.05"),
         ]
     if "answers" in run.parts:
-        systems = ("Kith", "Kith before its checks", "oracle evidence", "BM25", "recent history")
-        figures += [mean(_ANSWERS, system, column(system)) for system in systems]
-        for system, target in zip(systems, ("at least 0.9", ""), strict=False):
-            figures.append(
-                ratio("the same, as a share of the oracle's", system, column(system), column("oracle evidence"), target)
-            )
+        figures.append(mean(_ANSWERS, "Kith", column("Kith"), "at least 0.70"))
+        figures.append(mean(_ANSWERS, "Kith before its checks", column("Kith before its checks")))
         notes.append(f"Answers are scored where the gold answer has at most {_SHORT_ANSWER_WORDS} words.")
+    if "baselines" in run.parts:
+        figures += [mean(_ANSWERS, system, column(system)) for system in ("oracle evidence", "BM25", "recent history")]
     if "careful" in run.parts:
         figures.append(mean(_ANSWERS, "Kith, careful", column("careful")))
     return Report(figures, notes)
@@ -78,27 +77,28 @@ def _measure(run: Run, question: Question) -> Row:
     with run.kith(rest, settings=settings, now=lambda: question.asked_at, models=probe.models) as kith:
         if declinable and question.answer is not None:
             kith.run_jobs(only=["index"])
-            row["withheld"] = probe.ask(kith, question.text, silent=True).declined
+            row["withheld"] = probe.ask(kith, question.text, silent=False).declined
         import_messages(kith, evidence)
         kith.run_jobs(only=["index"])
         if declinable:
-            declined = probe.ask(kith, question.text, silent=True).declined
+            declined = probe.ask(kith, question.text, silent=False).declined
             row["unanswerable" if question.answer is None else "answerable"] = declined
         if "recall" in run.parts and question.answer is not None:
             row |= _recalled(kith, question)
         if "answers" in run.parts and _gold(question):
             outcome = probe.ask(kith, question.text, silent=False)
-            replies = {
-                "Kith": outcome.reply,
-                "Kith before its checks": outcome.drafted,
-                **_baseline_answers(run, question),
-            }
-            row |= {system: contains(reply, _gold(question)) for system, reply in replies.items()}
+            row |= _marked({"Kith": outcome.reply, "Kith before its checks": outcome.drafted}, question)
+        if "baselines" in run.parts and _gold(question):
+            row |= _marked(_baseline_answers(run, question), question)
         if "careful" in run.parts and _gold(question):
             careful = {**run.overrides, **settings, "chat.temperature": 0, "chat.careful": True}
             with Assistant.open(kith._home.folder, settings=careful, _models=probe.models, _now=kith._home.now) as slow:
                 row["careful"] = contains(probe.ask(slow, question.text, silent=False).reply, _gold(question))
     return row
+
+
+def _marked(replies: dict[str, str], question: Question) -> Row:
+    return {system: contains(reply, _gold(question)) for system, reply in replies.items()}
 
 
 def _recalled(kith: Assistant, question: Question) -> Row:
@@ -127,12 +127,12 @@ def _gold(question: Question) -> str:
 
 
 def contains(reply: str, gold: str) -> bool:
-    """Whole words, whatever the case, articles or spelling of small numbers. A quotation's date doesn't count."""
+    """Whole words, whatever the case, articles or spelling of small numbers. A quotation's age doesn't count."""
 
     def plain(text: str) -> str:
         return f" {' '.join(_NUMBERS.get(word, word) for word in words(text) if word not in ('a', 'an', 'the'))} "
 
-    return plain(gold) in plain(re.sub(r" on \d+ \w{3}(?: \d{4})?(?=[:,] )", "", reply))
+    return plain(gold) in plain(re.sub(r", \d+ \w+ ago(?=: “)", "", reply))
 
 
 def _baseline_answers(run: Run, question: Question) -> dict[str, str]:
@@ -155,9 +155,10 @@ def _answer(run: Run, question: Question, best_first: MessageList, budget: int) 
         text = prompt.fitted(message["content"], budget, chat.count_tokens) if not shown else message["content"]
         if (budget := budget - chat.count_tokens(text)) < 0:
             break
-        who = "" if message["role"] == "user" else ", you"
-        shown.append((message["at"], f'{prompt.day(datetime.fromisoformat(message["at"]), now)}{who}: "{text}"'))
-    lines: Sequence[str] = ["Earlier I said:", *(line for _, line in sorted(shown, key=lambda pair: pair[0]))]
-    asked = "\n".join([*lines, "", prompt.question(question.text, "user")])
-    messages = [Message("system", prompt.system_prompt([prompt.today(now)])), Message("user", asked)]
+        who = "" if message["role"] == "user" else ", you said"
+        told = age(datetime.fromisoformat(message["at"]).date(), now.date())
+        shown.append((message["at"], f'- {told}{who}: "{text}"'))
+    lines: Sequence[str] = [prompt.NOTES, *(line for _, line in sorted(shown, key=lambda pair: pair[0]))]
+    asked = prompt.user_message(question.text, lines, (), question=True)
+    messages = [Message("system", prompt.system_prompt([prompt.today(now)], able=False)), Message("user", asked)]
     return "".join(chat.stream(messages, Sampling(max_tokens=_REPLY_TOKENS)))

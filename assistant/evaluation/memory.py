@@ -13,10 +13,12 @@ from typing import Any
 
 from assistant.core.records import USER, Fact
 from assistant.evaluation.datasets import find_files, json_lines, reading
+from assistant.evaluation.life import shows_failures
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.run import Run
 
 SCENARIOS = Path(__file__).with_name("data") / "scenarios.jsonl"
+_SEALED = SCENARIOS.with_stem("scenarios-sealed")
 
 _START = datetime(2025, 3, 10, 12, tzinfo=UTC)
 _WORDED_AS_ENDED = re.compile(r"used to|no longer|any ?more|former|previous", re.IGNORECASE)
@@ -25,7 +27,7 @@ _WORDED_AS_PAST = r"\b(?:was|were|had|until|sold|left|quit|gave up|stopped|died|
 
 def evaluate(run: Run) -> Report:
     scenarios: list[dict[str, Any]] = []
-    for path in find_files(run.data_path or SCENARIOS, "*.jsonl"):
+    for path in find_files(run.data_path or (_SEALED if "sealed" in run.parts else SCENARIOS), "*.jsonl"):
         with reading(path, "memory scenarios") as file:
             scenarios += [{**line, "kind": line["kind"], "say": list(line["say"])} for line in json_lines(file)]
     scenarios = run.sample(scenarios)
@@ -43,7 +45,9 @@ def evaluate(run: Run) -> Report:
     passed = [(scenario["kind"], not failure) for scenario, failure in zip(scenarios, failures, strict=True)]
     figures = [mean("scenarios passed", "Kith", [ok for _, ok in passed], target="0.95")]
     figures += [mean(kind, "Kith", [ok for its_kind, ok in passed if its_kind == kind]) for kind in kinds]
-    return Report(figures, [failure for failure in failures if failure])
+    kept = [failure for scenario, failure in zip(scenarios, failures, strict=True) if scenario.get("keep")]
+    figures.append(mean("true facts wrongly retired", "Kith", ("wrongly retired" in one for one in kept), "0"))
+    return Report(figures, [failure for failure in failures if failure] if shows_failures(run) else [])
 
 
 def messages(says: Sequence[str]) -> Iterator[dict[str, str]]:
@@ -65,7 +69,7 @@ def faults(scenario: dict[str, Any], current: Sequence[str], ever: Sequence[str]
     yield from (f"invented {pattern}" for pattern in scenario.get("never", []) if _having(pattern, current))
     for pattern in scenario.get("keep", []):
         if all(_WORDED_AS_ENDED.search(text) for text in _having(pattern, current)):
-            yield f"lost {pattern}"
+            yield f"{'wrongly retired' if _having(pattern, ever) else 'never recorded'} {pattern}"
     history = "|".join([_WORDED_AS_ENDED.pattern, _WORDED_AS_PAST, *wanted])
     for pattern in scenario.get("gone", []):
         if not _having(pattern, ever):

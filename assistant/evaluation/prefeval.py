@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from assistant.api import Assistant
+from assistant.chat import prompt
 from assistant.core.errors import InputError
 from assistant.core.models import ChatModel, Message
-from assistant.dialogue.prompting import prompt
 from assistant.evaluation.bm25 import Bm25
 from assistant.evaluation.datasets import find_files, json_items, reading
 from assistant.evaluation.histories import MessageList
 from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean
 from assistant.evaluation.run import Run, import_messages
-from assistant.memory.terms import keywords
+from assistant.language.terms import keywords
 
 _OTHER_TURNS = 300
 _NOW = datetime(2026, 3, 10, 12, tzinfo=UTC)
@@ -121,7 +121,10 @@ def _measure(run: Run, chosen: Sequence[Case], cases: Sequence[Case]) -> list[di
             row: dict[str, Any] = {"topic": case.topic, "reached": reaches(case.preference, [m.content for m in full])}
             row["bm25"] = reaches(case.preference, _bm25_lines(run, case, distractors))
             if "choice" in run.parts:
-                bare = [Message("system", prompt.system_prompt([prompt.today(_NOW)])), Message("user", case.question)]
+                bare = [
+                    Message("system", prompt.system_prompt([prompt.today(_NOW)], able=False)),
+                    Message("user", case.question),
+                ]
                 prompts = {"no memory": bare, "turns only": prompt_for(case, "index"), "with the profile": full}
                 row |= {system: _chooses(run.models.chat(), shown or bare, case) for system, shown in prompts.items()}
             return row

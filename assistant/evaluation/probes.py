@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import cast
 
 from assistant.api import Assistant
+from assistant.chat.verify import NOT_TOLD
 from assistant.core.events import Replied, Token
 from assistant.core.models import Message, Models, Sampling
-from assistant.dialogue.checking.grounding import DECLINED
 from assistant.evaluation.standin import Standin
 
 
@@ -21,16 +21,16 @@ class Outcome:
 
     @property
     def declined(self) -> bool:
-        return not self.prompt and self.reply.startswith(DECLINED)
+        return self.reply.startswith(NOT_TOLD)
 
 
 class Probe:
     """Stands between Kith and its models. Give `models` to `Run.kith`."""
 
-    def __init__(self, models: Models) -> None:
+    def __init__(self, models: Models, *, silent: bool = False) -> None:
         self._models = models
         self._prompts: list[Sequence[Message]] = []
-        self._silent = False
+        self._silent = silent
         self.models = cast(Models, Standin(models, chat=lambda: Standin(models.chat(), stream=self._stream)))
 
     def ask(self, kith: Assistant, text: str, *, silent: bool) -> Outcome:

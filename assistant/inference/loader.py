@@ -1,13 +1,27 @@
 """The installed models, loaded on first use and shared by the whole process."""
 
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
 from assistant.core.errors import ModelError
-from assistant.core.models import ChatModel, Commonsense, Embedder, ModelRole, Models, Nli, Reranker
+from assistant.core.models import (
+    Calibration,
+    ChatModel,
+    Commonsense,
+    Embedder,
+    Labels,
+    ModelRole,
+    Models,
+    Nli,
+    Reranker,
+    Skill,
+    Table,
+)
 from assistant.core.paths import model_folder
 from assistant.core.settings import Settings
+from assistant.inference.calibration import calibrate
 from assistant.inference.catalog import ROLE_NAMES, ROLES, Entry
 from assistant.inference.manifest import MANIFEST, verify
 from assistant.inference.runtimes import start_runtime
@@ -28,6 +42,19 @@ class InstalledModels:
         self._settings = settings
         self._folder = folder
         self._embedder: Entry | None = None
+        self._cache = folder / ".cache"
+        """What is worked out once for each model. It never holds the user's words."""
+
+    def classify(self, table: Table, texts: Sequence[str]) -> list[Labels]:
+        from assistant.inference.classifier import classify
+
+        return classify(table, texts, self.embedder() if self.has("embedder") else None, self._cache)
+
+    def calibration(self, skill: Skill) -> Calibration:
+        if not self.has("chat"):
+            return Calibration(False)
+        chat = self._get("chat")
+        return calibrate(self, chat.served_name() if self._is_served("chat") else chat.name, skill, self._cache)
 
     def has(self, role: ModelRole) -> bool:
         return self._is_served(role) or installed_source(role, self._settings, self._folder) is not None

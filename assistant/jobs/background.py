@@ -7,6 +7,7 @@ from assistant.jobs.catalogue import JOBS
 from assistant.jobs.idle import IdleWorker, Rest
 from assistant.jobs.queue import JobStatus, choose, drain, retry_failures, status
 from assistant.memory.home import Home
+from assistant.persona.reread import queue_all
 
 
 class Background:
@@ -21,6 +22,9 @@ class Background:
 
     def status(self) -> list[JobStatus]:
         return status(self._home, JOBS)
+
+    def reread(self) -> int:
+        return queue_all(self._home)
 
     def retry_failures(self) -> int:
         return retry_failures(self._home)

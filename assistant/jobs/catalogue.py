@@ -2,7 +2,7 @@
 
 from assistant.jobs.queue import Job, marked_job
 from assistant.memory.home import Home
-from assistant.persona import lapse, profile, traits
+from assistant.persona import lapse, profile, reread, traits
 from assistant.persona.expand import expand_facts
 from assistant.persona.extract import extract_facts
 from assistant.persona.refine import refine_facts
@@ -18,6 +18,7 @@ def _compact(home: Home) -> int:
     return len(tables)
 
 
+_extract = marked_job("extract", extract_facts, batch=16, needs=("nli",))
 _refine = marked_job("refine", refine_facts, batch=8, needs=("nli",))
 
 _index = Job(
@@ -28,7 +29,13 @@ _index = Job(
 # the least urgent, and is wasted on a fact that refinement is about to retire.
 JOBS = (
     _index,
-    marked_job("extract", extract_facts, batch=16, needs=("nli",)),
+    Job(
+        "extract",
+        lambda home: _extract.waiting(home) or reread.waiting(home),
+        lambda home: reread.step(home) or _extract.step(home),
+        _extract.needs,
+        heavy=True,
+    ),
     _index,
     Job(
         "refine",

@@ -4,6 +4,7 @@ The queue is the `pending` marks on the records themselves, so a record and the 
 merged and forgotten together.
 """
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -128,11 +129,14 @@ def status(home: Home, jobs: Sequence[Job]) -> list[JobStatus]:
 
 # A long import must not keep today's facts from being refined: each job gets this many steps, then the next.
 _STEPS_PER_ROUND = 25
+# Work is timed for this long before Kith says how long the rest will take.
+_TIMED_SECONDS = 5
 
 
 def drain(home: Home, jobs: Sequence[Job]) -> Iterator[Progress]:
     """Run the jobs in order, round after round, until none has anything left to do."""
     done = dict.fromkeys((job.name for job in jobs), 0)
+    spent = dict.fromkeys(done, 0.0)
     busy = True
     while busy:
         busy = False
@@ -143,8 +147,11 @@ def drain(home: Home, jobs: Sequence[Job]) -> Iterator[Progress]:
             yield Progress(job.name, done[job.name], total)
             for _ in range(_STEPS_PER_ROUND):
                 current_cancel().check()
+                start = time.monotonic()
                 if not (count := job.step(home)):
                     break
                 busy = True
+                spent[job.name] += time.monotonic() - start
                 done[job.name] = min(total, done[job.name] + count)
-                yield Progress(job.name, done[job.name], total)
+                left = spent[job.name] / done[job.name] * (total - done[job.name])
+                yield Progress(job.name, done[job.name], total, left if spent[job.name] >= _TIMED_SECONDS else None)

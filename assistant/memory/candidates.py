@@ -7,7 +7,7 @@ from datetime import datetime
 from assistant.core.events import HitKind
 from assistant.core.records import Fact
 from assistant.memory.home import Home
-from assistant.memory.passages import Passage
+from assistant.memory.passages import Passage, passages_of
 from assistant.memory.query import Query
 from assistant.memory.shelf import Shelf, Span
 
@@ -54,6 +54,7 @@ def gather(home: Home, query: Query, kinds: Collection[HitKind], now: datetime, 
         for key, p in passages.items()
         if p.kind != "fact" or (p.id in facts and _may_appear(facts[p.id], query, now))
     }
+    _credit_answers(found)
     if "turn" in kinds:
         _credit_sources(shelves["turn"], found)
         turns = sorted((c for c in found.values() if c.passage.kind == "turn"), key=lambda c: (-c.match, c.passage.key))
@@ -117,6 +118,15 @@ class _Scale:
 
     def __call__(self, score: float) -> float:
         return min(_STRONGEST, max(0.0, score - self._floor) / self._unit) if self._unit > 0 else 0.0
+
+
+def _credit_answers(found: dict[str, Candidate]) -> None:
+    """A question is only a key: its match goes to the fact that answers it."""
+    for key in [found.pop(key) for key, one in list(found.items()) if one.passage.role == "question"]:
+        if key.fact:
+            passage = passages_of(key.fact)[0]
+            own = found.get(passage.key, Candidate(passage, fact=key.fact))
+            found[passage.key] = replace(own, words=max(own.words, key.words), meaning=max(own.meaning, key.meaning))
 
 
 def _credit_sources(turns: Shelf, found: dict[str, Candidate]) -> None:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from assistant.core.events import HitKind
 from assistant.core.records import ASSISTANT, USER, Fact, Turn, derived_id
+from assistant.language.sentences import SENTENCE_END
 
 # About a hundred tokens: most messages stay whole, and a vector still stands for one or two thoughts.
 PASSAGE_CHARS = 480
@@ -16,8 +17,7 @@ _LONGEST_EMBEDDED_REPLY = 600
 # The same goes for the bulk of a paste.
 _EMBEDDED_PARTS = 8
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\b[A-Z0-9]\.)\s+|(?<=[。！？])|\s*\n\s*")
-_BREAKS = (re.compile(r"\n\s*\n"), _SENTENCE_END, re.compile(r"\s+"))
+_BREAKS = (re.compile(r"\n\s*\n"), SENTENCE_END, re.compile(r"\s+"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,7 @@ class Passage:
     """The record's."""
     kind: HitKind
     role: str
-    """The turn's role, `attachment` for text attached to a turn, or `fact`."""
+    """The turn's role, `attachment` for text attached to a turn, `fact`, or the `question` that a fact answers."""
     speaker: str
     conversation: str
     position: int
@@ -58,18 +58,20 @@ def passages_of(record: Turn | Fact) -> list[Passage]:
     if isinstance(record, Fact):
         return [
             Passage(
-                key=derived_id(record.id, record.speaker, record.text),
+                key=derived_id(record.id, record.speaker, text),
                 id=record.id,
                 kind="fact",
-                role="fact",
+                role=role,
                 speaker=record.speaker,
                 conversation=record.id,
                 position=0,
-                part=0,
-                text=record.text,
+                part=part,
+                text=text,
                 said_at=record.said_at,
                 embed=True,
             )
+            for part, (role, text) in enumerate((("fact", record.text), ("question", record.question)))
+            if not part or text not in ("", record.text)
         ]
     pieces: list[tuple[str, str]] = [(record.role, piece) for piece in split(record.text)]
     pieces += [("attachment", piece) for piece in split(record.attachment)]
@@ -94,10 +96,6 @@ def passages_of(record: Turn | Fact) -> list[Passage]:
         )
         for part, (role, text) in enumerate(pieces or [(record.role, "")])
     ]
-
-
-def sentences(text: str) -> list[str]:
-    return [sentence for piece in _SENTENCE_END.split(text) if (sentence := piece.strip())]
 
 
 def split(text: str, size: int = PASSAGE_CHARS) -> list[str]:

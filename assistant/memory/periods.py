@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from assistant.core.english import MONTHS, WEEKDAYS
+from assistant.language.english import MONTHS, WEEKDAYS
 
 _DAY = 86400.0
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}

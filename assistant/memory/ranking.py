@@ -7,10 +7,11 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from assistant.core.records import ASSISTANT, USER
+from assistant.language.sentences import sentences
+from assistant.language.terms import fold, words
 from assistant.memory.candidates import Candidate
-from assistant.memory.passages import Passage, sentences
+from assistant.memory.passages import Passage
 from assistant.memory.query import Query
-from assistant.memory.terms import fold, words
 
 _WORDS, _MEANING = 1.0, 3.0
 # An answer seldom repeats its question's words, and a speaker's point runs on into their next turn.
@@ -51,7 +52,7 @@ class Ranked:
     candidate: Candidate
     score: float
     asked: str = ""
-    """The question that the turn before ended on."""
+    """The question that a fact answers, or that the turn before ended on."""
     relevance: float | None = None
     """The reranker's logit, for those that it read."""
 
@@ -76,6 +77,7 @@ def rank(candidates: Sequence[Candidate], query: Query) -> list[Ranked]:
     for candidate in candidates:
         passage = candidate.passage
         asked = questions.get(passage.place(), "") if passage.part == 0 else ""
+        asked = candidate.fact.question if candidate.fact else asked
         score = _WORDS * candidate.words + _MEANING * candidate.meaning + lent[passage.conversation]
         if passage.kind == "turn":
             around = {by: min(1, matches[passage.conversation].get(passage.position + by, 0)) for by in _NEIGHBOURS}

@@ -10,13 +10,14 @@ from assistant.core.errors import InputError
 from assistant.core.events import Hit, HitKind
 from assistant.core.records import ASSISTANT, Fact
 from assistant.core.text import storable
+from assistant.language.sentences import sentences
+from assistant.language.terms import term_set
 from assistant.memory.candidates import Candidate, gather
 from assistant.memory.home import Home
-from assistant.memory.passages import Passage, sentences
+from assistant.memory.passages import Passage
 from assistant.memory.periods import period_around_event
 from assistant.memory.query import Query, read_query
 from assistant.memory.ranking import Ranked, in_order, rank
-from assistant.memory.terms import term_set
 
 KINDS: tuple[HitKind, ...] = get_args(HitKind)
 # The reranker is most of the time that a search takes, and what lies deeper than this seldom rises.
@@ -25,6 +26,8 @@ _RERANKER_WEIGHT = 0.8
 # Each memory gets a hearing from the reranker, however the first ranking placed it.
 _RERANKED_OF_EACH_KIND = 3
 _PARTS_OF_ONE_RECORD = 3
+# What a passage that holds all of a query's words is taken to be worth, and one that holds none.
+_FULL_COVERAGE, _NO_COVERAGE = 2.0, -10.0
 
 
 def recall(
@@ -104,6 +107,13 @@ def _shortlist(ranked: list[Ranked], size: int) -> list[int]:
             records[passage.id] += 1
             kinds[passage.kind] += 1
     return chosen
+
+
+def relevance(found: Ranked, query: Query) -> float:
+    """The reranker's logit; without one, an estimate on the same scale from the words that match."""
+    if found.relevance is not None:
+        return found.relevance
+    return _NO_COVERAGE + (_FULL_COVERAGE - _NO_COVERAGE) * query.coverage(found.in_context)
 
 
 def as_hit(found: Ranked, now: datetime) -> Hit:

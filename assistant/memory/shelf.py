@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from assistant.core.events import HitKind
+from assistant.language.terms import terms
 from assistant.memory.database import Database, one_of
 from assistant.memory.passages import Passage
-from assistant.memory.terms import terms
 
 Span = tuple[float, float]
 """From one POSIX time up to another."""

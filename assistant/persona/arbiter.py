@@ -1,19 +1,16 @@
-"""The chat model's say in a doubtful conflict, which it has to earn by passing a short calibration."""
+"""The chat model's say in a conflict, which it has to earn by passing a short calibration."""
 
 import math
-from dataclasses import replace
-from typing import get_args
+from functools import partial
+from typing import Literal, get_args
 
-from assistant.core.models import ChatModel, Message
-from assistant.memory.home import Home
-from assistant.persona.strategy import Choice, Decision
+from assistant.core.errors import UnusableAnswerError
+from assistant.core.models import ChatModel, Message, Models, Skill
 
-# A model that picks at random gets ten of twelve right about once in two thousand tries.
-_MISTAKES_ALLOWED = 2
-_CONFIDENT = 0.8
+Choice = Literal["resolution", "disambiguation", "preservation"]
 
 _WORDS: dict[Choice, str] = {"resolution": "changed", "disambiguation": "depends", "preservation": "both"}
-_RATIONALES: dict[Choice, str] = {
+RATIONALES: dict[Choice, str] = {
     "resolution": "The chat model judged that this is one matter, which changed over time.",
     "disambiguation": "The chat model judged that each holds in its own circumstances.",
     "preservation": "The chat model judged that both can be true at once.",
@@ -44,21 +41,6 @@ _CALIBRATION: tuple[tuple[str, str, Choice], ...] = (
     ("I spend little.", "I spend a fortune at Christmas.", "disambiguation"),
 )
 
-# Homes come and go within one process, in evaluations above all; the model stays the same.
-_trusted: dict[str, bool] = {}
-
-
-def arbitrate(home: Home, doubt: Decision, older: str, newer: str) -> Decision:
-    """The chat model's decision, if it has earned a say and is confident. Otherwise the doubt stands."""
-    if not home.models.has("chat") or not _is_trusted(home, chat := home.models.chat()):
-        return doubt
-    choice, probability = scored_choice(chat, older, newer)
-    return (
-        replace(doubt, strategy=choice, rationale=_RATIONALES[choice], sure=True)
-        if probability >= _CONFIDENT
-        else doubt
-    )
-
 
 def scored_choice(chat: ChatModel, older: str, newer: str) -> tuple[Choice, float]:
     prompt = [Message("system", _INSTRUCTION)]
@@ -70,23 +52,16 @@ def scored_choice(chat: ChatModel, older: str, newer: str) -> tuple[Choice, floa
     return choices[scores.index(best)], 1 / sum(math.exp(score - best) for score in scores)
 
 
-def passes_calibration(chat: ChatModel) -> bool:
-    mistakes = 0
-    for older, newer, answer in _CALIBRATION:
-        mistakes += scored_choice(chat, older, newer)[0] != answer
-        if mistakes > _MISTAKES_ALLOWED:
-            return False
-    return True
-
-
-def _is_trusted(home: Home, chat: ChatModel) -> bool:
-    marker = f"calibration:{chat.name}"
-    if (verdict := home.store.marker(marker)) is None:
-        if chat.name not in _trusted:
-            _trusted[chat.name] = passes_calibration(chat)
-        home.store.mark(marker, verdict := "passed" if _trusted[chat.name] else "failed")
-    return verdict == "passed"
-
-
 def _question(older: str, newer: str) -> Message:
     return Message("user", f"First: {older}\nSecond: {newer}")
+
+
+def _trial(older: str, newer: str, answer: Choice, models: Models) -> bool:
+    try:
+        return scored_choice(models.chat(), older, newer)[0] == answer
+    except UnusableAnswerError:
+        return False
+
+
+# A model that picks at random gets ten of twelve right about once in two thousand tries.
+JUDGING = Skill("judging", 1, [partial(_trial, *trial) for trial in _CALIBRATION], mistakes_allowed=2)

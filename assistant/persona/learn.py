@@ -1,28 +1,44 @@
 """Adding verified statements to what is known. A repeat or a paraphrase adds a source, not a fact."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import heapq
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
+from functools import lru_cache
 
-from assistant.core.records import ASSISTANT, Fact, Turn, derived_id
+from assistant.core.records import Category, Fact, Turn, derived_id
+from assistant.language.dates import Tense, anchor, last_day, undated
+from assistant.language.terms import keywords, words
 from assistant.memory.home import Home
-from assistant.persona.language.claim import read_claim
-from assistant.persona.language.dates import anchor, undated
-from assistant.persona.language.references import acquaintances
-from assistant.persona.language.statements import Statement
-from assistant.persona.language.words import content, names, numbers, tokens
+from assistant.persona.describing import DESCRIBING, Description, describe
+from assistant.persona.people import Person, gathered, identify, own_names
 
 ENTAILED = 0.9
-"""On a sample of proposed facts, the true ones scored at least 0.98 and the false ones at most 0.83."""
+"""On a sample of paraphrases and rewordings, the true ones scored at least 0.98 and the false ones at most 0.83."""
 
 _PARAPHRASES_TRIED = 2
+_MOOD_LASTS = timedelta(days=2)
+# A plan with no date has usually happened, or been dropped, within a season.
+_PLAN_LASTS = timedelta(days=90)
+_TENSES: dict[Category, Tense] = {"event": "past", "plan": "future"}
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    quote: str
+    """The words that it was made from."""
 
 
 class Learning:
-    """The facts added or confirmed by a batch of turns, to be written in one commit."""
+    """The facts added or changed by some turns, to be written in one commit.
 
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._stored = {fact.id: fact for fact in home.store.all(Fact) if fact.origin != "inferred"}
+    With `at_once`, the chat model is not waited for: new facts are left for the `extract` job to describe.
+    """
+
+    def __init__(self, home: Home, reader: str, *, at_once: bool = False) -> None:
+        self._home, self.reader, self._at_once = home, reader, at_once
+        self._stored = {fact.id: fact for fact in home.store.all(Fact)}
         self.changed: dict[str, Fact] = {}
 
     @property
@@ -31,31 +47,34 @@ class Learning:
         return [self._stored[id] for id in self.changed if id in self._stored]
 
     def of(self, speaker: str) -> list[Fact]:
-        return [fact for fact in (self._stored | self.changed).values() if fact.speaker == speaker]
+        facts = (self._stored | self.changed).values()
+        return [fact for fact in facts if fact.speaker == speaker and fact.origin != "inferred"]
 
-    def acquaintances(self, speaker: str) -> dict[str, str]:
-        return acquaintances(fact.text for fact in self.of(speaker) if fact.status == "current")
+    def people(self, speaker: str) -> list[Person]:
+        return gathered(self.of(speaker))
 
-    def add(self, turn: Turn, number: int, statement: Statement, fragment: Sequence[str] = ()) -> Fact:
-        text, expires_at = anchor(statement.text, turn.said_at)
-        now = self._home.now()
-        # The id holds no trace of the words, so a tombstone for it gives nothing away.
-        id = derived_id("fact", turn.id, number)
-        if known := self._stored.get(id):
-            return known
-        if known := self._repeated(text, turn, passing=expires_at is not None):
-            later = turn.said_at > known.said_at
+    def put(self, facts: Iterable[Fact]) -> None:
+        self.changed |= {fact.id: fact for fact in facts}
+
+    def add(self, turn: Turn, statement: Statement, fragment: Sequence[str] = ()) -> Fact:
+        now, known = self._home.now(), self.of(turn.speaker)
+        description = self._describe(statement.text)
+        text = anchor(statement.text, turn.said_at.date(), _TENSES.get(description.category, "present"))
+        expires_at = _expiry(description.category, statement.text, turn.said_at)
+        if fact := self._repeated(text, turn, known):
+            later = turn.said_at > fact.said_at and fact.expires_at and expires_at
             fact = replace(
-                known,
-                sources=tuple(dict.fromkeys((*known.sources, turn.id))),
-                said_at=max(known.said_at, turn.said_at),
-                expires_at=expires_at if later and known.expires_at else known.expires_at,
+                fact,
+                sources=tuple(dict.fromkeys((*fact.sources, turn.id))),
+                said_at=max(fact.said_at, turn.said_at),
+                expires_at=expires_at if later else fact.expires_at,
                 updated_at=now,
             )
         else:
-            worth_expanding = turn.speaker != ASSISTANT and expires_at is None and self._home.settings.facts.expand
+            expands = description.category in ("lasting", "preference") and self._home.settings.facts.expand
             fact = Fact(
-                id=id,
+                # The id holds no trace of the words, so a tombstone for it gives nothing away.
+                id=self._free_id(turn),
                 text=text,
                 speaker=turn.speaker,
                 said_at=turn.said_at,
@@ -65,43 +84,78 @@ class Learning:
                 quote=statement.quote,
                 fragment=(*fragment, turn.id),
                 expires_at=expires_at,
-                pending=("expand", "refine") if worth_expanding else ("refine",),
+                reader=self.reader,
+                pending=("extract",) * self._at_once + ("expand",) * expands + ("refine",),
             )
-        self.changed[fact.id] = fact
+            fact = self._with(description, fact)
+        self.put([fact])
         return fact
 
-    def _repeated(self, text: str, turn: Turn, passing: bool) -> Fact | None:
+    def describe_again(self, fact: Fact) -> None:
+        """For a fact that was dictated, edited or kept from an earlier reading. It lapses no sooner for this."""
+        description = self._describe(fact.text)
+        if fact.expires_at is None and description.category in ("plan", "mood"):
+            description = replace(description, category="lasting")
+        if (described := self._with(description, fact)) != fact:
+            self.put([replace(described, updated_at=self._home.now())])
+
+    def _describe(self, text: str) -> Description:
+        models = self._home.models
+        return describe(models, text, ask_model=not self._at_once and models.calibration(DESCRIBING).passed)
+
+    def _with(self, description: Description, fact: Fact) -> Fact:
+        name, role = description.name, description.role
+        if role == "name" or (not role and (description.topic == "name" or name in own_names(self.of(fact.speaker)))):
+            name = role = ""
+        fact = replace(fact, topic=description.topic, category=description.category, question=description.question)
+        if not (name or role):
+            return fact
+        # A person who is already chosen stays, since the user may have merged or split them.
+        person = fact.person or identify(self.people(fact.speaker), name, role, fact.id)
+        return replace(fact, person=person, person_name=name, person_role=role)
+
+    def _free_id(self, turn: Turn) -> str:
+        number = 0
+        while (id := derived_id("fact", turn.id, self.reader, number)) in self._stored or id in self.changed:
+            number += 1
+        return id
+
+    def _repeated(self, text: str, turn: Turn, known: Sequence[Fact]) -> Fact | None:
         """The fact that already says all that `text` does."""
         # Said again after it ended, it is news. Said before, in an old export, it belongs to the ended fact.
         facts = [
             fact
-            for fact in self.of(turn.speaker)
-            if (fact.holds_at(turn.said_at) or (fact.ended_at and turn.said_at < fact.ended_at))
-            and passing == (fact.expires_at is not None)
+            for fact in known
+            if fact.holds_at(turn.said_at)
+            or (fact.status != "retracted" and fact.ended_at and turn.said_at < fact.ended_at)
         ]
-        spelled, claim, words = tokens(text), read_claim(text), content(text)
-        details = names(text) | numbers(text)
-        likely: list[tuple[float, Fact]] = []
-        for fact in facts:
-            its, its_words = read_claim(fact.text), content(fact.text)
-            if words == its_words and tokens(fact.text) == spelled:
-                return fact
-            related = words & its_words or (claim.topics & its.topics and len(words) == len(its_words))
-            if related and claim.negative == its.negative and details <= {*tokens(fact.text), *numbers(fact.text)}:
-                likely.append((len(words & its_words) / len(words | its_words), fact))
-        if not likely or not self._home.models.has("nli"):
+        own = _stems(text)
+        alike = [fact for fact in facts if own & _stems(fact.text)]
+        if same := next((f for f in alike or facts if _stems(f.text) == own and words(f.text) == words(text)), None):
+            return same
+        if not self._home.models.has("nli"):
             return None
-        likely.sort(key=lambda pair: -pair[0])
-        return next((fact for _, fact in likely[:_PARAPHRASES_TRIED] if self._says(fact, text)), None)
+        # A name, a number or a date of its own makes it news, whatever NLI says.
+        particulars = _stems(" ".join(w for w in text.split()[1:] if w != w.lower() or any(map(str.isdigit, w))))
+        likely = [
+            fact for fact in alike if particulars <= _stems(fact.text) and 2 * len(own & _stems(fact.text)) >= len(own)
+        ]
+        best = heapq.nlargest(_PARAPHRASES_TRIED, likely, key=lambda f: (len(own & _stems(f.text)), f.said_at))
+        return next((fact for fact in best if self._says(fact.text, text)), None)
 
-    def _says(self, fact: Fact, text: str) -> bool:
-        old, new = read_claim(fact.text), read_claim(text)
-        if not old.shares_subject(new) or old.event != new.event:
-            return False
-        no_new_word = content(undated(text)) <= content(old.told)
-        if not no_new_word and abs(len(old.words) - len(new.words)) > 1:
-            return False
-        nli = self._home.models.nli()
+    def _says(self, fact: str, text: str) -> bool:
+        old, new = undated(fact), undated(text)
         # With words of its own, it must mean the same, not merely follow: "I love jazz" is more than "I love music".
-        pairs = [(old.told, new.text)] if no_new_word else [(old.told, new.text), (new.text, old.state)]
-        return all(nli.judge([pair])[0].entailment >= ENTAILED for pair in pairs)
+        pairs = [(old, new)] if _stems(new) <= _stems(old) else [(old, new), (new, old)]
+        return all(self._home.models.nli().judge([pair])[0].entailment >= ENTAILED for pair in pairs)
+
+
+@lru_cache(maxsize=50_000)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(keywords(text))
+
+
+def _expiry(category: Category, text: str, said_at: datetime) -> datetime | None:
+    if category == "plan" and (last := last_day(text, said_at.date())):
+        return datetime.combine(last + timedelta(days=1), time(), said_at.tzinfo)
+    return said_at + (_MOOD_LASTS if category == "mood" else _PLAN_LASTS) if category in ("mood", "plan") else None

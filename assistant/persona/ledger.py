@@ -10,6 +10,7 @@ from assistant.core.records import Fact, Record, Refinement, Turn, new_id, start
 from assistant.core.text import storable
 from assistant.memory.home import Home
 from assistant.persona.history import retire, revive
+from assistant.persona.readers import DICTATION
 from assistant.persona.secrets import holds_secret
 
 R = TypeVar("R", bound=Record)
@@ -115,7 +116,11 @@ class Ledger:
             parents=(old.id,),
             pinned=old.pinned,
             edited=True,
-            pending=("expand", "refine"),
+            category=old.category,
+            topic=old.topic,
+            person=old.person,
+            reader=DICTATION,
+            pending=("extract", "expand", "refine"),
         )
         self._decide([old], [old], f"You changed it to “{text}”", wrote=[new])
         return new

@@ -2,20 +2,32 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from functools import lru_cache
 from typing import get_args
 
 from assistant.core.errors import InputError
 from assistant.core.profile import Heading, Profile, ProfileLine
-from assistant.core.records import USER, Fact, derived_id
+from assistant.core.records import USER, Category, Fact, derived_id
 from assistant.core.text import storable
+from assistant.language.terms import words
 from assistant.memory.home import Home
-from assistant.memory.terms import words
-from assistant.persona.profile_headings import heading_of
 
 HEADINGS: tuple[Heading, ...] = get_args(Heading)
-# A biography is a paragraph. What it leaves out is still found by recall.
-_BIOGRAPHY_LINES = 12
+# What a friend would say first, and how many lines of each. What is left out is still found by recall.
+_BIOGRAPHY = {
+    "name": 1,
+    "age": 1,
+    "job": 2,
+    "study": 1,
+    "home": 2,
+    "origin": 1,
+    "relationship": 1,
+    "pet": 3,
+    "family": 6,
+}
+_BIOGRAPHY_PLACES = {topic: place for place, topic in enumerate(_BIOGRAPHY)}
+_BY_CATEGORY: dict[Category, Heading] = {"limit": "constraints", "instruction": "instructions", "plan": "now"}
+_BY_TOPIC: dict[str, Heading] = {"likes": "likes", "favourite": "likes", "dislikes": "dislikes", "routine": "routines"}
+_BY_TOPIC |= {"preference": "preferences", "interest": "interests"}
 _LONGEST_LINE = 500
 
 
@@ -25,7 +37,12 @@ def read_profile(home: Home) -> Profile:
     facts = home.store.get_many(Fact, [id for line in lines for id in line.facts])
     held = {id: fact.said_at for id, fact in facts.items() if fact.holds_at(now)}
     lines = [line for line in lines if line.edited or not held.keys().isdisjoint(line.facts)]
-    return Profile(tuple(sorted(lines, key=lambda line: (HEADINGS.index(line.heading), line.updated_at, line.text))))
+
+    def place(line: ProfileLine) -> tuple[object, ...]:
+        topics = (_BIOGRAPHY_PLACES.get(facts[id].topic, len(_BIOGRAPHY)) for id in line.facts if id in facts)
+        return HEADINGS.index(line.heading), min(topics, default=len(_BIOGRAPHY)), line.updated_at, line.text
+
+    return Profile(tuple(sorted(lines, key=place)))
 
 
 def waiting(home: Home) -> int:
@@ -41,11 +58,21 @@ def step(home: Home) -> int:
     return len(put) + len(delete)
 
 
-@lru_cache(maxsize=50_000)
-def filed(text: str) -> tuple[Heading, str] | None:
-    """The heading and the id of the line that a fact makes, if it makes one."""
-    heading = heading_of(text)
-    return (heading, derived_id("profile", *words(text))) if heading else None
+def heading_of(fact: Fact) -> Heading | None:
+    """None for what is no part of a profile, such as a passing event or a friend's taste in films."""
+    if fact.speaker != USER or fact.origin == "inferred" or fact.status != "current":
+        return None
+    if heading := _BY_CATEGORY.get(fact.category):
+        return heading
+    if fact.category not in ("lasting", "preference"):
+        return None
+    if fact.person:
+        return "biography" if fact.person_name and fact.person_role else None
+    return "biography" if fact.topic in _BIOGRAPHY else _BY_TOPIC.get(fact.topic)
+
+
+def _line_id(text: str) -> str:
+    return derived_id("profile", *(words(text) or [text]))
 
 
 def _changes(home: Home) -> tuple[list[ProfileLine], list[str]]:
@@ -55,28 +82,33 @@ def _changes(home: Home) -> tuple[list[ProfileLine], list[str]]:
 def _lines_out_of_step(home: Home) -> tuple[list[ProfileLine], list[str]]:
     stored = {line.id: line for line in home.store.all(ProfileLine)}
     groups: dict[tuple[Heading, str], list[Fact]] = defaultdict(list)
-    for fact in home.store.all(Fact):
-        lasting = fact.status == "current" and fact.expires_at is None
-        if fact.speaker == USER and fact.origin != "inferred" and lasting and (place := filed(fact.text)):
-            groups[place].append(fact)
-    biography = [place for place in groups if place[0] == "biography"]
-    biography.sort(key=lambda place: (max(map(_prominence, groups[place])), place), reverse=True)
-    for place in biography[_BIOGRAPHY_LINES:]:
-        del groups[place]
+    facts, room = sorted(home.store.all(Fact), key=_prominence, reverse=True), dict(_BIOGRAPHY)
+    introduced = set()
+    for fact in facts:
+        if not (heading := heading_of(fact)):
+            continue
+        if heading == "biography" and (heading, _line_id(fact.text)) not in groups:
+            topic = fact.topic if not fact.person or fact.topic == "pet" else "family"
+            if not room[topic] or fact.person in introduced:
+                continue
+            room[topic] -= 1
+            introduced.update(filter(None, [fact.person]))
+        groups[heading, _line_id(fact.text)].append(fact)
+    # A line of an earlier version stays until its facts have been read again.
+    unread = {fact.id for fact in facts if fact.status == "current" and not fact.category}
     put = []
-    for (heading, id), facts in groups.items():
-        first = min(facts, key=lambda fact: (fact.learned_at, fact.id))
-        ids, old = tuple(sorted(fact.id for fact in facts)), stored.pop(id, None)
+    for (heading, id), group in groups.items():
+        first = min(group, key=lambda fact: (fact.learned_at, fact.id))
+        ids, old = tuple(sorted(fact.id for fact in group)), stored.pop(id, None)
         if old is None or not (old.edited or (old.heading, old.facts) == (heading, ids)):
             # Dated by its facts, so that two laptops write the same line and any edit is newer.
             put.append(ProfileLine(id=id, heading=heading, text=first.text, facts=ids, updated_at=first.learned_at))
-    return put, [id for id, line in stored.items() if not line.edited]
+    return put, [id for id, line in stored.items() if not line.edited and unread.isdisjoint(line.facts)]
 
 
-def _prominence(fact: Fact) -> tuple[bool, bool, int, float]:
-    """Pinned facts first, then who and where the user is, then what was said most often, then the latest."""
-    central = not {"name", "live", "moved", "work", "born", "old"}.isdisjoint(words(fact.text))
-    return fact.pinned, central and fact.text.startswith(("I", "My name")), len(fact.sources), fact.said_at.timestamp()
+def _prominence(fact: Fact) -> tuple[bool, int, float, str]:
+    """Pinned facts first, then what was said most often, then the latest."""
+    return fact.pinned, len(fact.sources), fact.said_at.timestamp(), fact.id
 
 
 class ProfileEditor:
@@ -97,7 +129,7 @@ class ProfileEditor:
         for known in HEADINGS:
             if known == heading:
                 text = _checked(text)
-                id = derived_id("profile", *(words(text) or [text]))
+                id = _line_id(text)
                 facts = old.facts if (old := self._home.store.get(ProfileLine, id)) else ()
                 return self._save(
                     ProfileLine(id=id, heading=known, text=text, facts=facts, updated_at=self._home.now())

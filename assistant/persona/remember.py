@@ -4,8 +4,10 @@ from assistant.core.errors import InputError
 from assistant.core.records import USER, Conversation, Fact, Record, Turn, new_id
 from assistant.core.text import shorten, storable
 from assistant.memory.home import Home
-from assistant.persona.language.statements import noted
-from assistant.persona.learn import Learning
+from assistant.persona.learn import Learning, Statement
+from assistant.persona.own_words import dictated, quote
+from assistant.persona.people import own_names
+from assistant.persona.readers import DICTATION
 from assistant.persona.secrets import holds_secret
 
 
@@ -14,8 +16,6 @@ def remember(home: Home, text: str, source: Turn | None = None) -> list[Fact]:
     text = storable(text.strip())
     if holds_secret(text):
         raise InputError("That looks like a password, PIN or key. Kith never keeps those: use a password manager.")
-    if not (found := noted(text)):
-        raise InputError("There is nothing to remember in that. Give a sentence, such as “I live in Leeds”.")
     records: list[Record] = []
     if source is None:
         now = home.now()
@@ -23,7 +23,15 @@ def remember(home: Home, text: str, source: Turn | None = None) -> list[Fact]:
         source = Turn(id=new_id(), conversation=notes.id, role="note", speaker=USER, text=text, said_at=now)
         records = [notes, source]
     with home.store.database.locked():
-        learning = Learning(home)
-        ids = dict.fromkeys(learning.add(source, number, statement).id for number, statement in enumerate(found))
+        learning = Learning(home, DICTATION, at_once=True)
+        if not (ids := take_down(learning, source, text)):
+            raise InputError("There is nothing to remember in that. Give a sentence, such as “I live in Leeds”.")
         home.store.write([*records, *learning.changed.values()])
     return list(home.store.get_many(Fact, ids).values())
+
+
+def take_down(learning: Learning, source: Turn, text: str) -> list[str]:
+    """Add each statement of a note as it stands, and return the facts' ids."""
+    found = dictated(text, own_names(learning.of(source.speaker)))
+    statements = [Statement(one, quote(one, text)) for one in found if not holds_secret(one)]
+    return [learning.add(source, statement).id for statement in statements]

@@ -65,7 +65,7 @@ class Intake:
             position=place.position,
             external_id=message.id and storable(message.id),
             external_conversation=origin.key and storable(origin.key),
-            pending=_work(message.role, speaker, text),
+            pending=_work(message.role, speaker),
         )
         place.position += 1
         self._batch.append((turn, place.conversation))
@@ -122,9 +122,9 @@ def _revived(conversation: Conversation, turn: Turn, stones: dict[str, Tombstone
     )
 
 
-def _work(role: str, speaker: str, text: str) -> tuple[str, ...]:
-    # What another assistant noted for itself is often an order, or about the user, and must not become its "I".
-    if role == "document" or (role == "note" and speaker == ASSISTANT and not text.startswith(("I ", "I'", "My "))):
+def _work(role: str, speaker: str) -> tuple[str, ...]:
+    # What an assistant says of itself is no fact, and what it noted for itself is often an order.
+    if role == "document" or speaker == ASSISTANT:
         return ()
     return ("extract", "traits") if role == speaker == USER else ("extract",)
 

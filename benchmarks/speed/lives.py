@@ -20,8 +20,8 @@ from assistant.api import Assistant
 from assistant.core.models import Models
 from assistant.core.records import Conversation, Fact, Record, Turn, derived_id
 from assistant.evaluation.standin import Standin
+from assistant.language.sentences import sentences
 from assistant.memory.home import Home
-from assistant.memory.passages import sentences
 
 SAYS = (
     "I like the {} from {}.|I bought some {} in {}.|I sketch {} in {}.|I read about the {} of {}."

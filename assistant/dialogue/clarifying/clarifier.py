@@ -18,13 +18,13 @@ from assistant.dialogue.wording import (
     listed,
     opens,
     plain,
-    second_person,
     sentences,
     stems,
     words,
 )
+from assistant.language.person import second_person
+from assistant.language.terms import terms
 from assistant.memory.home import Home
-from assistant.memory.terms import terms
 
 _ASKED, _SETTLED = "clarifying", "clarified"
 _LONGEST_REQUEST = 300

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from assistant.core.english import MONTHS, WEEKDAYS
 from assistant.dialogue.wording import SMALL_WORDS, holds, sentences, stem, stems, word_set, words
+from assistant.language.english import MONTHS, WEEKDAYS
 
 _MALE = word_set("brother dad father son uncle nephew husband boyfriend grandad grandpa grandfather grandson fiance")
 _FEMALE = word_set("sister mum mom mother daughter aunt niece wife girlfriend grandma grandmother granddaughter gran")

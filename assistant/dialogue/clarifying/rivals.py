@@ -9,12 +9,12 @@ from pathlib import PurePosixPath
 from assistant.core.records import USER
 from assistant.core.text import shorten
 from assistant.dialogue.clarifying.referents import is_incidental
-from assistant.dialogue.recalling.excerpts import relevance
 from assistant.dialogue.wording import SMALL_WORDS, plain, stem, stems, words
+from assistant.language.sentences import sentences
 from assistant.memory.home import Home
-from assistant.memory.passages import Passage, sentences
+from assistant.memory.passages import Passage
 from assistant.memory.query import Query, read_query
-from assistant.memory.recall import search
+from assistant.memory.recall import relevance, search
 
 _LOOKED_UP, _RERANKED = 20, 10
 # A thing must hold this much of a subject's words to be worth a question.

@@ -6,12 +6,15 @@ from typing import Any
 from assistant.core.records import USER, Fact, Record, Turn
 from assistant.dialogue.library.dialogue import Dialogue
 from assistant.dialogue.move import Move
+from assistant.dialogue.request import read_request
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.wording import LEAD, cancels, is_all, opens, plain, says_no, says_yes, stems
 from assistant.memory import erasure
 from assistant.memory.home import Home
 
 _LINES_SHOWN = 6
+# "Delete that" names nothing, so it is short.
+_LONGEST_POINTER, _ASKS_TO_DELETE = 10, 0.7
 _CONFIRM = "This can't be undone. Shall I forget it?"
 _TOLD = (
     r"(?:what|everything|anything|all|whatever|the (?:thing|things|bit|part|stuff))(?: that)?"
@@ -62,7 +65,10 @@ class Forgetting(Dialogue):
         self._home = home
 
     def requested(self, text: str) -> bool:
-        return _subject(text) is not None
+        if _subject(text) is not None:
+            return True
+        points_back = len(text.split()) <= _LONGEST_POINTER and not cancels(text)
+        return points_back and self._home.models.classify("requests", [text])[0]["delete"] >= _ASKS_TO_DELETE
 
     def start(self, thread: Thread, turn: Turn) -> Move:
         what = _subject(plain(turn.text)) or ""
@@ -104,15 +110,32 @@ class Forgetting(Dialogue):
         return {"ids": facts + unread} if facts or unread else None
 
     def _last_said(self, thread: Thread) -> dict[str, Any] | None:
-        """The latest message that said anything, with every turn since, as the replies may repeat it."""
+        """The latest message that said anything, with every turn since, as the replies may repeat it.
+
+        If that message was a question about memory, what is meant is whatever its answer was drawn from.
+        """
         for place in range(len(thread.turns) - 2, -1, -1):
             turn = thread.turns[place]
             text = plain(turn.text)
             if turn.role == "user" and not (
                 says_yes(text) or is_all(r"no|thanks?(?: you)?", text) or _subject(text) == ""
             ):
-                return {"ids": [later.id for later in thread.turns[place:-1]]}
+                since = thread.turns[place:-1]
+                asked = read_request(self._home.models, text).asks_memory and len(since) > 1
+                return {"ids": [*(self._behind(turn, since[1]) if asked else ()), *(later.id for later in since)]}
         return None
+
+    def _behind(self, question: Turn, answer: Turn) -> list[str]:
+        """Of what was recalled for an answer, that which has most in common with it and its question."""
+        recalled = self._home.store.get_many(Record, answer.recalled)
+        facts = [
+            f for f in self._home.store.all(Fact) if f.origin != "inferred" and recalled.keys() & {f.id, *f.sources}
+        ]
+        read = {id for fact in facts for id in fact.sources}
+        unread = [one for one in recalled.values() if isinstance(one, Turn) and one.id not in read]
+        said = stems(f"{question.text} {answer.text[: len(answer.text) - answer.notice_length]}")
+        shared = {one.id: len(said & stems(one.text)) for one in (*facts, *unread)}
+        return [id for id, count in shared.items() if count == max(shared.values()) > 0]
 
     def _saying(self, text: str) -> Move:
         return Move(dialogue=self.name, say=text, mine=False)

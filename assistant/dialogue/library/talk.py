@@ -1,7 +1,6 @@
 """The two dialogues that the chat model answers: plain chat, and questions about memory."""
 
 from assistant.dialogue.library.dialogue import Dialogue
-from assistant.dialogue.recalling.request import read_request
 
 
 class Chat(Dialogue):
@@ -49,6 +48,3 @@ class MemoryQuestion(Dialogue):
         "I forget what I did on Saturday",
         "What was on the list of books that you gave me?",
     )
-
-    def requested(self, text: str) -> bool:
-        return read_request(text).kind == "memory"

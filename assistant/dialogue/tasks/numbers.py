@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.core.english import NUMBER_WORDS
+from assistant.language.english import NUMBER_WORDS
 
 _UNITS = f"{NUMBER_WORDS} thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth"

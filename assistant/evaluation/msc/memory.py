@@ -13,10 +13,10 @@ from assistant.evaluation.counting import CallCounter
 from assistant.evaluation.multisession import Episode, Utterance, as_messages, said_at
 from assistant.evaluation.run import Run, import_messages
 from assistant.memory.home import Home
-from assistant.persona.expand import consistent, proposals
+from assistant.persona.expand import proposals, worth_keeping
 from assistant.persona.graph import one_pass
-from assistant.persona.language.statements import Statement
-from assistant.persona.learn import Learning
+from assistant.persona.learn import Learning, Statement
+from assistant.persona.readers import DICTATION
 
 POLICIES: dict[Policy, str] = {
     "nli-remove": "NLI-remove",
@@ -55,7 +55,7 @@ class Interval(TypedDict):
 
     proposed: int
     kept: int
-    """Inferences before and after the contradiction filter."""
+    """Inferences before and after the filters."""
     calls: int
     """Of the chat model, by the refine job."""
     pairs: list[Pair]
@@ -102,11 +102,11 @@ def remember_episode(
 def _learn_personas(home: Home, conversation: Sequence[Utterance], number: int) -> None:
     """The crowd workers' personas take the place of extraction. A fragment starts after the last turn that had one."""
     turns = {turn.external_id: turn for turn in home.store.all(Turn)}
-    learning, fragment = Learning(home), list[str]()
+    learning, fragment = Learning(home, DICTATION), list[str]()
     for position, said in enumerate(conversation):
         if turn := turns.get(f"{number}:{position}"):
-            for place, persona in enumerate(said.personas):
-                learning.add(turn, place, Statement(persona, said.text, said.text), fragment)
+            for persona in said.personas:
+                learning.add(turn, Statement(persona, said.text), fragment)
             fragment = [] if said.personas else [*fragment, turn.id]
     home.store.write(learning.changed.values())
 
@@ -115,7 +115,7 @@ def _expand(kith: Assistant) -> tuple[int, int]:
     home = kith._home
     waiting = home.store.get_many(Fact, home.store.waiting("expand")).values()
     proposed = [(fact, proposals(home, fact)) for fact in waiting]
-    kept = sum(len(consistent(home, fact, found)) for fact, found in proposed)
+    kept = sum(len(worth_keeping(home.models, fact.text, found)) for fact, found in proposed)
     kith.run_jobs(only=["expand"])
     return sum(len(found) for _, found in proposed), kept
 

@@ -1,23 +1,23 @@
 """What the chat model's process can do, over one set of weights and two contexts."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 from assistant.core.errors import ModelError
-from assistant.core.models import Message, Sampling
+from assistant.core.models import CUT_OFF, Message, Sampling
 from assistant.inference.llama.chat_format import BREAK, ChatFormat
 from assistant.inference.llama.context import Context, shared_length
 from assistant.inference.llama.sampler import Sampler
 from assistant.inference.llama.weights import Weights
 from assistant.inference.replies import THINKING_TAGS, until_stop, without_thinking
 
-SHELF_BYTES = 300 * 10**6
-"""Memory for side prompts set aside: about 2,000 tokens of a 4B model, or 7,000 of the smallest."""
-SIDE_WINDOW = 1024
+SHELF_BYTES = 450 * 10**6
+"""Memory for side prompts set aside: about 3,000 tokens of a 4B model, or 10,000 of the smallest."""
+SIDE_WINDOW = 1280
 """Side prompts are short, and a context takes all its memory at once. It is made larger if one needs that."""
 
 
@@ -50,8 +50,16 @@ class Engine:
         self._context(side=False).read(tokens[: self.window], outputs=0)
 
     def stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
-        pieces = self._generate(self._context(side=False), self.prompt(messages), sampling, lead_space=False)
-        return until_stop(without_thinking(pieces), sampling.stop)
+        begun = messages[-1].role == "assistant"
+        prompt = self.prompt(messages[:-1], messages[-1].content) if begun else self.prompt(messages)
+        cut_off: list[str] = []
+
+        def pieces() -> Iterator[str]:
+            if not (yield from self._generate(self._context(side=False), prompt, sampling, lead_space=False)):
+                cut_off.append(CUT_OFF)
+
+        yield from until_stop(without_thinking(pieces()), sampling.stop)
+        yield from cut_off
 
     def complete(self, messages: Sequence[Message], sampling: Sampling, prefix: str) -> str:
         # A space belongs to the token after it, and a prompt that ends in a bare one derails the model.
@@ -112,7 +120,10 @@ class Engine:
             self._contexts[side] = Context(self._weights, window, self._threads, SHELF_BYTES if side else 0)
         return self._contexts[side]
 
-    def _generate(self, context: Context, prompt: list[int], sampling: Sampling, lead_space: bool) -> Iterator[str]:
+    def _generate(
+        self, context: Context, prompt: list[int], sampling: Sampling, lead_space: bool
+    ) -> Generator[str, None, bool]:
+        """Returns whether the model ended the reply itself."""
         weights = self._weights
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         with closing(Sampler(weights, sampling, lead_space)) as sampler:
@@ -122,6 +133,7 @@ class Engine:
                 # After any other control token, the model would be writing someone else's turn.
                 control = weights.controls.get(token)
                 if weights.ends_reply(token) or (control is not None and control not in THINKING_TAGS):
-                    return
+                    return True
                 piece = decoder.decode(weights.piece(token))
                 yield piece.removeprefix(" ") if lead_space and not step else piece
+        return False

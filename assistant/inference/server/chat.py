@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from assistant.core.errors import ModelError
-from assistant.core.models import Message, Sampling
+from assistant.core.models import CUT_OFF, Message, Sampling
 from assistant.core.settings.models import ModelSettings
 from assistant.inference.child import Packet
 from assistant.inference.replies import until_stop, without_thinking
@@ -46,7 +46,7 @@ def _literal(text: str) -> str:
 class ServerChat:
     def __init__(self, settings: ModelSettings) -> None:
         self._endpoint = Endpoint(settings)
-        self._model = settings.server_model
+        self._model, self._url = settings.server_model, settings.server_url
         self.name = f"{settings.server_model or 'the model'} at {settings.server_url}"
         self.context_tokens = settings.context_tokens
 
@@ -54,8 +54,23 @@ class ServerChat:
         return math.ceil(len(text.encode(errors="replace")) / BYTES_PER_TOKEN)
 
     def stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
+        if messages[-1].role == "assistant":
+            messages = _with_request(messages, "Carry on from the very word at which you stopped. Repeat nothing.")
+        cut_off: list[str] = []
+
+        def text(choice: Any) -> str:
+            piece = self._text(choice)
+            if choice.get("finish_reason") == "length":
+                cut_off[:] = [CUT_OFF]
+            return piece
+
         with closing(self._choices(messages, sampling, stream=True)) as choices:
-            yield from until_stop(without_thinking(map(self._text, choices)), sampling.stop)
+            yield from until_stop(without_thinking(map(text, choices)), sampling.stop)
+        yield from cut_off
+
+    def served_name(self) -> str:
+        """Tells one model from another, even where the settings leave the choice to the server."""
+        return f"{self._model_name()} at {self._url}"
 
     def warm(self, messages: Sequence[Message]) -> None:
         """Nothing: a draft is not the server's to see."""

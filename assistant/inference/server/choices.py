@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 
-from assistant.core.errors import ModelError
+from assistant.core.errors import UnusableAnswerError
 
 BARE_CHOICE = 0.9
 """The probability given to the server's pick when it shows no probabilities: firm, but never certain."""
@@ -15,7 +15,7 @@ def option_scores(options: Sequence[str], answer: str, first_tokens: Mapping[str
     answer = answer.strip(" \n\"'`*").lower()
     named = [option for option in options if re.match(rf"{re.escape(option.lower())}(?!\w)", answer)]
     if not named:
-        raise ModelError("The chat server's model answered with none of the options: serve a stronger model.")
+        raise UnusableAnswerError("The chat server's model answered with none of the options: serve a stronger model.")
     chosen = max(named, key=len)
     shown = dict.fromkeys(options, 0.0)
     for token, log_probability in first_tokens.items():

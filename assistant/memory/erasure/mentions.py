@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from assistant.core.errors import InputError
 from assistant.core.records import ASSISTANT, USER, Record
-from assistant.memory.passages import sentences
-from assistant.memory.terms import fold, keywords
+from assistant.language.sentences import sentences
+from assistant.language.terms import fold, keywords
 
 # The fields, of any kind of record, that can hold someone's words.
-_PROSE_FIELDS = ("text", "attachment", "title", "list_name", "values", "error", "speaker")
+_PROSE_FIELDS = ("text", "attachment", "title", "list_name", "values", "error", "speaker", "question")
 # Scripts from Thai onwards either put no space between words, or attach their endings.
 _LETTER = r"[^\W\d_\u0e00-\U0010ffff]"
 _JOINERS = r"[\s*_`\-‐–]"

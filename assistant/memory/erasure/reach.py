@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from assistant.core.profile import ProfileLine
 from assistant.core.records import DialogueState, Fact, Failure, Record, Refinement, Tombstone, Turn
+from assistant.language.sentences import sentences
+from assistant.language.terms import fold, keywords
 from assistant.memory.erasure.mentions import Phrase, Statement, prose
 from assistant.memory.erasure.tombstones import buried
-from assistant.memory.passages import sentences
-from assistant.memory.terms import fold, keywords
 
 # A shorter sentence with no name in it, such as "Thanks a lot", gives nothing away.
 _TELLING_STEMS = 3

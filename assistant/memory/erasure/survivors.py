@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from typing import TypeVar
 
 from assistant.core.records import Conversation, Fact, Record, Refinement, Turn, derived_id
+from assistant.language.terms import keywords
 from assistant.memory.erasure.mentions import Phrase, prose
 from assistant.memory.erasure.reach import Memory, Reach
 from assistant.memory.erasure.tombstones import tombstone
-from assistant.memory.terms import keywords
 
 R = TypeVar("R", Fact, Refinement, Conversation)
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from assistant.core.records import USER
 from assistant.core.text import printable
-from assistant.memory.passages import sentences
+from assistant.language.sentences import sentences
 from assistant.transfer.incoming import Message, Origin, Unreadable
 from assistant.transfer.times import read_time
 

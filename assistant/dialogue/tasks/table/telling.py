@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from datetime import date
 
-from assistant.core.english import weekday_name
 from assistant.dialogue.tasks.schema import in_words
 from assistant.dialogue.tasks.table.files import Row
 from assistant.dialogue.tasks.table.table import Table, is_place
 from assistant.dialogue.wording import listed
+from assistant.language.english import weekday_name
 
 _ALTERNATIVES_NAMED = 5
 

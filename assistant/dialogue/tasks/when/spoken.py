@@ -3,8 +3,8 @@
 import re
 from datetime import date, datetime
 
-from assistant.core.english import WEEKDAYS, month_name, weekday_name
 from assistant.dialogue.wording import listed
+from assistant.language.english import WEEKDAYS, month_name, weekday_name
 
 _DAYS = {name[:2].upper(): name.capitalize() for name in WEEKDAYS}
 _UNITS = {"MINUTELY": "minute", "HOURLY": "hour", "DAILY": "day", "WEEKLY": "week", "MONTHLY": "month"}

@@ -1,0 +1,1 @@
+"""One turn, in reading order: `turn`, `evidence`, `reckoning`, `prompt`, `reply`, `verify`."""

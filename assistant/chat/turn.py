@@ -1,0 +1,119 @@
+"""One turn, from the user's message to the stored reply: route, gather evidence, prompt, stream, verify."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from assistant.chat.correction import correct
+from assistant.chat.reply import Replier, Step
+from assistant.chat.verify import Mend
+from assistant.core.cancel import Cancelled
+from assistant.core.errors import InputError, KithError
+from assistant.core.events import Corrected, Event, Heard, Notice, Recalled, Replied, Token
+from assistant.core.models import CUT_OFF
+from assistant.core.records import Turn
+from assistant.dialogue.move import Move
+from assistant.dialogue.selector import Selector
+from assistant.dialogue.thread import Thread
+from assistant.memory.home import Home
+
+
+def take_turn(
+    home: Home, thread: Thread, selector: Selector, replier: Replier, text: str, attachment: str = ""
+) -> Iterator[Event]:
+    """Store the message, choose a dialogue, stream the reply, and store that too, even if it was cut short."""
+    if not (text.strip() or attachment.strip()):
+        raise InputError("There is nothing to send: the message is empty.")
+    thread.refresh()
+    if text.strip():
+        turn = thread.append("user", text, attachment=attachment, pending=("extract", "traits"))
+    else:
+        turn = thread.append("user", attachment)
+    yield Heard(turn.id)
+
+    def steps() -> Iterator[Step | Move]:
+        move = selector.choose(thread, turn)
+        yield from map(Notice, move.notices)
+        if not (move.mine and text.strip()):
+            thread.leave_unread(turn)
+        if move.say is None:
+            if move.mine and text.strip():
+                yield from correct(home, thread, turn)
+            yield from replier.reply(thread, turn, move)
+        yield move
+
+    yield from _speak(thread, replier, steps())
+
+
+def continue_reply(thread: Thread, selector: Selector, replier: Replier) -> Iterator[Event]:
+    """Carry on with a reply that ran into its limit. The rest is stored as a reply of its own."""
+    thread.refresh()
+    if not (thread.turns and thread.turns[-1].cut_off):
+        raise InputError("There is nothing to continue: the last reply was not cut off.")
+    yield from _speak(thread, replier, replier.carry_on(thread, selector.style()))
+
+
+@dataclass
+class _Reply:
+    """A reply as it stands. What code wrote is kept apart from the model's words."""
+
+    words: str = ""
+    notice: str = ""
+    recalled: tuple[str, ...] = ()
+    cut_off: bool = False
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, (self.words.strip(), self.notice)))
+
+    def take(self, step: Step | Move) -> Iterator[Event]:
+        """Note a step, and yield what the user is to see of it."""
+        match step:
+            case Token(piece) if piece == CUT_OFF:
+                self.cut_off = True
+            case Token(piece):
+                self.words += piece
+                yield step
+            case Mend(kept, notice, reason) if kept != self.words:
+                self.words, self.notice, self.cut_off = kept, notice, False
+                yield Corrected(self.text, reason)
+            case Mend():
+                yield from self._add(step.notice)
+            case Move():
+                yield from self._add(step.follow_up if step.say is None else step.say)
+            case _:
+                self.recalled = tuple(hit.id for hit in step.hits) if isinstance(step, Recalled) else self.recalled
+                yield step
+
+    def _add(self, notice: str) -> Iterator[Token]:
+        if notice:
+            gap, self.notice = "\n\n" * bool(self.text), f"{self.notice}\n\n{notice}".strip()
+            yield Token(f"{gap}{notice}")
+
+    def store(self, thread: Thread) -> Turn:
+        return thread.append(
+            "assistant", self.text, recalled=self.recalled, notice_length=len(self.notice), cut_off=self.cut_off
+        )
+
+
+def _speak(thread: Thread, replier: Replier, steps: Iterator[Step | Move]) -> Iterator[Event]:
+    reply, stopped, style = _Reply(), False, None
+    try:
+        for step in steps:
+            style = step.style if isinstance(step, Move) and step.say is None else style
+            yield from reply.take(step)
+    except Cancelled:
+        stopped = True
+    except (KithError, GeneratorExit, KeyboardInterrupt):
+        # The user has read this much, so it belongs in the log.
+        if reply.text:
+            reply.store(thread)
+        raise
+    if not reply.text:
+        yield Replied("", "", stopped)
+        return
+    stored = reply.store(thread)
+    yield Replied(stored.id, stored.text, stopped, stored.cut_off)
+    if style is not None:
+        with suppress(Cancelled):
+            replier.tidy(thread, style)

@@ -1,1 +1,0 @@
-"""The checks on a finished reply, and their mends."""

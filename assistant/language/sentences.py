@@ -1,0 +1,15 @@
+"""Cutting text into sentences, and making one of some words."""
+
+import re
+
+SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\b[A-Z0-9]\.)\s+|(?<=[。！？])|\s*\n\s*")
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for piece in SENTENCE_END.split(text) if (sentence := piece.strip())]
+
+
+def sentence(text: str) -> str:
+    """With a capital and a full stop."""
+    text = " ".join(text.split()).strip(" ,;:.!?…-–—")
+    return f"{text[:1].upper()}{text[1:]}."

@@ -1,0 +1,56 @@
+"""Sparing the reader the messages that hold nothing, and keeping from it the words that are not the user's life."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from assistant.core.models import Models
+from assistant.core.records import Turn
+from assistant.language.sentences import sentences
+from assistant.memory.passages import split
+
+# Low, since a message wrongly let through costs seconds, and one wrongly stopped costs a fact.
+_MAY_TELL = 0.08
+SURELY_TELLS = 0.4
+_BARE_WORDS, _SENTENCES_JUDGED = 3, 8
+_BORROWED, _PRETENDS, _LEAVES = 0.5, 0.5, 0.4
+_GAME_PAUSE = timedelta(minutes=30)
+GAME_TURNS = 6
+"""A game that is not mentioned again is over after this many of the user's messages."""
+_PIECE_CHARS = 500
+# Past this, a text is pasted, not typed. Its ends are where its sender speaks.
+_MOST_PIECES = 6
+
+
+def worth_reading(models: Models, turn: Turn, earlier: Sequence[Turn]) -> list[str]:
+    """The pieces of a message that may hold a fact. The work is bounded, whatever its length."""
+    if _is_borrowed(models, turn.text) or _in_a_game(models, turn, earlier):
+        return []
+    pieces = split(turn.text, _PIECE_CHARS)
+    pieces = pieces if len(pieces) <= _MOST_PIECES else [pieces[0], pieces[-1]]
+    # A bare "Biscuit" tells something only beside the question that it answers.
+    asked = bool(earlier) and earlier[-1].speaker != turn.speaker and earlier[-1].text.rstrip().endswith("?")
+    return [
+        piece
+        for piece in pieces
+        if (asked and len(piece.split()) <= _BARE_WORDS) or news_in(models, piece) >= _MAY_TELL
+    ]
+
+
+def news_in(models: Models, piece: str) -> float:
+    """The probability that a piece, or its likeliest sentence, tells something of its writer's life."""
+    parts = [said for said in sentences(piece) if len(said.split()) > _BARE_WORDS][:_SENTENCES_JUDGED]
+    return max(kind["news"] for kind in models.classify("messages", list(dict.fromkeys([piece, *parts]))))
+
+
+def _is_borrowed(models: Models, text: str) -> bool:
+    return models.classify("messages", [text])[0].of("borrowed", "pretend") >= _BORROWED
+
+
+def _in_a_game(models: Models, turn: Turn, earlier: Sequence[Turn]) -> bool:
+    own = [one for one in (*earlier, turn) if one.speaker == turn.speaker][-GAME_TURNS - 1 :]
+    playing = False
+    kinds = models.classify("messages", [one.text for one in own]) if len(own) > 1 else []
+    for before, one, kind in zip([own[0], *own], own, kinds, strict=False):
+        over = kind["leave"] >= _LEAVES or one.said_at - before.said_at > _GAME_PAUSE
+        playing = kind["pretend"] >= _PRETENDS or (playing and not over)
+    return playing

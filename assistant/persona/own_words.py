@@ -1,0 +1,52 @@
+"""Facts in the speaker's own sentences: what they dictate, and what is kept when no model can be trusted to read."""
+
+import re
+from collections.abc import Sequence
+
+from assistant.core.models import Models
+from assistant.core.text import shorten
+from assistant.language.person import THIRD_PERSON, from_note
+from assistant.language.sentences import sentence, sentences
+from assistant.language.terms import keywords
+
+# Where a second statement with a subject of its own begins.
+_JOINT = re.compile(r"(?<=\w\w)(?:,? (?:and|but|so)|;) (?=(?:I|[Mm]y)\b(?:['’]\w+)? \w+ \w)")
+_LONGEST = 240
+_TELLS = 0.6
+
+
+def dictated(text: str, names: Sequence[str] = ()) -> list[str]:
+    """Each statement of a note, in the first person. `names` are the speaker's own."""
+    said = (re.sub(r"(?i)^(?:please )?remember(?: that|:)? ", "", one) for one in sentences(text))
+    return [sentence(part) for one in said for part in _parts(from_note(one, names)) if re.search(r"\w", part)]
+
+
+def kept(models: Models, message: str) -> list[str]:
+    """The sentences of a message that tell something about its writer. A loose "she" keeps the sentence before it."""
+    found: list[str] = []
+    for said in sentences(message):
+        if said.endswith("?"):
+            # What is told on the way to a question comes before its last comma.
+            said = said.rpartition(", ")[0]
+        if found and THIRD_PERSON.match(said):
+            found[-1] += f" {sentence(said)}"
+        elif said and not THIRD_PERSON.match(said):
+            found += map(sentence, _parts(said))
+    found = [one for one in found if " " in one and len(one) <= _LONGEST]
+    return [one for one, kind in zip(found, models.classify("messages", found), strict=True) if kind["news"] >= _TELLS]
+
+
+def statements(message: str) -> list[str]:
+    return [part for said in sentences(message) for part in _parts(said)]
+
+
+def _parts(said: str) -> list[str]:
+    parts = _JOINT.split(said)
+    # "My sister and I live in Leeds" is one statement.
+    return parts if all(len(part.split()) > 2 for part in parts) else [said]
+
+
+def quote(fact: str, message: str) -> str:
+    """The statement of a message that a fact has most in common with."""
+    own, said = set(keywords(fact)), statements(message)
+    return shorten(max(said, key=lambda part: len(own.intersection(keywords(part)))), _LONGEST).rstrip(".")

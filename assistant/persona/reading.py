@@ -1,0 +1,165 @@
+"""The chat model reads a message for facts, and code and NLI check each one against the message."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from assistant.core.models import ChatModel, Message, Models, Sampling, Skill
+from assistant.language.figures import figures
+from assistant.language.person import THIRD_PERSON
+from assistant.language.terms import keywords, term_set
+
+# Of the facts that the reference model proposes, nearly all true ones pass this, and few false ones.
+_ENTAILED = 0.6
+# NLI takes "my friend Jo" for granted, so a relation that the model has supplied is put to it outright.
+_MINE = re.compile(r"\b[Mm]y (?P<noun>[a-z][a-z-]+)(?: (?P<name>[A-Z]\w+))?")
+_NONE = "none"
+_MOST_TOKENS = 100
+_INSTRUCTION = (
+    "List what each message tells about its writer's own life, people and pets. One short fact a line, in the first"
+    " person, each complete on its own: write who or what is meant, never he, she or it. Keep the writer's own words,"
+    " names and numbers. Add nothing. Skip questions, chatter, and words that are someone else's or made up. If there"
+    f" is no fact, write {_NONE}."
+)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """What the reader is given."""
+
+    message: str
+    before: str = ""
+    """The turns that lead up to it."""
+    people: Sequence[str] = ()
+    """A sentence on each known person whom it mentions."""
+
+    @property
+    def context(self) -> str:
+        return " ".join(filter(None, (*self.people, self.before)))
+
+    @property
+    def prompt(self) -> Message:
+        return Message("user", f"(Background: {self.context})\n" * bool(self.context) + f"Message: {self.message}")
+
+    @property
+    def premise(self) -> str:
+        return f"{self.context} I wrote: {self.message}".strip()
+
+
+_EXAMPLES = (
+    (
+        Passage("yo its Ferran, 52, crane driver down at the docks, living in Vigo"),
+        "My name is Ferran.\nI am 52 years old.\nI am a crane driver.\nI work at the docks.\nI live in Vigo.",
+    ),
+    (
+        Passage("ugh. Tamsin got let go by the ferry company. any tips for cheering her up"),
+        "Tamsin was let go by the ferry company.",
+    ),
+    (
+        Passage("hes nine. cant go near lupin flour, swells right up", "cake ideas for my nephew Bruno"),
+        "My nephew Bruno is nine years old.\nMy nephew Bruno is allergic to lupin flour.",
+    ),
+    (
+        Passage("flogged the old dinghy at last, got a Laser. 2400 all in, wallet hurts lol"),
+        "I sold my dinghy.\nI have a Laser now.\nI paid 2400 for my Laser.",
+    ),
+    (Passage("proofread this line for Gus pls: I have worked as a baker in Lyon for six years"), _NONE),
+    (
+        Passage("Ilse packed in the library, shes at the town archive these days", people=["Ilse is my wife."]),
+        "My wife Ilse no longer works at the library.\nMy wife Ilse works at the town archive now.",
+    ),
+    (
+        Passage("dads off to Fiji, hes got glaucoma so im worried. me i cant stand the heat, whats good to pack"),
+        "My dad is going to Fiji.\nMy dad has glaucoma.\nI can't stand the heat.",
+    ),
+    (
+        Passage("no its fridays now, same hall. mile swim 41:05 today btw!!", "choir is on sundays"),
+        "My choir is on Fridays now.\nI swam a mile in 41:05 today.",
+    ),
+)
+
+
+def read(models: Models, passage: Passage, *, surely_tells: bool = False) -> list[str]:
+    """The facts that the model finds and that stand up to the checks.
+
+    A small model gives up on untidy typing, so where the message `surely_tells` something, it has to try.
+    """
+    proposed = [fact for fact in _proposed(models.chat(), passage, surely_tells) if _is_sound(fact, passage)]
+    facts = list(dict.fromkeys(filter(None, (_without_guessed_relation(models, one, passage) for one in proposed))))
+    verdicts = models.nli().judge([(passage.premise, fact) for fact in facts])
+    return [fact for fact, verdict in zip(facts, verdicts, strict=True) if verdict.entailment >= _ENTAILED]
+
+
+def _proposed(chat: ChatModel, passage: Passage, must_try: bool) -> list[str]:
+    prompt = [Message("system", _INSTRUCTION)]
+    for example, facts in _EXAMPLES:
+        prompt += [example.prompt, Message("assistant", facts)]
+    prompt.append(passage.prompt)
+    rules = 'root ::= fact ("\\n" fact){0,5}' + ("" if must_try else f' | "{_NONE}"')
+    facts = _lines(chat.complete(prompt, _sampling(rules)))
+    # A line that opens with "She" or "It" is begun again with a word that needs a subject after it.
+    if (loose := next((n for n, fact in enumerate(facts) if THIRD_PERSON.match(fact)), None)) is not None:
+        begun = "\n".join([*facts[:loose], "My "])
+        facts += _lines("My " + chat.complete(prompt, _sampling('root ::= rest ("\\n" fact){0,2}'), prefix=begun))
+    return list(dict.fromkeys(facts))
+
+
+def _sampling(rules: str) -> Sampling:
+    return Sampling(max_tokens=_MOST_TOKENS, grammar=f'{rules}\nfact ::= [A-Z] rest\nrest ::= [^\\n?]{{3,160}} "."')
+
+
+def _lines(written: str) -> list[str]:
+    """A server may ignore the grammar and write bullets. A line with no full stop was cut short."""
+    return [fact for line in written.splitlines() if (fact := line.strip(" -*•\t")).endswith(".")]
+
+
+def _is_sound(fact: str, passage: Passage) -> bool:
+    """It stands alone, draws on this message, and has no name or number of its own, which NLI often lets through."""
+    particulars = " ".join(re.findall(r"(?<= )[A-Z]\w+|\d+", fact))
+    known = {*term_set(passage.premise), *figures(passage.premise)}
+    from_before = term_set(passage.context).difference(term_set(passage.message)).issuperset(keywords(fact))
+    return not (_is_loose(fact) or from_before) and known.issuperset(keywords(particulars))
+
+
+def _is_loose(fact: str) -> bool:
+    """Whether a pronoun comes before anything that it could stand for: "She is vegan", "I couldn't put it down"."""
+    pronoun = THIRD_PERSON.search(fact)
+    return bool(
+        pronoun and (not pronoun.start() or (fact.startswith("I") and len(fact[: pronoun.start()].split()) <= 4))
+    )
+
+
+def _without_guessed_relation(models: Models, fact: str, passage: Passage) -> str:
+    """ "My friend Jo" becomes "Jo" if nothing says that she is one. With no name to fall back on, the fact goes."""
+    for found in _MINE.finditer(fact):
+        if not term_set(found["noun"]) <= term_set(passage.premise):
+            claim = f"{found['name']} is my {found['noun']}." if found["name"] else f"I have a {found['noun']}."
+            entailed = models.nli().judge([(passage.premise, claim)])[0].entailment
+            if entailed < _ENTAILED:
+                return fact.replace(found[0], found["name"]) if found["name"] else ""
+    return fact
+
+
+def _trial(passage: Passage, wanted: Sequence[str], models: Models) -> bool:
+    facts = [fact for fact in _proposed(models.chat(), passage, must_try=True) if _is_sound(fact, passage)]
+    return all(any(term_set(fact).issuperset(keywords(words)) for fact in facts) for words in wanted)
+
+
+# Each needs something that copying can't give: whom a pronoun means, or which of two things a detail goes with.
+READING = Skill(
+    "reading",
+    1,
+    [
+        partial(_trial, *trial)
+        for trial in (
+            (Passage("im Odile, 64, retired beekeeper in Nantes"), ["name Odile", "64", "beekeeper"]),
+            (Passage("we adopted a tortoise, the kids call him Napier"), ["tortoise", "Napier"]),
+            (Passage("nightmare week. barber Enzo retired so i go to Malik now"), ["Enzo retired", "Malik"]),
+            (Passage("new kiln arrived!! 900 euro, worth it. cheers for the glaze tips"), ["kiln 900"]),
+            (Passage("my cousin Petra is a glazier, lives out in Tartu"), ["Petra glazier", "Petra Tartu"]),
+            (Passage("shes terrified of lifts", "visiting my aunt Zofia today"), ["Zofia lifts"]),
+        )
+    ],
+    mistakes_allowed=1,
+)

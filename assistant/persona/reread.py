@@ -1,0 +1,166 @@
+"""Reading old turns again with a better reader. Whatever the user has had a say in stays as they left it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from assistant.core.errors import KithError
+from assistant.core.records import DialogueState, Fact, Marker, Refinement, Turn, derived_id
+from assistant.language.dates import undated
+from assistant.language.terms import words
+from assistant.memory.home import Home
+from assistant.persona.history import retire
+from assistant.persona.learn import Learning, Statement
+from assistant.persona.readers import DICTATION, best_reader, improves_on
+
+READ_AGAIN = "A better reading of the same message took its place."
+_READER, _MODEL = "reader", "reader-model"
+_TURNS_PER_WRITE = 2000
+_SAYS_THE_SAME = 0.5
+
+
+class EarlierReading:
+    """The facts that were drawn from a turn before. False if there are none."""
+
+    def __init__(self, home: Home, turn: Turn) -> None:
+        self._home, self._turn = home, turn
+        self._facts = facts_by_source(home).get(turn.id, ())
+        self.decisions: list[Refinement] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._facts)
+
+    def give_way(self, learning: Learning, found: Sequence[Statement]) -> list[Statement]:
+        """Withdraw the facts that the new reading replaces, and return those of its statements that are to be added."""
+        if not self._facts:
+            return list(found)
+        settled, dictated = _settled_by_user(self._home), self._turn.role == "note"
+        theirs = [
+            f for f in self._facts if dictated or f.reader == DICTATION or f.id in settled or f.pinned or f.edited
+        ]
+        wanted = [one for one in found if not any(self._alike(fact.text, one.text) for fact in theirs)]
+        dropped = []
+        for fact in (fact for fact in self._facts if fact.status != "retracted"):
+            if fact in theirs or (fact.status == "current" and self._stands(fact, wanted)):
+                learning.describe_again(fact)
+                fact = learning.changed.get(fact.id, fact)
+                learning.put([] if fact.reader else [replace(fact, reader=learning.reader)])
+            elif len(fact.sources) > 1:
+                learning.put([replace(fact, sources=tuple(id for id in fact.sources if id != self._turn.id))])
+            else:
+                dropped.append(fact)
+        self._withdraw(learning, dropped)
+        return wanted
+
+    def _stands(self, fact: Fact, found: Sequence[Statement]) -> bool:
+        """It was found again; or nothing was, and it is word for word what the user said."""
+        spelled = words(undated(fact.text))
+        if found:
+            return any(words(one.text) == spelled for one in found)
+        return fact.speaker == self._turn.speaker != "assistant" and words(self._turn.text) == spelled
+
+    def _alike(self, fact: str, other: str) -> bool:
+        verdicts = self._home.models.nli().judge([(undated(fact), other), (other, undated(fact))])
+        return max(verdict.entailment for verdict in verdicts) >= _SAYS_THE_SAME
+
+    def _withdraw(self, learning: Learning, facts: Sequence[Fact]) -> None:
+        now = self._home.now()
+        learning.put(retire(self._home, facts, "retracted", READ_AGAIN, now))
+        if current := tuple(fact.id for fact in facts if fact.status == "current"):
+            id = derived_id("reread", *current)
+            decision = Refinement(
+                id=id,
+                strategy="removal",
+                inputs=current,
+                retired=current,
+                rationale=READ_AGAIN,
+                made_at=now,
+                updated_at=now,
+            )
+            self.decisions.append(decision)
+
+
+def waiting(home: Home) -> int:
+    """1 if the reader may have improved. Whether it has is known only after the model's trials."""
+    with suppress(KithError):
+        changed = home.store.marker(_MODEL) != _chat_name(home) and home.store.count(Turn) > 0
+        return int(changed or bool(_outdated(home, home.store.marker(_READER))))
+    return 0
+
+
+def step(home: Home) -> int:
+    """Queue what a worse reader has read: every turn, or those whose facts came from another machine."""
+    if not waiting(home):
+        return 0
+    reader, before = best_reader(home.models), home.store.marker(_READER) or ""
+    if improves_on(reader, before):
+        queue_all(home)
+    _queue(home, iter(home.store.get_many(Turn, _outdated(home, reader)).values()))
+    marks = {_READER: reader, _MODEL: _chat_name(home)}
+    home.store.write(Marker(id=f"marker:{name}", value=value) for name, value in marks.items())
+    return 1
+
+
+def queue_all(home: Home) -> int:
+    """Mark every message for reading, and return how many were not marked already."""
+    drawn_from = {id for id, facts in facts_by_source(home).items() if any(fact.reader != DICTATION for fact in facts)}
+    private = _in_users_own_dialogues(home)
+    return _queue(
+        home,
+        (
+            turn
+            for turn in home.store.stream(Turn)
+            if turn.id in drawn_from or (turn.role == "user" and not turn.unread and turn.conversation not in private)
+        ),
+    )
+
+
+def _queue(home: Home, turns: Iterator[Turn]) -> int:
+    count, unmarked = 0, (turn for turn in turns if "extract" not in turn.pending)
+    while batch := list(islice(unmarked, _TURNS_PER_WRITE)):
+        home.store.write([replace(turn, pending=(*turn.pending, "extract")) for turn in batch], unchanged=batch)
+        count += len(batch)
+    return count
+
+
+def _outdated(home: Home, reader: str | None) -> set[str]:
+    """The turns with facts that a worse reader drew, and which are not queued."""
+    if not reader:
+        return set()
+
+    def find() -> set[str]:
+        facts = [fact for found in facts_by_source(home).values() for fact in found if fact.status == "current"]
+        ids = [id for fact in facts if improves_on(reader, fact.reader) for id in fact.sources]
+        return {id for id, turn in home.store.get_many(Turn, ids).items() if "extract" not in turn.pending}
+
+    return home.store.derived(("outdated", reader), (Fact, Turn), find)
+
+
+def facts_by_source(home: Home) -> Mapping[str, Sequence[Fact]]:
+    """For each turn, the facts that were drawn from it."""
+
+    def group() -> dict[str, list[Fact]]:
+        found = defaultdict(list)
+        for fact in home.store.all(Fact):
+            for id in fact.sources if fact.origin != "inferred" else ():
+                found[id].append(fact)
+        return dict(found)
+
+    return home.store.derived("facts by source", (Fact,), group)
+
+
+def _settled_by_user(home: Home) -> set[str]:
+    decisions = (one for one in home.store.all(Refinement) if one.by == "user" or one.undone)
+    return {id for decision in decisions for id in (*decision.inputs, *decision.outputs)}
+
+
+def _in_users_own_dialogues(home: Home) -> set[str]:
+    """Such a dialogue can forbid learning, and format 1 did not note on a turn that it had."""
+    names = {path.stem for path in home.folder.glob("dialogues/*.toml")}
+    return {one.conversation for one in home.store.all(DialogueState) if names & {*one.values.get("selections", ())}}
+
+
+def _chat_name(home: Home) -> str:
+    return home.models.chat().name if home.models.has("chat") else ""
