@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli.output import AsJson, open_kith, say, say_json
+from assistant.cli.output import SHORT_ID, AsJson, open_kith, say, say_json
 from assistant.core.text import printable
 
 
@@ -13,21 +13,25 @@ def ask(
     text: Annotated[list[str] | None, typer.Argument(help="The message.", show_default=False)] = None,
     new: Annotated[bool, typer.Option("--new", help="Start a new conversation.")] = False,
     incognito: Annotated[bool, typer.Option("--incognito", help="Store nothing.")] = False,
+    carry_on: Annotated[bool, typer.Option("--continue", help="Carry on with a reply that was cut off.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Send one message and print the reply. Piped text is read too, but never mined for facts."""
-    message, piped = " ".join(text or ()), _piped()
-    if not (message.strip() or piped.strip()):
+    if carry_on and (text or new or incognito):
+        raise typer.BadParameter("it takes no message, --new or --incognito.", param_hint="--continue")
+    message, piped = " ".join(text or ()), "" if carry_on else _piped()
+    if not (carry_on or message.strip() or piped.strip()):
         raise typer.BadParameter("give a message, or pipe one in.", param_hint="TEXT")
-    from assistant.core.events import Corrected, Notice, Recalled, Replied, Token
+    from assistant.core.events import Changed, Corrected, Notice, Recalled, Replied, Token
 
     # A pipe can't take back what a correction replaces, so it gets the reply once it is final.
     live = sys.stdout.isatty() and not as_json
     recalled: list[str] = []
+    cut_off = False
     with open_kith() as kith:
         if new or incognito:
             kith.new_conversation(incognito=incognito)
-        for event in kith.chat(message, attachment=piped):
+        for event in kith.continue_reply() if carry_on else kith.chat(message, attachment=piped):
             match event:
                 case Token(piece) if live:
                     print(printable(piece), end="", flush=True)
@@ -35,12 +39,17 @@ def ask(
                     print(printable(f"\n\n({reason})\n{corrected}"), end="", flush=True)
                 case Notice(notice):
                     say(notice, aside=True)
+                case Changed(id, change):
+                    say(f"◆ Changed: {change} (`kith undo {id[:SHORT_ID]}` takes it back)", aside=True)
                 case Recalled(hits):
                     recalled = [hit.id for hit in hits]
-                case Replied(id, reply) if as_json:
-                    say_json({"id": id, "text": reply, "recalled": recalled})
-                case Replied(_, reply):
+                case Replied(id, reply, cut_off=cut_off) if as_json:
+                    say_json({"id": id, "text": reply, "recalled": recalled, "cut_off": cut_off})
+                case Replied(_, reply, cut_off=cut_off):
                     say("" if live else reply)
+    if cut_off:
+        # An incognito conversation ends with this process.
+        say("The reply was cut off at its limit." + " `kith ask --continue` carries on." * (not incognito), aside=True)
 
 
 def _piped() -> str:

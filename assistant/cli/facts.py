@@ -1,5 +1,7 @@
 """The commands that show and change facts."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -19,7 +21,7 @@ def remember(text: Annotated[list[str], typer.Argument(help="What to remember.")
     with open_kith() as kith:
         stored = kith.remember(" ".join(text))
     if as_json:
-        say_json([_fact_json(fact) for fact in stored])
+        say_json([fact_json(fact) for fact in stored])
         return
     for fact in stored:
         say(f"Remembered {fact.id[:SHORT_ID]}: {fact.text}")
@@ -27,15 +29,16 @@ def remember(text: Annotated[list[str], typer.Argument(help="What to remember.")
 
 def facts(
     history: Annotated[bool, typer.Option("--history", help="Show ended facts too, and why they ended.")] = False,
+    guesses: Annotated[bool, typer.Option("--guesses", help="List each fact's guesses under it.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List what Kith believes."""
     with open_kith() as kith:
         found = kith.facts(history=history)
     if as_json:
-        say_json([_fact_json(fact) for fact in found])
-    elif found:
-        say_table(["id", "said", "fact"], [(f.id[:SHORT_ID], f"{f.said_at:%Y-%m-%d}", _described(f)) for f in found])
+        say_json([fact_json(fact) for fact in found])
+    elif rows := list(_folded(found, unfold=guesses)):
+        say_facts(rows)
     else:
         say("No facts yet. Kith finds them while you are idle, or when you run `kith jobs run`.", aside=True)
 
@@ -44,17 +47,21 @@ def why(id: Annotated[str, typer.Argument(help="A fact's id, or the start of it.
     """Show why Kith believes something: the quote, its dialogue, and every change since."""
     with open_kith() as kith:
         found = kith.why(id)
+        guesses = [fact for fact in kith.facts() if fact.origin == "inferred" and found.fact.id in fact.parents]
     if as_json:
         say_json(
             {
-                "fact": _fact_json(found.fact),
+                "fact": fact_json(found.fact),
                 "dialogue": [_fields(turn, ("id", "speaker", "text", "said_at")) for turn in found.dialogue],
                 "refinements": [_refinement_json(refinement) for refinement in found.refinements],
-                "timeline": [_fact_json(fact) for fact in found.timeline],
+                "timeline": [fact_json(fact) for fact in found.timeline],
+                "guesses": [fact_json(guess) for guess in guesses],
             }
         )
         return
     say(_described(found.fact))
+    if found.fact.question:
+        say(f"Answers: {found.fact.question}")
     if found.fact.quote:
         say(f"\nFrom the words: “{found.fact.quote}”")
     for turn in found.dialogue:
@@ -63,6 +70,10 @@ def why(id: Annotated[str, typer.Argument(help="A fact's id, or the start of it.
         say("\nTimeline:")
         for fact in found.timeline:
             say(f"  {fact.said_at:%Y-%m-%d}  {fact.id[:SHORT_ID]}  {fact.text} [{fact.origin}, {fact.status}]")
+    if guesses:
+        say("\nGuesses:")
+    for guess in guesses:
+        say(f"  {guess.id[:SHORT_ID]}  {guess.text}")
     if found.refinements:
         say("\nRefinements:")
     for refinement in found.refinements:
@@ -87,9 +98,30 @@ def undo(
         say(f"Current again: {fact.text}")
 
 
-def _described(fact: "Fact") -> str:
+def say_facts(rows: Iterable[tuple["Fact", str]]) -> None:
+    """A table of facts, each with a remark that may be empty."""
+    cells = [(fact.id[:SHORT_ID], f"{fact.said_at:%Y-%m-%d}", _described(fact, remark)) for fact, remark in rows]
+    say_table(["id", "said", "fact"], cells)
+
+
+def _folded(found: Sequence["Fact"], *, unfold: bool) -> Iterator[tuple["Fact", str]]:
+    """Each fact with the number of its guesses, or else followed by them."""
+    told = {fact.id: fact for fact in found if fact.origin != "inferred"}
+    under: dict[str, list[Fact]] = defaultdict(list)
+    for guess in (fact for fact in found if fact.origin == "inferred"):
+        under[next((id for id in guess.parents if id in told), "")].append(guess)
+    for id, fact in told.items():
+        number = 0 if unfold else len(under[id])
+        yield fact, f"{number} guess{'es' * (number > 1)}" if number else ""
+        if unfold:
+            yield from ((guess, "") for guess in under[id])
+    if unfold:
+        yield from ((guess, "from no fact in this list") for guess in under[""])
+
+
+def _described(fact: "Fact", remark: str = "") -> str:
     speaker = "" if fact.speaker == "user" else f"{fact.speaker}: "
-    marks = " (a guess)" * (fact.origin == "inferred") + " (pinned)" * fact.pinned
+    marks = " (a guess)" * (fact.origin == "inferred") + " (pinned)" * fact.pinned + f" ({remark})" * bool(remark)
     ending = "" if fact.status == "current" else f"\n[{fact.status}] {fact.reason}"
     return f"{speaker}{fact.text}{marks}{ending}"
 
@@ -98,8 +130,8 @@ def _fields(record: object, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: getattr(record, name) for name in names}
 
 
-def _fact_json(fact: "Fact") -> dict[str, Any]:
-    return _fields(fact, (*_FACT_FIELDS, "pinned"))
+def fact_json(fact: "Fact") -> dict[str, Any]:
+    return _fields(fact, (*_FACT_FIELDS, "pinned", "category", "question", "person"))
 
 
 def _refinement_json(refinement: "Refinement") -> dict[str, Any]:

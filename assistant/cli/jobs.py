@@ -1,11 +1,15 @@
 """`kith jobs`: the background work, on demand."""
 
-from typing import Annotated
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from assistant.cli.output import SHORT_ID, AsJson, open_kith, progress_bars, say, say_json, say_table
 from assistant.core.errors import KithError
+
+if TYPE_CHECKING:
+    from assistant.api import Assistant
 
 app = typer.Typer(help="Run or inspect the work that Kith does while you are idle.", no_args_is_help=True)
 
@@ -23,9 +27,33 @@ def run(
         with progress_bars() as report:
             kith.run_jobs(only=only.split(",") if only else None, progress=report)
         changes = kith._ledger.changes(started)
-        failed = [f for job in kith._background.status() for f in job.failures if f.failed_at >= started]
-    say(f"Done. New facts: {len(changes.learned)}. Refinements: {len(changes.refinements)}.")
-    if failed:
+        say(f"Done. New facts: {len(changes.learned)}. Refinements: {len(changes.refinements)}.")
+        _raise_failures(kith, started)
+
+
+@app.command()
+def reread() -> None:
+    """Read all your messages for facts again. What you edited, pinned, undid or forgot stays as you left it."""
+    from assistant.persona.reread import READ_AGAIN
+
+    with open_kith() as kith:
+        started, queued = kith._home.now(), kith.reread()
+        say(f"Messages queued to be read again: {queued:,}.")
+        if queued:
+            say("If you stop this, Kith reads the rest while you are idle, or at `kith jobs run`.", aside=True)
+        with progress_bars() as report:
+            kith.run_jobs(progress=report)
+        changes = kith._ledger.changes(started)
+        withdrawn = sum(len(one.retired) for one in changes.refinements if one.rationale == READ_AGAIN)
+        refined = sum(one.rationale != READ_AGAIN for one in changes.refinements)
+        say(f"Done. New facts: {len(changes.learned)}. Withdrawn: {withdrawn}. Refinements: {refined}.")
+        if withdrawn:
+            say("`kith facts --history` shows what was withdrawn.", aside=True)
+        _raise_failures(kith, started)
+
+
+def _raise_failures(kith: "Assistant", since: datetime) -> None:
+    if failed := [f for job in kith._background.status() for f in job.failures if f.failed_at >= since]:
         raise KithError(f"{len(failed)} failed: {failed[0].error} See `kith jobs status`.")
 
 

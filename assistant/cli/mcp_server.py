@@ -85,7 +85,7 @@ def build_server(kith: Assistant) -> MCPServer:
 
     @server.tool(annotations=_READS)
     def profile() -> Lines:
-        """The user's biography, likes, dislikes, preferences, interests, constraints and standing instructions."""
+        """The user's biography, constraints, tastes, routines, what is going on now, and standing instructions."""
         with call():
             lines = kith.profile().lines
         return Lines(lines=[Line(heading=line.heading, text=line.text) for line in lines if not line.hidden])

@@ -59,14 +59,26 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 def progress_bars() -> Iterator[Callable[["Progress"], None]]:
     """A bar on standard error for each name that reports progress."""
     from rich.console import Console
+    from rich.progress import BarColumn, Task, TaskID, TaskProgressColumn, TimeRemainingColumn
     from rich.progress import Progress as Bars
-    from rich.progress import TaskID
+    from rich.text import Text
 
-    console = Console(stderr=True)
-    with Bars(console=console, disable=not console.is_terminal) as bars:
+    from assistant.tui.waiting import Paces
+
+    class TimeLeft(TimeRemainingColumn):
+        """Rich's own estimate goes by the last half minute, which misleads when jobs take turns."""
+
+        def render(self, task: Task) -> Text:
+            left = paces.time_left(task.description, int(task.remaining or 0))
+            return Text(left, "progress.remaining") if left else super().render(task)
+
+    console, paces = Console(stderr=True), Paces()
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeLeft())
+    with Bars(*columns, console=console, disable=not console.is_terminal) as bars:
         tasks: dict[str, TaskID] = {}
 
         def report(progress: "Progress") -> None:
+            paces.note(progress)
             if progress.name not in tasks:
                 tasks[progress.name] = bars.add_task(progress.name)
             bars.update(tasks[progress.name], completed=progress.done, total=progress.total or None)

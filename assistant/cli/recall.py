@@ -59,7 +59,10 @@ def show(context: typer.Context, as_json: AsJson = False) -> None:
 @profile.command()
 def add(
     heading: Annotated[
-        str, typer.Argument(help="biography, likes, dislikes, preferences, interests, constraints or instructions.")
+        str,
+        typer.Argument(
+            help="biography, constraints, likes, dislikes, preferences, interests, routines, now or instructions."
+        ),
     ],
     text: Words,
 ) -> None:

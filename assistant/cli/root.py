@@ -7,7 +7,21 @@ from typing import Annotated, Literal
 
 import typer
 
-from assistant.cli import ask, config, doctor, evaluate, facts, forget, jobs, mcp, models, recall, reminders, transfer
+from assistant.cli import (
+    ask,
+    config,
+    doctor,
+    evaluate,
+    facts,
+    forget,
+    jobs,
+    mcp,
+    models,
+    people,
+    recall,
+    reminders,
+    transfer,
+)
 
 app = typer.Typer(
     help="A terminal assistant that gets to know you and runs entirely on your laptop. With no command, opens the app.",
@@ -59,6 +73,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 for name, command in _COMMANDS.items():
     app.command(name)(command)
 app.add_typer(recall.profile, name="profile")
+app.add_typer(people.app, name="people")
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(models.app, name="models")
 app.add_typer(config.app, name="config")

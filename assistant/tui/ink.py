@@ -18,6 +18,7 @@ BAD = "$text-error"
 
 # Wider than any terminal; the widget that shows a line cuts it to fit.
 _LINE_WIDTH = 400
+_PLURALS = {"person": "people"}
 
 
 def ink(text: str, style: str = "") -> Content:
@@ -49,7 +50,7 @@ def meter(share: float, width: int, style: str = KITH) -> Content:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun if number == 1 else _PLURALS.get(noun, f'{noun}s')}"
 
 
 def day(moment: datetime, now: datetime) -> str:

@@ -1,26 +1,8 @@
-import io
 import json
 import subprocess
 import sys
 
-import pytest
-
-from assistant import Assistant
-from assistant.cli import main
-
-
-@pytest.fixture
-def cli(home, monkeypatch, capsys):
-    monkeypatch.setattr(Assistant, "open", lambda: Assistant(home))
-
-    def call(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["kith", *arguments])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return call
+from tests.tui.life import conversation, fact, live
 
 
 def test_help_imports_nothing_heavy():
@@ -61,4 +43,23 @@ def test_failures_exit_1_with_their_cause_and_wrong_calls_2(cli):
 def test_status_shows_what_waits(cli):
     cli("remember", "I keep bees")
     waiting = {job["name"]: job["waiting"] for job in json.loads(cli("jobs", "status", "--json")[1])}
-    assert (waiting["refine"], waiting["extract"]) == (1, 0)
+    # A dictated fact is stored at once, and left for `extract` to describe.
+    assert (waiting["refine"], waiting["extract"], waiting["traits"]) == (1, 1, 0)
+
+
+def test_guesses_are_folded_under_their_fact(cli, home):
+    live(home)
+    records = conversation("Stray", home.now(), "Hello.")
+    home.store.write([*records, fact("I am a stray.", records[1], origin="inferred")])
+    plain = cli("facts")[1]
+    assert "I moved to Porto. (1 guess)" in plain and "Portuguese" not in plain and "stray" not in plain
+    unfolded = [row.split("\t")[2] for row in cli("facts", "--guesses")[1].splitlines()]
+    assert unfolded[unfolded.index("I moved to Porto.") + 1] == "I want to learn Portuguese. (a guess)"
+    assert unfolded[-1].startswith("I am a stray.")
+
+    listed = {one["text"]: one for one in json.loads(cli("facts", "--json")[1])}
+    porto, guess = listed["I moved to Porto."], listed["I want to learn Portuguese."]
+    assert (porto["category"], porto["question"], porto["person"]) == ("lasting", "Where do I live?", "")
+    story = cli("why", porto["id"])[1]
+    assert "Answers: Where do I live?" in story and f"Guesses:\n  {guess['id'][:8]}  {guess['text']}" in story
+    assert json.loads(cli("why", porto["id"], "--json")[1])["guesses"] == [guess]

@@ -49,7 +49,9 @@ def live(home):
     reason = "You said that you moved."
     leeds = fact("I live in Leeds.", first[1], status="superseded", reason=reason, ended_at=second[1].said_at)
     dog = fact("My dog is called Biscuit.", first[1], quote="my dog is called Biscuit", pinned=True)
-    porto = fact("I moved to Porto.", second[1], quote="I moved to Porto")
+    porto = fact(
+        "I moved to Porto.", second[1], quote="I moved to Porto", category="lasting", question="Where do I live?"
+    )
     guess = fact("I want to learn Portuguese.", second[1], origin="inferred", parents=(porto.id,))
     loves, never = fact("I love coffee.", first[3]), fact("I never drink coffee.", second[3])
     third = conversation(
@@ -72,3 +74,28 @@ def live(home):
         ProfileLine(id="likes", heading="likes", text="coffee", facts=(loves.id,), updated_at=now),
     ]
     home.store.write([*first, *second, *third, leeds, dog, porto, guess, loves, never, moved, doubt, *lines])
+
+
+def meet(home):
+    """Ola is Aleksandra too. Nothing says that Tom is the boss."""
+    records = conversation("People", home.now() - timedelta(days=60), "Let me tell you about everyone.")
+
+    def about(person, name, role, text, **fields):
+        return fact(text, records[1], person=derived_id(person), person_name=name, person_role=role, **fields)
+
+    facts = [
+        about("ola", "Ola", "sister", "Ola is my sister."),
+        about("ola", "Ola", "", "Ola is a student nurse.", status="superseded", reason="She graduated."),
+        about("ola", "Ola", "", "Ola is a nurse in Bergen."),
+        about("ola", "Aleksandra", "", "Aleksandra plays the cello."),
+        about("tom", "Tom", "", "Tom keeps bees."),
+        about("boss", "", "boss", "My boss is from Cork."),
+    ]
+    home.store.write([*records, *facts])
+
+
+def misread(home, messages):
+    """Old messages, from each of which an earlier reader drew junk."""
+    for number in range(messages):
+        records = conversation(f"Book {number}", home.now() - timedelta(days=60), f"I own book {number}.")
+        home.store.write([*records, fact(f"I am junk {number}.", records[1])])

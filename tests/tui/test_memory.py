@@ -13,7 +13,7 @@ async def test_facts_are_searched_edited_pinned_retracted_and_restored(use, kith
     live(home)
     async with use() as user:
         await user.press("f2")
-        await user.sees("5 facts")
+        await user.sees("4 facts")
         await user.press("slash", *"moved", "enter")
         await user.sees("1 fact", "Timeline", "I live in Leeds.")
         await user.press("u")
@@ -33,6 +33,21 @@ async def test_facts_are_searched_edited_pinned_retracted_and_restored(use, kith
         await user.until(lambda: "I moved to Porto in May." in believed(kith))
 
 
+async def test_a_guess_shows_only_in_the_story_of_its_fact_and_can_be_marked_wrong(use, kith, home):
+    live(home)
+    async with use() as user:
+        await user.press("f2")
+        await user.sees("4 facts")
+        assert "Portuguese" not in user.screen
+        await user.press("down", "down", "enter")
+        await user.sees("Answers: Where do I live?", "Guesses", "~ I want to learn Portuguese.")
+        await user.press("g")
+        await user.sees("Which guess is wrong?")
+        await user.press("enter")
+        await user.no_longer_sees("Portuguese")
+    assert all(fact.origin != "inferred" for fact in kith.facts())
+
+
 async def test_a_conflict_is_settled_with_one_key_and_the_profile_is_edited(use, kith, home):
     live(home)
     async with use() as user:
@@ -50,10 +65,19 @@ async def test_a_conflict_is_settled_with_one_key_and_the_profile_is_edited(use,
         await user.sees("your own words")
         await user.enter(" Happily.")
         await user.sees("Your wording")
-        await user.press("end", "e")
+        assert "Neuroticism" not in user.screen
+        await user.press("a")
+        await user.sees("Routines", "Now", "Traits")
+        await user.press("end", "enter")
+        await user.sees("Set a trait")
+        await user.press("end", "enter")
         await user.sees("Let Kith estimate it")
         await user.press("down", "down", "enter")
         await user.sees("■■■■■■■■│──────── low, set by you")
+        await user.press("end", "e")
+        await user.sees("Let Kith estimate it")
+        await user.press("home", "enter")
+        await user.no_longer_sees("Neuroticism")
     assert kith.profile().biography == "Lives in Porto. Happily."
 
 
@@ -129,7 +153,7 @@ async def test_ten_thousand_facts_are_browsed(use, home):
     home.store.write([*records, *(fact(f"I own book {number}.", records[1]) for number in range(10_000))])
     async with use() as user:
         await user.press("f2")
-        await user.sees("10,000 facts")
+        await user.sees("10,000 facts", "1 Facts", "6 People")
         await user.press("end")
         await user.until(lambda: user.app.screen.picker.index == 9999)
         await user.sees(f"▌ • {user.app.screen.current.text}")

@@ -9,7 +9,7 @@ from textual.filter import Monochrome
 
 from assistant.core.profile import ProfileLine
 from assistant.core.records import Refinement
-from tests.tui.life import conversation, fact, live
+from tests.tui.life import conversation, fact, live, meet
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 
@@ -26,6 +26,7 @@ TOUR = [
     ("conflicts", ["3"], "Older"),
     ("digest", ["4"], "You said this"),
     ("jobs", ["5"], "Jobs start"),
+    ("people", ["6"], "No longer so"),
     ("help", ["escape", "f1"], "Keys"),
 ]
 
@@ -40,6 +41,8 @@ async def test_the_main_screens(use, kith, home, monkeypatch, look):
     async with use(theme="" if look == "dark" else "kith-light") as user:
         assert any(isinstance(filter, Monochrome) for filter in user.app.get_line_filters()) == (look != "dark")
         for name, keys, loaded in TOUR:
+            if name == "people":
+                meet(home)
             await user.press(*keys)
             await user.sees(loaded)
             path = SNAPSHOTS / f"{name}.txt"
@@ -53,7 +56,7 @@ async def test_awkward_text_shows_as_it_is_on_every_screen(use, home, chat):
     raw, shown = "[/b] list[int] \x1b[31m東京\x1b]0;title\x07 $x", "[/b] list[int] 東京 $x"
     now = home.now()
     records = conversation(raw, now, raw, raw)
-    older, newer = fact(raw, records[1], quote=raw), fact(f"{raw}!", records[1])
+    older, newer = fact(raw, records[1], quote=raw), fact(f"{raw}!", records[1], person="p", person_name=raw)
     records[2] = replace(records[2], recalled=(older.id,))
     doubt = Refinement(
         id="r",
@@ -80,6 +83,7 @@ async def test_awkward_text_shows_as_it_is_on_every_screen(use, home, chat):
             (["escape", "2"], "From these facts", 3),
             (["3"], "Older", 5),
             (["4"], "changes", 4),
+            (["6"], "1 person", 2),
         ]:
             await user.press(*keys)
             await user.sees(loaded)

@@ -1,6 +1,6 @@
 """Conversations. Whatever touches the one in progress runs in one lane, in the order asked."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -66,16 +66,22 @@ class ChatBackend:
 
     async def send(self, text: str, attachment: str, hear: Callable[[Event], None], stop: Cancel) -> None:
         """Take a turn. `hear` is called on the lane's thread."""
+        # What is being read for this very text is work that the reply would have to do again.
+        if self._draft != text.strip():
+            self._preparing.cancel()
+        await self._speak(lambda: self._kith.chat(text, attachment=attachment), hear, stop)
 
+    async def continue_reply(self, hear: Callable[[Event], None], stop: Cancel) -> None:
+        self._preparing.cancel()
+        await self._speak(self._kith.continue_reply, hear, stop)
+
+    async def _speak(self, begin: Callable[[], Iterator[Event]], hear: Callable[[Event], None], stop: Cancel) -> None:
         def take() -> None:
-            events = self._kith.chat(text, attachment=attachment)
+            events = begin()
             with suppress(Cancelled), stop.interrupting(self._kith.stop):
                 for event in events:
                     hear(event)
 
-        # What is being read for this very text is work that the reply would have to do again.
-        if self._draft != text.strip():
-            self._preparing.cancel()
         with suppress(Cancelled), stop.interrupting(self._preparing.cancel):
             await self._lane.run(take)
 
@@ -96,6 +102,12 @@ class ChatBackend:
     def turns(self) -> list[Turn]:
         return list(self._kith._thread.turns) if self.incognito else self._store.turns(self.id)
 
+    @threaded
+    def unfinished(self) -> str | None:
+        """The id of the last turn, if that is a reply that was cut off."""
+        last = self._kith._thread.turns[-1:] if self.incognito else self._store.turns(self.id, last=1)
+        return next((turn.id for turn in last if turn.cut_off), None)
+
     async def last_exchange(self) -> list[Turn]:
         """The user's last message with what followed it, if there is one."""
         turns = await self.turns()
@@ -108,7 +120,9 @@ class ChatBackend:
         entries: list[Entry] = []
         for turn in turns:
             if turn.role == "assistant":
-                entries.append(Reply(turn.text, turn.id, tuple(sources[id] for id in turn.recalled if id in sources)))
+                recalled = tuple(sources[id] for id in turn.recalled if id in sources)
+                fence = entries[-1].open_fence if entries and isinstance(entries[-1], Reply) else ""
+                entries.append(Reply(turn.text, turn.id, recalled, cut_off=turn.cut_off, fence=fence))
                 continue
             entries.append(Said(turn.text if turn.speaker == USER else f"{turn.speaker}: {turn.text}", turn.id))
             if turn.attachment:

@@ -1,4 +1,4 @@
-"""Facts, the profile, reminders, jobs and files."""
+"""Facts, people, the profile, reminders, jobs and files."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +13,7 @@ from assistant.core.tasks import ListItem, Reminder
 from assistant.jobs.queue import JobStatus
 from assistant.memory.erasure import Erasure
 from assistant.persona.ledger import Conflict, Explanation
+from assistant.persona.people import Person
 from assistant.persona.traits import Estimate
 from assistant.transfer.exporting import ExportSummary
 from assistant.transfer.importing import ImportSummary
@@ -25,14 +26,20 @@ class MemoryBackend:
 
     @threaded
     def facts(self, query: str = "", *, history: bool = False) -> list[Fact]:
-        """Those with every word of the query: pinned, then the user's own, then others', then guesses; newest first."""
+        """Those with every word of the query, and no guesses: pinned, the user's own, then others'; newest first."""
         words = query.casefold().split()
         found = [
             fact
             for fact in reversed(self._kith.facts(history))
-            if all(word in f"{fact.speaker * (fact.speaker != USER)} {fact.text}".casefold() for word in words)
+            if fact.origin != "inferred"
+            and all(word in f"{fact.speaker * (fact.speaker != USER)} {fact.text}".casefold() for word in words)
         ]
-        return sorted(found, key=lambda fact: (not fact.pinned, fact.origin == "inferred", fact.speaker != USER))
+        return sorted(found, key=lambda fact: (not fact.pinned, fact.speaker != USER))
+
+    @threaded
+    def guesses(self, id: str) -> list[Fact]:
+        """Those drawn from a fact that still stand."""
+        return [fact for fact in self._kith.facts() if fact.origin == "inferred" and id in fact.parents]
 
     @threaded
     def facts_by_id(self, ids: Sequence[str]) -> list[Fact]:
@@ -85,6 +92,21 @@ class MemoryBackend:
         self, ids: Sequence[str] = (), matching: str | None = None, conversation: str | None = None, *, dry_run: bool
     ) -> Erasure:
         return self._kith.forget(ids, matching=matching, conversation=conversation, dry_run=dry_run)
+
+    @threaded
+    def people(self, query: str = "") -> list[Person]:
+        """Those whose names and relations have every word of the query."""
+        words = query.casefold().split()
+        called = [(person, " ".join((*person.names, *person.roles)).casefold()) for person in self._kith.people()]
+        return [person for person, names in called if all(word in names for word in words)]
+
+    @threaded
+    def merge_people(self, id: str, other: str) -> Person:
+        return self._kith.merge_people(id, other)
+
+    @threaded
+    def split_person(self, id: str, facts: Sequence[str]) -> Person:
+        return self._kith.split_person(id, facts)
 
     @threaded
     def profile(self) -> tuple[Profile, list[Estimate]]:

@@ -8,6 +8,7 @@ from typing import Literal
 from assistant.api import Assistant
 from assistant.core.records import USER, Fact, Refinement, Tombstone
 from assistant.core.tasks import Reminder
+from assistant.persona.reread import READ_AGAIN
 from assistant.tui.backend.threads import in_thread, threaded
 
 _LAST_SEEN = "tui-last-seen"
@@ -23,6 +24,8 @@ class Change:
     at: datetime
     fact: str
     """The fact whose story tells more."""
+    reread: bool = False
+    """Whether it is only a better reading of an old message, which is no news to the user."""
 
 
 @dataclass(frozen=True)
@@ -78,9 +81,19 @@ class NewsBackend:
     def _since(self, moment: datetime) -> list[Change]:
         found = self._kith._ledger.changes(moment)
         facts = self._store.get_many(Fact, [id for r in found.refinements for id in (*r.inputs, *r.outputs)])
-        learned = [Change(f.id, "learned", f.text, f.learned_at, f.id) for f in found.learned if f.speaker == USER]
+        withdrawn = [facts[id] for r in found.refinements if _from_rereading(r) for id in r.retired if id in facts]
+        read_again = {turn for fact in withdrawn for turn in fact.sources}
+        learned = [
+            Change(fact.id, "learned", fact.text, fact.learned_at, fact.id, not read_again.isdisjoint(fact.sources))
+            for fact in found.learned
+            if fact.speaker == USER
+        ]
         decided = [change for refinement in found.refinements if (change := _change(refinement, facts))]
         return sorted(learned + decided, key=lambda change: change.at)
+
+
+def _from_rereading(refinement: Refinement) -> bool:
+    return refinement.strategy == "removal" and refinement.rationale == READ_AGAIN
 
 
 def _change(refinement: Refinement, facts: dict[str, Fact]) -> Change | None:
@@ -95,6 +108,9 @@ def _change(refinement: Refinement, facts: dict[str, Fact]) -> Change | None:
         return Change(refinement.id, "conflict", text, refinement.made_at, judged[1].id)
     if not retired:
         return None
+    if _from_rereading(refinement):
+        text = f"{' '.join(fact.text for fact in retired)} → withdrawn"
+        return Change(refinement.id, "changed", text, refinement.made_at, retired[0].id, reread=True)
     standing = own(refinement.outputs) or [fact for fact in judged if fact not in retired]
     text = f"{retired[0].text} → {' '.join(fact.text for fact in standing) or 'no longer believed'}"
     return Change(refinement.id, "changed", text, refinement.made_at, (standing or retired)[0].id)

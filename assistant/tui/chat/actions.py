@@ -55,6 +55,9 @@ class Actions:
         await self._require_stored()
         await forget(self._app, conversation=self._chat.id)
 
+    async def _continue(self, _: str) -> None:
+        await self._talk.continue_reply()
+
     async def _retry(self, _: str) -> None:
         await self._talk.retry()
 
@@ -84,7 +87,7 @@ class Actions:
         self._to_clipboard(self._replies()[0].text, "the reply")
 
     async def _code(self, _: str) -> None:
-        blocks = next((found for reply in self._replies() if (found := code_blocks(reply.text))), None)
+        blocks = next((found for reply in self._replies() if (found := code_blocks(reply.markdown))), None)
         if not blocks:
             raise InputError("No reply here has a code block.")
         index = await self._app.ask(Choose("Copy which block?", blocks)) if blocks[1:] else 0
@@ -105,6 +108,9 @@ class Actions:
 
     async def _jobs(self, _: str) -> None:
         open_tab(self._app, "Jobs")
+
+    async def _people(self, _: str) -> None:
+        open_tab(self._app, "People")
 
     async def _sources(self, _: str) -> None:
         self.open_sources(self._replies()[0])

@@ -20,7 +20,9 @@ _DOT_SECONDS = 0.5
 
 
 class ReplyStream:
-    def __init__(self, transcript: Transcript, said: Said, reply: Reply, stop: Cancel) -> None:
+    """With nothing `said`, it carries on from the reply before."""
+
+    def __init__(self, transcript: Transcript, said: Said | None, reply: Reply, stop: Cancel) -> None:
         self._transcript, self._said, self._stop = transcript, said, stop
         self._reply = self._shown = reply
         self._events: deque[Event] = deque()
@@ -37,7 +39,9 @@ class ReplyStream:
             if not (isinstance(event, Token) and self._reply.text) and not loop.is_closed():
                 loop.call_soon_threadsafe(wake.set)
 
-        turn = asyncio.ensure_future(chat.send(self._said.text, attachment, hear, self._stop))
+        said, stop = self._said, self._stop
+        speaking = chat.send(said.text, attachment, hear, stop) if said else chat.continue_reply(hear, stop)
+        turn = asyncio.ensure_future(speaking)
         turn.add_done_callback(lambda _: wake.set())
         try:
             with suppress(Cancelled), self._stop.interrupting(wake.set):
@@ -75,8 +79,9 @@ class ReplyStream:
             self._shown = reply
 
     def _take(self, event: Event) -> None:
+        """`Changed` is left to the watcher, which tells of every refinement once, with its undo."""
         match event:
-            case Heard(id):
+            case Heard(id) if self._said:
                 self.heard = True
                 self._transcript.swap(self._said, replace(self._said, id=id))
             case Recalled(hits):
@@ -87,5 +92,5 @@ class ReplyStream:
                 self._reply, self._correction = replace(self._reply, text=text), reason
             case Notice(text):
                 self._transcript.add(Note(text, "warning"))
-            case Replied(id, text):
-                self._reply = replace(self._reply, id=id, text=text)
+            case Replied(id, text, cut_off=cut_off):
+                self._reply = replace(self._reply, id=id, text=text, cut_off=cut_off)

@@ -1,4 +1,4 @@
-"""The conversation on screen: sending, stopping, retrying, and changing to another."""
+"""The conversation on screen: sending, stopping, continuing, retrying, and changing to another."""
 
 import asyncio
 from collections.abc import Sequence
@@ -68,6 +68,15 @@ class Talk:
         async with self._one_at_a_time:
             exchange = await self._last_exchange()
             await self._take_turn(exchange[0].text, exchange)
+
+    async def continue_reply(self) -> None:
+        async with self._one_at_a_time:
+            if not (id := await self.app.backend.chat.unfinished()):
+                raise InputError("There is nothing to continue: the last reply was not cut off.")
+            if self.editing:
+                self.stop()  # The edit would replace the exchange as it was, and leave the rest of the reply behind.
+            fences = (e.open_fence for e in self._transcript.entries if isinstance(e, Reply) and e.id == id)
+            await self._take_turn(None, fence=next(fences, ""))
 
     async def edit_last(self) -> None:
         self.stop()
@@ -155,15 +164,18 @@ class Talk:
         chat = self.app.backend.chat
         self._screen.show_title(await chat.title(), incognito=chat.incognito)
 
-    async def _take_turn(self, text: str, replaced: Sequence["Turn"]) -> None:
+    async def _take_turn(self, text: str | None, replaced: Sequence["Turn"] = (), fence: str = "") -> None:
+        """With no text, the last reply is continued."""
         self._stop = stop = Cancel()
         self._unread = None
         if self._pause:
             self._pause.stop()
-        said, reply = Said(text), Reply(remark="thinking.")
+        said, reply = None if text is None else Said(text), Reply(remark="thinking.", fence=fence)
         if replaced:
             self._transcript.cut(replaced[0].id)
-        self._transcript.add(said)
+        self._transcript.offer_to_continue(None)
+        if said:
+            self._transcript.add(said)
         self._transcript.add(reply)
         self._transcript.follow()
         self._screen.show_state()
@@ -174,22 +186,23 @@ class Talk:
         backend.chat.replying = True
         backend.touch()
         try:
-            if replaced:
+            if said and replaced:
                 await backend.news.without_alarm(backend.chat.drop(replaced))
-                self._prompt.set_history([*await backend.chat.history(), text])
+                self._prompt.set_history([*await backend.chat.history(), said.text])
             await stream.run(backend.chat, replaced[0].attachment if replaced else "")
         except KithError as error:
             self._transcript.swap(reply, None)
             self._transcript.add(Note(str(error), "error", "retry" if stream.heard else "", "command('retry')"))
         finally:
             self._stop, backend.chat.replying = None, False
-        if not stream.heard:
+        if said and not stream.heard:
             self._transcript.swap(said, None)
-            self._hand_back([text])
+            self._hand_back([said.text])
         self._screen.show_state()
         backend.touch()
         self._screen.watch_over.look_now()
         self.read_ahead(self._prompt.text)
+        self._transcript.offer_to_continue(await backend.chat.unfinished())
         await self.show_title()
         await self._prune()
 
@@ -210,11 +223,12 @@ class Talk:
         chat = self.app.backend.chat
         turns = await chat.turns()
         entries = await chat.entries(turns[-_PAGE_TURNS:])
-        title, history = await chat.title(), await chat.history()
+        title, history, unfinished = await chat.title(), await chat.history(), await chat.unfinished()
         self._earlier = turns[:-_PAGE_TURNS]
         if not {turn.id for turn in self.editing} <= {turn.id for turn in turns}:
             self.editing = ()
         self._transcript.reset(entries or [welcome(incognito=chat.incognito)])
+        self._transcript.offer_to_continue(unfinished)
         self._screen.show_title(title, incognito=chat.incognito)
         self._prompt.set_history(history)
 

@@ -21,6 +21,7 @@ from assistant.tui.chat.installation import Installation
 from assistant.tui.ink import BAD, MEMORY, MUTED, WARNING, count, day_and_time, ink, link
 from assistant.tui.pages.jobs import DOING, RESTING, JobsPage
 from assistant.tui.pages.page import Page
+from assistant.tui.waiting import Paces
 from assistant.tui.widgets.entries import Note
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Watch:
         self._conflicts = 0
         self._trouble = ""
         self.work: Progress | Rest = Rest("done")
+        self.paces = Paces()
         self.installation = Installation(screen)
 
     async def start(self) -> None:
@@ -76,7 +78,7 @@ class Watch:
                 await self._screen.talk.reload()
             self._conflicts = news.conflicts
             self.show_status()
-            self._announce(news.changes)
+            self._announce([change for change in news.changes if not change.reread])
             for reminder in news.due:
                 self._remind(reminder)
             if isinstance(page := self.app.screen, Page) and (news.erased or news.changes or news.due):
@@ -112,7 +114,8 @@ class Watch:
             parts.append(link(ink(self.installation.status, MEMORY), "command('models')"))
         elif isinstance(self.work, Progress):
             doing = f"{DOING.get(self.work.name, self.work.name)} {self.work.done:,}/{self.work.total:,}"
-            parts.append(link(ink(doing, MEMORY), "command('jobs')"))
+            left = self.paces.time_left(self.work.name, self.work.total - self.work.done)
+            parts.append(link(ink(f"{doing}, {left}" if left else doing, MEMORY), "command('jobs')"))
         elif resting := RESTING.get(self.work.why):
             parts.append(link(ink(resting, BAD if self.work.why == "failed" else MUTED), "command('jobs')"))
         self._screen.top.show(right=ink(" · ", MUTED).join(parts) if parts else Content())
@@ -129,6 +132,8 @@ class Watch:
 
     def _hear(self, report: Progress | Rest) -> None:
         before, self.work = self.work, report
+        if isinstance(report, Progress):
+            self.paces.note(report)
         self.show_status()
         if isinstance(report, Rest) or not isinstance(before, Progress) or before.name != report.name:
             self.look_now()
@@ -150,14 +155,16 @@ class Watch:
         fresh = changes[len(away) :]
         last = self._transcript.entries[-_LINES_IN_A_ROW - 1 :]
         room = _LINES_IN_A_ROW - next((n for n, e in enumerate(reversed(last)) if not isinstance(e, Note)), len(last))
-        for change in fresh[: max(0, room)]:
+        # A fact that was ended must not be crowded out by those that were learned along with it.
+        shown = sorted(fresh, key=lambda change: change.kind != "changed")[: max(0, room)]
+        for change in sorted(shown, key=lambda change: change.at):
             text = f"{_VERBS[change.kind]}{':' * (change.kind != 'conflict')} {shorten(change.text, _LINE_WIDTH)}"
             if change.kind == "conflict":
                 self._transcript.add(Note(text, "memory", "settle", "command('conflicts')"))
             else:
                 self._transcript.add(note := Note(text, "memory", "undo", f"undo({change.id!r})"))
                 self._lines[note] = change
-        if rest := len(fresh[max(0, room) :]):
+        if rest := len(fresh) - len(shown):
             if self._overflow and self._overflow[0] in last:
                 self._transcript.swap(self._overflow[0], None)
                 rest += self._overflow[1]

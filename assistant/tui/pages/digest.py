@@ -26,11 +26,12 @@ class DigestPage(Page[Change]):
 
     def row(self, change: Change) -> Row:
         new = ink("new  " if change.at > self.app.backend.news.away_since else "", f"bold {KITH}")
-        left = ink(change.kind.ljust(10), _STYLES[change.kind]) + line(change.text)
+        label = "reread" if change.reread and change.kind == "changed" else change.kind
+        left = ink(label.ljust(10), _STYLES[change.kind]) + line(change.text)
         return left, new + ink(day(change.at, self.now), FAINT)
 
     async def detail(self, change: Change) -> Content:
-        return story(await self.memory.why(change.fact), self.now)
+        return story(await self.memory.why(change.fact), await self.memory.guesses(change.fact), self.now)
 
     @attempted
     async def action_undo(self) -> None:

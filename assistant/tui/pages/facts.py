@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from assistant.core.errors import InputError
 from assistant.core.records import Fact
 from assistant.tui import files
 from assistant.tui.attempts import attempted, toast
@@ -13,7 +14,7 @@ from assistant.tui.forgetting import forget
 from assistant.tui.ink import FAINT, day, ink
 from assistant.tui.pages.page import Page
 from assistant.tui.pages.stories import fact_line, story
-from assistant.tui.widgets.dialogs import Ask
+from assistant.tui.widgets.dialogs import Ask, Choose
 from assistant.tui.widgets.picker import Row
 
 
@@ -29,6 +30,7 @@ class FactsPage(Page[Fact]):
         Binding("h", "history", "past"),
         Binding("i", "import", "import"),
         Binding("x", "export", "export"),
+        Binding("g", "retract_guess", "wrong guess"),
     ]
 
     _history = False
@@ -37,10 +39,10 @@ class FactsPage(Page[Fact]):
         return await self.memory.facts(query, history=self._history)
 
     def row(self, fact: Fact) -> Row:
-        return fact_line(fact), ink("guess" if fact.origin == "inferred" else day(fact.said_at, self.now), FAINT)
+        return fact_line(fact), ink(day(fact.said_at, self.now), FAINT)
 
     async def detail(self, fact: Fact) -> Content:
-        return story(await self.memory.why(fact.id), self.now)
+        return story(await self.memory.why(fact.id), await self.memory.guesses(fact.id), self.now)
 
     def action_history(self) -> None:
         self._history = not self._history
@@ -65,6 +67,15 @@ class FactsPage(Page[Fact]):
             await self.memory.retract(fact.id)
             self._history = True
             self.reload()
+
+    @attempted
+    async def action_retract_guess(self) -> None:
+        if fact := self.current:
+            if not (guesses := await self.memory.guesses(fact.id)):
+                raise InputError("Kith has guessed nothing from that fact.")
+            if (index := await self.app.ask(Choose("Which guess is wrong?", [g.text for g in guesses]))) is not None:
+                await self.memory.retract(guesses[index].id)
+                self.reload()
 
     @attempted
     async def action_forget(self) -> None:

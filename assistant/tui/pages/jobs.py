@@ -46,11 +46,14 @@ class JobsPage(Page[JobStatus]):
         return await self.memory.jobs()
 
     def row(self, job: JobStatus) -> Row:
-        work = self.app.chat.watch_over.work
+        work, paces, items = self.app.chat.watch_over.work, self.app.chat.watch_over.paces, job.waiting
         if isinstance(work, Progress) and work.name == job.name:
             state = meter(work.done / max(1, work.total), 20, MEMORY) + ink(f" {work.done:,}/{work.total:,}", MUTED)
+            items = work.total - work.done
         else:
             state = ink(f"{job.waiting:,} waiting") if job.waiting else ink("up to date", FAINT)
+        if left := paces.time_left(job.name, items):
+            state += ink(f", {left}", MUTED)
         trouble = ink(f"{len(job.failures):,} failed" if job.failures else "", BAD)
         return ink(job.name.ljust(10), "bold") + state, ink("needs a model", WARNING) if job.missing else trouble
 

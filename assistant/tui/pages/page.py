@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-TABS = ("Facts", "Profile", "Conflicts", "Digest", "Jobs")
+TABS = ("Facts", "Profile", "Conflicts", "Digest", "Jobs", "People")
+# The top bar's padding, and the gap between its two ends.
+_TOP_MARGINS = 4
 
 
 class Page(Screen[None], Generic[T]):
@@ -117,7 +119,8 @@ class Page(Screen[None], Generic[T]):
         wanted = select or getattr(self.current, "id", None)
         places = (index for index, item in enumerate(items) if wanted and getattr(item, "id", None) == wanted)
         self.picker.show(items, next(places, self.picker.index))
-        self._top.show(right=ink(count(len(items), self.NOUN) if self.NOUN else "", MUTED))
+        tally = ink(count(len(items), self.NOUN) if self.NOUN else "", MUTED)
+        self._top.show(self._title(tally.cell_length), tally)
         self._arrange()
 
     @attempted
@@ -189,10 +192,13 @@ class Page(Screen[None], Generic[T]):
             if not (self._search.display and self._search.has_focus):
                 self.set_focus(self._story if alone else self.picker)
 
-    def _title(self) -> Content:
+    def _title(self, beside: int = 0) -> Content:
         title = ink("kith ", f"bold {KITH}")
         if self.NAME not in TABS:
             return title + ink(f" {self.NAME}", MUTED)
+        tabs = Content()
         for number, name in enumerate(TABS, 1):
-            title += link(ink(f" {number} {name} ", "bold reverse" if name == self.NAME else MUTED), f"tab({name!r})")
-        return title
+            tabs += link(ink(f" {number} {name} ", "bold reverse" if name == self.NAME else MUTED), f"tab({name!r})")
+        # At 80 columns a long count leaves no room for both, and the tabs are of more use.
+        fits = title.cell_length + tabs.cell_length + beside + _TOP_MARGINS <= self.app.size.width
+        return title + tabs if fits else tabs

@@ -25,9 +25,10 @@ Item = ProfileLine | Estimate
 
 class ProfilePage(Page[Item]):
     NAME = "Profile"
+    EMPTY = "No profile yet. Kith writes it while you are idle.\nOr press a to add a line, or to set a trait."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("e", "edit", "edit"),
-        Binding("a", "add", "add a line"),
+        Binding("a", "add", "add a line or trait"),
         Binding("h", "hide", "hide"),
     ]
     DEFAULT_CSS = "ProfilePage.-narrow #list { max-height: 65%; }"
@@ -38,7 +39,8 @@ class ProfilePage(Page[Item]):
         profile, traits = await self.memory.profile()
         groups = [[line for line in profile.under(name) if not line.hidden] for name in _HEADINGS]
         self._firsts = frozenset(group[0].id for group in groups if group)
-        return [*(line for group in groups for line in group), *traits]
+        known = [trait for trait in traits if trait.evidence or trait.choice != "auto"]
+        return [*(line for group in groups for line in group), *known]
 
     def row(self, item: Item) -> Row:
         if isinstance(item, Estimate):
@@ -60,19 +62,21 @@ class ProfilePage(Page[Item]):
     @attempted
     async def action_edit(self) -> None:
         if isinstance(item := self.current, Estimate):
-            question = Choose(item.trait.capitalize(), list(_CHOICES.values()), list(_CHOICES).index(item.choice))
-            if (index := await self.app.ask(question)) is not None:
-                await self.memory.set_trait(item.trait, list(_CHOICES)[index])
+            await self._set_trait(item)
         elif item and (text := await self.app.ask(Ask("Put it in your own words", item.text))):
             await self.memory.edit_line(item.id, text)
         self.reload()
 
     @attempted
     async def action_add(self) -> None:
-        index = await self.app.ask(Choose("Add a line to", [name.capitalize() for name in _HEADINGS]))
-        if index is not None and (text := await self.app.ask(Ask(_HEADINGS[index].capitalize()))):
+        index = await self.app.ask(Choose("Add to", [*(name.capitalize() for name in _HEADINGS), "Traits"]))
+        if index == len(_HEADINGS):
+            _, traits = await self.memory.profile()
+            if (index := await self.app.ask(Choose("Set a trait", [t.trait.capitalize() for t in traits]))) is not None:
+                await self._set_trait(traits[index])
+        elif index is not None and (text := await self.app.ask(Ask(_HEADINGS[index].capitalize()))):
             await self.memory.add_line(_HEADINGS[index], text)
-            self.reload()
+        self.reload()
 
     @attempted
     async def action_hide(self) -> None:
@@ -81,6 +85,11 @@ class ProfilePage(Page[Item]):
         elif item is not None and await self.app.ask(Confirm("Hide this line?", ink(item.text), "hide")):
             await self.memory.hide_line(item.id)
         self.reload()
+
+    async def _set_trait(self, estimate: Estimate) -> None:
+        question = Choose(estimate.trait.capitalize(), list(_CHOICES.values()), list(_CHOICES).index(estimate.choice))
+        if (index := await self.app.ask(question)) is not None:
+            await self.memory.set_trait(estimate.trait, list(_CHOICES)[index])
 
 
 def _bar(estimate: Estimate) -> Content:

@@ -37,7 +37,7 @@ class SourcesPage(Page[Source]):
 
     async def detail(self, source: Source) -> Content:
         if source.kind == "fact":
-            return story(await self.memory.why(source.id), self.now)
+            return story(await self.memory.why(source.id), await self.memory.guesses(source.id), self.now)
         if turns := await self.app.backend.chat.around(source.id):
             when = ink(f"Said {day_and_time(source.said_at, self.now)}\n", MUTED)
             return stack(when, dialogue(turns, [source.id], source.text))

@@ -61,23 +61,29 @@ def dialogue(turns: Sequence[Turn], marked: Collection[str] = (), quote: str = "
     return stack(*lines)
 
 
-def story(found: Explanation, now: datetime) -> Content:
+def timeline(facts: Sequence[Fact], now: datetime) -> Content:
+    dates = [day(fact.said_at, now) for fact in facts]
+    width = max(map(len, dates)) + 2
+    rows = zip(dates, map(fact_line, facts), strict=True)
+    return stack(*(labelled(ink(date.ljust(width), MUTED) + shown[:2], shown[2:]) for date, shown in rows))
+
+
+def story(found: Explanation, guesses: Sequence[Fact], now: datetime) -> Content:
     fact = found.fact
     parts = [ink(fact.text, f"bold italic {GUESS}" if fact.origin == "inferred" else "bold"), _standing(fact, now)]
+    parts += [line(f"Answers: {fact.question}", MUTED)] * bool(fact.question)
     if fact.origin == "inferred":
         parts += [heading("Guessed from"), *(fact_line(other) for other in found.timeline if other.id in fact.parents)]
     elif len(found.timeline) > 1:
-        parts.append(heading("Timeline"))
-        dates = [day(other.said_at, now) for other in found.timeline]
-        for date, other in zip(dates, found.timeline, strict=True):
-            shown = fact_line(other)
-            parts.append(labelled(ink(date.ljust(max(map(len, dates)) + 2), MUTED) + shown[:2], shown[2:]))
+        parts += [heading("Timeline"), timeline(found.timeline, now)]
     said = {turn.conversation: turn.said_at for turn in found.dialogue if turn.id in fact.sources}
     for conversation, moment in said.items():
         turns = [turn for turn in found.dialogue if turn.conversation == conversation]
         parts += [heading(f"Said {day_and_time(moment, now)}"), dialogue(turns, fact.sources, fact.quote)]
     if fact.quote and not said:
         parts += [heading("From the words"), ink(f"“{fact.quote}”")]
+    if guesses:
+        parts += [heading("Guesses"), *map(fact_line, guesses)]
     if found.refinements:
         parts += [heading("Refinements"), *(_refinement(refinement, now) for refinement in found.refinements)]
     return stack(*parts)

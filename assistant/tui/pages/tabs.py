@@ -6,12 +6,13 @@ from assistant.tui.pages.conflicts import ConflictsPage
 from assistant.tui.pages.digest import DigestPage
 from assistant.tui.pages.facts import FactsPage
 from assistant.tui.pages.jobs import JobsPage
+from assistant.tui.pages.people import PeoplePage
 from assistant.tui.pages.profile import ProfilePage
 
 if TYPE_CHECKING:
     from assistant.tui.app import KithApp
 
-_PAGES = {page.NAME: page for page in (FactsPage, ProfilePage, ConflictsPage, DigestPage, JobsPage)}
+_PAGES = {page.NAME: page for page in (FactsPage, ProfilePage, ConflictsPage, DigestPage, JobsPage, PeoplePage)}
 
 
 def open_tab(app: "KithApp", name: str, query: str = "") -> None:

@@ -20,7 +20,7 @@ from assistant.core.events import Progress
 from assistant.core.text import printable
 from assistant.tui.ink import KITH, MUTED, ink, line, meter
 from assistant.tui.widgets.bars import hints
-from assistant.tui.widgets.picker import Picker
+from assistant.tui.widgets.picker import Picker, Row
 from assistant.tui.widgets.sheet import Sheet
 
 T = TypeVar("T")
@@ -136,6 +136,33 @@ class Choose(Dialog[int]):
 
     def action_choose(self) -> None:
         self.answer(self._picker.index)
+
+
+class Tick(Dialog[list[int]]):
+    """Answers with the positions of the options that were ticked, or else of the one under the cursor."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "tick")]
+
+    def __init__(self, title: str, options: Sequence[str]) -> None:
+        self._picker = Picker(self._row)
+        self._options, self._ticked = options, set[int]()
+        super().__init__(title, [self._picker], [("space", "tick", "tick"), ("enter", "accept", "accept"), _CANCEL])
+
+    def on_mount(self) -> None:
+        self._picker.show(range(len(self._options)))
+
+    def on_picker_chosen(self) -> None:
+        self.action_accept()
+
+    def action_tick(self) -> None:
+        self._ticked ^= {self._picker.index}
+        self._picker.refresh()
+
+    def action_accept(self) -> None:
+        self.answer(sorted(self._ticked) or [self._picker.index])
+
+    def _row(self, index: int) -> Row:
+        return ink("[x] " if index in self._ticked else "[ ] ", KITH) + line(self._options[index]), Content()
 
 
 class Wait(Dialog[None]):

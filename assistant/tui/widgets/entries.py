@@ -1,10 +1,13 @@
 """What a transcript is made of."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from textual.content import Content
+
+_FENCE = re.compile(r"(?m)^ *((?:```|~~~).*)")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,20 @@ class Reply:
     sources: tuple[Source, ...] = ()
     remark: str = ""
     """What became of it: being thought about, stopped, or corrected."""
+    cut_off: bool = False
+    continuable: bool = False
+    """Whether it was cut off, and nothing has been said since."""
+    fence: str = ""
+    """The opening of a code block that the reply before it was cut off in."""
+
+    @property
+    def markdown(self) -> str:
+        return self.fence + self.text
+
+    @property
+    def open_fence(self) -> str:
+        fences = _FENCE.findall(self.markdown) if self.cut_off else []
+        return f"{fences[-1]}\n" if len(fences) % 2 else ""
 
 
 Tone = Literal["quiet", "memory", "warning", "error", "reminder"]

@@ -5,6 +5,7 @@ screen, and take its time from the model.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -15,7 +16,7 @@ from textual.scroll_view import ScrollView
 from textual.selection import Selection
 from textual.strip import Strip
 
-from assistant.tui.widgets.entries import Entry, Note, Said
+from assistant.tui.widgets.entries import Entry, Note, Reply, Said
 from assistant.tui.widgets.typesetter import GUTTER, Typesetter
 
 
@@ -65,6 +66,12 @@ class Transcript(ScrollView, can_focus=False):
             if isinstance(entry, Said) and entry.id == id:
                 self.reset(self.entries[:index])
                 return
+
+    def offer_to_continue(self, id: str | None) -> None:
+        """Give one reply the link that continues it, and take it from any other."""
+        for entry in self.entries:
+            if isinstance(entry, Reply) and entry.continuable != (entry.id == id):
+                self.swap(entry, replace(entry, continuable=entry.id == id))
 
     @property
     def messages(self) -> list[Said]:

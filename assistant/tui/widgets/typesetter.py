@@ -52,9 +52,11 @@ class Typesetter:
                 band = self._base + Style.parse("on $surface")
                 return self._hang(ink("❯", f"bold {MUTED}"), self._wrap(_folded(entry), band), band)
             case Reply():
-                body = self._markdown.draw(entry.text, self._width) if entry.text else []
+                body = self._markdown.draw(entry.markdown, self._width) if entry.text else []
                 if entry.remark:
                     body = [*body, *self._wrap(ink(entry.remark, f"italic {MUTED}"))]
+                if entry.cut_off:
+                    body = [*body, *self._wrap(_cut_off(entry))]
                 return self._hang(ink("●", KITH), [*body, *self._sources(entry)])
             case Note():
                 mark, mark_style, style = _TONES[entry.tone]
@@ -90,6 +92,11 @@ def _folded(said: Said) -> Content:
         return ink(said.text)
     size = f"\n… {count(len(said.text.split()), 'word')} in all. Click to unfold."
     return ink(start) + link(ink(size, f"italic {MUTED}"), f"unfold({said.id!r})")
+
+
+def _cut_off(reply: Reply) -> Content:
+    mark = ink("cut off at its limit", f"italic {MUTED}")
+    return mark + "  " + link(ink("/continue", MEMORY), "command('continue')") if reply.continuable else mark
 
 
 def _source(source: Source) -> Content:
