@@ -39,7 +39,7 @@ def test_the_expander_is_scored_beside_the_published_outputs_and_a_blind_baselin
 
 def test_atomics_own_file_and_the_chat_model_in_comets_place(evaluate, models):
     del models.installed["commonsense"]
-    models.chat().completions.append(" tired")
+    models.chat().completions.append("PersonX is seen as tired.")
     found = evaluate("test.tsv", "PersonX naps\txAttr\tlazy\nPersonX naps\txAttr\ttired\n")
     assert found == {"Kith, with the chat model": (100, 1), atomic.COMMONEST: (0, 1)}
 

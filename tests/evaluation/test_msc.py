@@ -8,13 +8,12 @@ import pytest
 from assistant.core.errors import InputError, ModelError
 from assistant.evaluation import msc
 from assistant.evaluation.cache import Cache
-from assistant.evaluation.counting import CallCounter
 from assistant.evaluation.msc.memory import Condition, remember_episode
 from assistant.evaluation.msc.replies import LIKELIHOOD, score_reply
 from assistant.evaluation.multisession import read_episodes
 from assistant.evaluation.overlap import Overlap
 from assistant.evaluation.run import Run
-from assistant.persona.arbiter import _is_trusted
+from tests.scripted import ENTAILS
 
 CONVERSATIONS = [
     [("Leeds is home, and I have a dog.", "I live in Leeds. I have a dog."), ("I play chess.", "I play chess.")],
@@ -72,7 +71,11 @@ def test_k_limits_the_personas(run_with):
     assert len(second["recalled"][0]) == 2
 
 
-def test_the_calls_part_counts_only_the_refine_job_and_writes_no_reply(run_with, models):
+def test_the_calls_part_counts_only_the_refine_job_and_writes_no_reply(run_with, models, monkeypatch):
+    plain = models.nli()._verdict
+    monkeypatch.setattr(
+        models.nli(), "_verdict", lambda p, h: ENTAILS if "settled" in h and "leeds" in p else plain(p, h)
+    )
     models.commonsense().tails = {"xAttr": ["settled"]}
     models.nli().clashes.append(("chess", "settled"))
     figures = {(f.measure, f.system): f for f in msc.evaluate(run_with(parts=("calls",))).figures}
@@ -85,15 +88,13 @@ def test_the_calls_part_counts_only_the_refine_job_and_writes_no_reply(run_with,
     assert figures["contradictions within a conversation", "GOLD"].value == 0
     assert figures["share of resolution", "GOLD + Caffeine"].value == 0.5
     filtered = figures["share of expansions filtered", "COMET-EXP"]
-    assert (filtered.value, filtered.n) == (0.2, 5)
+    assert (filtered.value, filtered.n) == (0.8, 5)
 
 
-def test_every_home_pays_for_its_calibration(run_with, models):
-    run, counters = run_with(), [CallCounter(models), CallCounter(models)]
-    for counter in counters:
-        with run.kith(models=counter.models) as kith:
-            _is_trusted(kith._home, counter.models.chat())
-    assert counters[0].calls == counters[1].calls > 0
+def test_a_calibrated_model_is_counted_once_for_each_pair_that_it_judges(run_with, models):
+    models.skills.add("judging")
+    _, second = remembered(run_with(), Condition(False, "caffeine"))
+    assert second["calls"] == len(second["pairs"]) == len(models.chat().side_prompts) == 2
 
 
 def test_replies_are_scored_under_all_eleven_conditions_and_resumed(run_with, models):
