@@ -74,7 +74,7 @@ def test_being_remembered_moving_house_and_changing_laptops(tmp_path):
         kith._background.close()
         assert report == Rest("done")
         assert "Porto" in kith.profile().biography
-        assert any(fact.origin == "inferred" for fact in kith.facts(history=True))
+        assert not any(fact.origin == "inferred" for fact in kith.facts(history=True)), "this model is not to guess"
         kith.new_conversation()
         assert "Porto" in kith.ask("Where do I live?")
         kith.export_file(tmp_path / "memory.jsonl")

@@ -1,16 +1,15 @@
-from datetime import timedelta
+from datetime import date
 
 import pytest
 
 from assistant import KithError
 from assistant.core.errors import ModelError
 from assistant.core.records import Turn
-from tests.scripted import NEUTRAL
 
 
 def test_a_fact_carries_its_quote_source_fragment_and_date(kith, home, tell):
-    tell("A: Nice to meet you.", "Hi! I keep bees, is that odd?")
-    (fact,) = [fact for fact in kith.facts() if fact.speaker == "user"]
+    tell("A: Nice to meet you.", "Hi! I keep bees. Is that odd?")
+    (fact,) = kith.facts()
     source = home.store.get(Turn, fact.sources[0])
     assert (fact.text, fact.quote, fact.origin, fact.said_at) == (
         "I keep bees.",
@@ -21,34 +20,11 @@ def test_a_fact_carries_its_quote_source_fragment_and_date(kith, home, tell):
     assert [turn.text for turn in kith.why(fact.id[:6]).dialogue] == ["Nice to meet you.", source.text]
 
 
-def test_ordinary_messages_cost_no_model_call(models, tell):
-    assert tell("What's 17*23?", "thanks!", "Write a haiku", "I keep bees.") == ["I keep bees."]
-    assert models.chat().side_prompts == models.nli().pairs == []
-
-
-def test_what_nli_does_not_entail_is_dropped(models, tell, monkeypatch):
-    monkeypatch.setattr(models.nli(), "judge", lambda pairs: [NEUTRAL] * len(pairs))
-    assert tell("Well, I keep bees and I hate wasps") == []
-
-
 def test_a_repeat_adds_a_source(kith, tell):
     assert tell("I have a dog called Biscuit.", "i have a dog called Biscuit", "I have a dog.") == [
         "I have a dog called Biscuit."
     ]
     assert len(kith.facts()[0].sources) == 3
-
-
-def test_the_assistant_keeps_its_own_persona_and_does_not_echo_the_user(kith, tell):
-    tell("I live in Leeds.", "A: I live in Leeds. I find axolotls charming.", "ok", days=0)
-    assert [(fact.speaker, fact.text) for fact in kith.facts()] == [
-        ("user", "I live in Leeds."),
-        ("assistant", "I find axolotls charming."),
-    ]
-
-
-def test_role_play_is_ignored_until_it_ends(tell):
-    messages = ("Let's pretend we're pirates.", "I own a galleon.", "Stop the game. I own a canoe.")
-    assert tell(*messages, days=0) == ["I own a canoe."]
 
 
 def test_secrets_never_become_facts(kith, tell):
@@ -58,22 +34,63 @@ def test_secrets_never_become_facts(kith, tell):
         kith.remember("my password is hunter2")
 
 
-def test_the_chat_model_joins_an_odd_question_but_may_add_nothing(models, tell):
-    models.chat().completions += ["I am a night owl.", "I am a famous swimmer."]
-    assert tell("A: Are you a lark or a night owl?", "Night owl", "A: Are you a runner or a swimmer?", "swimmer") == [
-        "I am a night owl."
-    ]
+def test_the_answer_to_a_question_about_a_password_is_no_fact(tell, reads):
+    reads["hunter2"] = "My password is hunter2."
+    assert tell("A: What is your password?", "hunter2") == []
 
 
-def test_a_mood_lapses(kith, clock, tell):
-    assert tell("I'm so tired.") == ["I'm so tired."]
-    clock.time += timedelta(days=3)
+def test_only_plans_and_moods_lapse(kith, models, clock, tell):
+    models.labels["facts"] += [("event", "ran a race"), ("allergy", "sesame")]
+    categories = {
+        "I live in Leeds.": "lasting",
+        "Sesame will put my son in hospital.": "limit",
+        "I love jazz.": "preference",
+        "I want you to be brief.": "instruction",
+        "I ran a race.": "event",
+        "I will repaint the hall.": "plan",
+        "I'm so tired.": "mood",
+    }
+    tell(*categories, days=0)
+    assert {fact.text: fact.category for fact in kith.facts()} == categories
+    clock.advance(days=14)
+    assert [fact.text for fact in kith.facts()] == list(categories)[:-1]
+    clock.advance(days=3650)
+    assert tell() == list(categories)[:-2]
+    assert [fact.category for fact in kith.facts(history=True) if fact.status == "lapsed"] == ["plan", "mood"]
+
+
+def test_the_chat_model_alone_cannot_make_a_fact_lapse(models, tell, answers, fact):
+    models.skills |= {"describing", "judging"}
+    answers["I keep bees."] = "What do I keep? | plan | me"
+    tell("I keep bees.")
+    assert (fact("bees").question, fact("bees").category, fact("bees").expires_at) == (
+        "What do I keep?",
+        "lasting",
+        None,
+    )
+
+
+@pytest.mark.parametrize(("today", "year"), [(date(2026, 3, 10), 2026), (date(2026, 10, 14), 2027)])
+def test_a_plan_in_may_is_for_the_next_may(kith, clock, tell, today, year):
+    clock.time = clock.time.replace(month=today.month, day=today.day)
+    assert tell("I'm flying to Oulu in May.", days=0) == [f"I'm flying to Oulu in May {year}."]
+    clock.time = clock.time.replace(year=year, month=5, day=31)
+    assert len(kith.facts()) == 1
+    clock.advance(days=1)
     assert kith.facts() == []
-    kith.run_jobs(only=["refine"])
-    assert [fact.status for fact in kith.facts(history=True)] == ["lapsed"]
 
 
-def test_a_failing_extraction_is_tried_three_times_shown_and_can_be_retried(kith, models, tell):
+def test_the_question_is_a_search_key_for_the_fact_and_its_turn(kith, models, tell, answers, fact):
+    models.skills.add("describing")
+    answers["I drive cranes."] = "What is my occupation? | lasting | me"
+    tell("I keep bees.", "I drive cranes.", "I like plums.")
+    cranes = fact("cranes")
+    assert [(hit.id, hit.text) for hit in kith.recall("occupation", 1, ["fact"])] == [(cranes.id, cranes.text)]
+    assert [hit.id for hit in kith.recall("occupation", 1, ["turn"])] == list(cranes.sources)
+
+
+def test_a_failing_extraction_is_tried_three_times_shown_and_can_be_retried(kith, models, tell, reads):
+    reads["by the way"] = "I keep bees."
     models.nli().error = ModelError("The NLI model broke.")
     assert tell("Oh, I keep bees, by the way") == []
     (failure,) = [failure for job in kith._background.status() for failure in job.failures]
@@ -91,3 +108,24 @@ def test_remember_needs_no_job_and_no_model(kith, models):
         "I hate mornings.",
     ]
     assert len(kith.facts()) == 2
+
+
+def test_a_dictated_fact_gets_its_question_later(kith, models, tell, answers, fact):
+    models.skills.add("describing")
+    answers["I drive cranes."] = "What is my job? | lasting | me"
+    kith.remember("I drive cranes.")
+    assert models.chat().side_prompts == []
+    assert tell() == ["I drive cranes."]
+    assert fact("cranes").question == "What is my job?"
+
+
+def test_the_user_and_their_name_are_one_person(kith):
+    kith.remember("My name is Odile.")
+    notes = ("The user keeps bees", "Odile lives in Nantes", "Odile's dog is old", "Petra lives in Tartu")
+    assert [fact.text for note in notes for fact in kith.remember(note)] == [
+        "I keep bees.",
+        "I live in Nantes.",
+        "My dog is old.",
+        "Petra lives in Tartu.",
+    ]
+    assert "Odile" not in [person.name for person in kith.people()]

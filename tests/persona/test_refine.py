@@ -1,22 +1,28 @@
 from dataclasses import replace
 from datetime import timedelta
+from itertools import groupby
+from statistics import median
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant import Assistant, KithError
+from assistant.core.models import Verdict
 from assistant.core.records import Fact, Refinement
 from assistant.core.settings import Settings
 from assistant.persona import arbiter
+from assistant.persona.evidence import Evidence
 from assistant.persona.graph import after, contradiction_graph, one_pass
 from assistant.persona.nominate import MOST_NOMINEES
-from tests.scripted import ENTAILS
+from assistant.persona.strategy import decide
+from tests.memory import building
+from tests.scripted import CONTRADICTS
 
 
 @pytest.fixture(autouse=True)
-def clashes(models, monkeypatch):
-    monkeypatch.setattr(arbiter, "_trusted", {})
+def clashes(models):
+    models.labels["wordings"].append(("exception", "after lunch"))
     models.nli().clashes += [
         ("Leeds", "Porto"),
         ("Porto", "Ghent"),
@@ -24,6 +30,12 @@ def clashes(models, monkeypatch):
         ("dog", "cat"),
         ("love coffee", "don't drink"),
     ]
+
+
+def judges(models, choice, margin=9.0):
+    """Make the chat model a calibrated one that always chooses so."""
+    models.skills.add("judging")
+    models.chat().scorer = lambda messages, options: [-margin * (one != arbiter._WORDS[choice]) for one in options]
 
 
 def test_the_heaviest_node_goes_first_with_its_strongest_edge():
@@ -71,31 +83,83 @@ def test_a_circumstance_is_disambiguated(home, tell):
 
 
 def test_an_old_statement_that_arrives_late_does_not_displace_a_newer(clock, tell):
-    tell("I live in Porto.")
-    assert tell("I moved to Leeds.", at=clock() - timedelta(days=900)) == ["I live in Porto."]
+    tell("I moved to Porto.")
+    assert tell("I moved to Leeds.", at=clock() - timedelta(days=900)) == ["I moved to Porto."]
 
 
-def test_doubt_opens_a_conflict_for_the_user(kith, tell):
-    assert len(tell("I live in Leeds.", "I live in Porto.", days=0)) == 2
+def test_unrelated_facts_never_retire_each_other_whatever_the_models_say(kith, home, models, tell, monkeypatch):
+    monkeypatch.setattr(models.nli(), "_verdict", lambda premise, hypothesis: CONTRADICTS)
+    models.labels["facts"] += [("job", "rota"), ("vehicle", "vespa")]
+    judges(models, "resolution")
+    told = ["My name is Odile.", "I run the rota.", "I'm allergic to sesame.", "I sold my Vespa.", "I moved to Porto."]
+    assert tell(*told) == told
+    assert home.store.all(Refinement) and kith._ledger.conflicts() == []
+
+
+def test_a_plan_or_a_mood_ends_nothing_that_lasts(models, tell):
+    models.labels["facts"] += [("plan", "will"), ("mood", "tired")]
+    judges(models, "resolution")
+    told = ["I live in Leeds.", "I will live in Porto.", "I'm too tired to live in Ghent."]
+    assert tell(*told, days=0) == told
+
+
+def test_one_persons_move_is_not_anothers(models, tell):
+    models.labels["facts"].append(("home", "Leeds|Porto"))
+    assert len(tell("I live in Leeds.", "My sister Ola lives in Porto.")) == 2
+
+
+def test_between_keeping_and_replacing_there_is_doubt(models):
+    old, new = building.fact("a", "I live in Leeds."), building.fact("b", "I live in Porto.")
+    decisions = [decide(models, old, new, Evidence(0.98, percent / 100), new.text) for percent in range(101)]
+    assert [outcome for outcome, _ in groupby((one.strategy, one.sure) for one in decisions)] == [
+        ("preservation", True),
+        ("preservation", False),
+        ("resolution", True),
+    ]
+
+
+@pytest.mark.parametrize(("keep", "left"), [("older", [0]), ("newer", [1]), ("both", [0, 1])])
+def test_doubt_opens_a_conflict_for_the_user(kith, models, tell, monkeypatch, keep, left):
+    told = ["I live in Leeds.", "I live in Porto."]
+    pair = [building.fact(text, text) for text in told]
+    doubts = [n / 100 for n in range(101) if not decide(models, *pair, Evidence(0.98, n / 100), told[1]).sure]
+    unsure, plain = Verdict(0, 1 - median(doubts), median(doubts)), models.nli()._verdict
+    monkeypatch.setattr(models.nli(), "_verdict", lambda p, h: unsure if "still" in h else plain(p, h))
+    assert tell(*told) == told
     (conflict,) = kith._ledger.conflicts()
-    kith._ledger.settle(conflict.id, "older")
-    assert (tell(), kith._ledger.conflicts()) == (["I live in Leeds."], [])
+    kith._ledger.settle(conflict.id, keep)
+    assert (tell(), kith._ledger.conflicts()) == ([told[place] for place in left], [])
 
 
-def test_a_model_that_passes_the_calibration_settles_the_doubt(kith, models, tell):
-    answers = {second: arbiter._WORDS[choice] for _, second, choice in arbiter._CALIBRATION}
+@pytest.mark.parametrize(
+    ("told", "choice", "left"),
+    [
+        (("I have a dog.", "I have a cat."), "resolution", 1),
+        (("I live in Leeds.", "I moved to Porto."), "preservation", 2),
+    ],
+)
+def test_a_calibrated_model_has_the_say(kith, models, tell, told, choice, left):
+    judges(models, choice)
+    assert (tell(*told), kith._ledger.conflicts()) == (list(told[-left:]), [])
 
-    def knows(messages, options):
-        right = answers.get(messages[-1].content.partition("Second: ")[2], "changed")
-        return [0.0 if option == right else -9.0 for option in options]
 
-    models.chat().scorer = knows
-    assert tell("I live in Leeds.", "I live in Porto.", days=0) == ["I live in Porto."]
+def test_a_calibrated_model_that_is_unsure_retires_nothing(kith, models, tell):
+    judges(models, "resolution", margin=0.1)
+    assert len(tell("I live in Leeds.", "I moved to Porto.")) == 2
+    assert len(kith._ledger.conflicts()) == 1
 
 
-def test_a_model_that_always_gives_one_answer_has_no_say(kith, models, tell):
-    models.chat().scorer = lambda messages, options: [0.0, -9.0, -9.0]
-    assert len(tell("I live in Leeds.", "I live in Porto.", days=0)) == 2
+def test_a_model_that_is_not_calibrated_is_not_asked(models, tell):
+    judges(models, "resolution")
+    models.skills.clear()
+    assert len(tell("I have a dog.", "I have a cat.")) == 2
+    assert models.chat().side_prompts == []
+
+
+@pytest.mark.parametrize("choice", ["resolution", "disambiguation", "preservation"])
+def test_a_model_that_always_gives_one_answer_fails_the_trials(models, choice):
+    judges(models, choice)
+    assert sum(not trial(models) for trial in arbiter.JUDGING.trials) > arbiter.JUDGING.mistakes_allowed
 
 
 @pytest.mark.parametrize("protect", ["pin", "edit"])
@@ -110,26 +174,21 @@ def test_what_the_user_pinned_or_wrote_is_never_retired(kith, tell, protect):
 @pytest.mark.parametrize(
     ("rewrite", "accepted"),
     [
-        ("I moved to Porto, and I used to live in Leeds.", True),
-        ("I moved to Porto, and I used to live in York.", False),
-        ("I moved to sunny Porto, and I used to live in Leeds.", False),
-        ("I moved to Porto and I live in Leeds.", False),
+        ("I love coffee at breakfast.", True),
+        ("I love strong coffee at breakfast.", False),
+        ("I love breakfast.", False),
+        ("I love coffee at breakfast", False),
     ],
 )
-def test_a_rewrite_is_kept_only_if_it_passes_its_checks(kith, models, tell, monkeypatch, rewrite, accepted):
-    nli, plain = models.nli(), models.nli()._verdict
-    monkeypatch.setattr(
-        nli,
-        "_verdict",
-        lambda p, h: (
-            ENTAILS if p.startswith("in the past") else plain("porto" if "used to" in p and "leeds" in h else p, h)
-        ),
-    )
+def test_a_rewrite_is_kept_only_if_it_passes_its_checks(kith, models, tell, rewrite, accepted):
+    models.labels["wordings"].append(("exception", "breakfast"))
     models.chat().completions.append(rewrite)
-    assert tell("I live in Leeds.", "I moved to Porto.") == [rewrite if accepted else "I moved to Porto."]
+    told = ["I love coffee.", "I don't drink coffee after lunch."]
+    assert tell("A: What do you have at breakfast?", *told) == [rewrite if accepted else told[0], told[1]]
     assert kith.facts()[0].origin == ("refined" if accepted else "stated")
-    kith.undo()
-    assert tell() == ["I live in Leeds.", "I moved to Porto."]
+    if accepted:
+        kith.undo()
+    assert tell() == told
 
 
 @pytest.mark.parametrize(
@@ -147,7 +206,9 @@ def test_comparisons_are_bounded_however_much_is_known(home, models, clock, tell
     now = clock()
     known = [f"I live near stop {n}." for n in range(150)] + [f"I moved a box {n} times." for n in range(150)]
     home.store.write(
-        Fact(id=f"{n}", text=text, speaker="user", said_at=now, learned_at=now, updated_at=now)
+        Fact(
+            id=f"{n}", text=text, speaker="user", said_at=now, learned_at=now, updated_at=now, topic="" if n else "home"
+        )
         for n, text in enumerate(["I live in Leeds.", *known])
     )
     assert "I live in Leeds." not in tell("I moved to Porto.")

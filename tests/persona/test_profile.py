@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from itertools import count
 
 import pytest
 from typer.testing import CliRunner
@@ -8,44 +9,69 @@ from assistant.cli import recall as commands
 from assistant.cli.root import app
 from assistant.core.errors import InputError
 from assistant.persona import profile
-from assistant.persona.profile_headings import heading_of
-from assistant.persona.profile_match import in_varied_order
+from tests.memory.building import fact as stored_fact
 
 
-@pytest.mark.parametrize(
-    ("text", "heading"),
-    [
-        ("I live in Leeds.", "biography"),
-        ("My dog is called Biscuit.", "biography"),
-        ("My sister Ana is vegan.", "biography"),
-        ("My son can't eat eggs and is allergic to nuts.", "biography"),
-        ("I really love jazz.", "likes"),
-        ("I don't like jazz.", "dislikes"),
-        ("I can't stand coriander.", "dislikes"),
-        ("I prefer trains to planes.", "preferences"),
-        ("I'm learning Portuguese.", "interests"),
-        ("I am allergic to peanuts.", "constraints"),
-        ("I don't eat pork.", "constraints"),
-        ("I'm no longer vegetarian.", "biography"),
-        ("I want you to keep answers short.", "instructions"),
-        ("I went to the shops.", None),
-        ("I am terrified of moths.", "dislikes"),
-        ("I won't shop at that chain.", "dislikes"),
-        ("Cruises are not for me.", "dislikes"),
-        ("Red wine gives me a headache.", "dislikes"),
-        ("I find trains far more restful.", "preferences"),
-        ("I can't wait for Friday.", None),
-    ],
-)
-def test_headings(text, heading):
-    assert heading_of(text) == heading
+@pytest.fixture
+def believe(home):
+    """Store a fact as it is, by default a taste, and return it."""
+    numbers = count()
+
+    def store(text, **fields):
+        number = next(numbers)
+        fact = stored_fact(f"f{number}", text, minute=number, **{"category": "preference", "topic": "likes"} | fields)
+        home.store.write([fact])
+        return fact
+
+    return store
+
+
+def lines(kith):
+    kith.run_jobs(only=["profile"])
+    return [(line.heading, line.text) for line in kith.profile().lines]
+
+
+def test_the_profile_is_in_the_order_in_which_a_friend_would_tell_it(kith, models):
+    models.labels["facts"] += [("preference", "prefer"), ("interest", "learning"), ("routine", "every")]
+    models.labels["facts"] += [("event", "shops"), ("family", "Ana")]
+    told = [
+        ("biography", "My name is Odile."),
+        ("biography", "I work at the docks."),
+        ("biography", "I live in Leeds."),
+        ("biography", "My dog is called Biscuit."),
+        ("biography", "My sister Ana is a nurse."),
+        ("constraints", "My son is allergic to nuts."),
+        ("likes", "I love jazz."),
+        ("dislikes", "I hate coriander."),
+        ("preferences", "I prefer trains to planes."),
+        ("interests", "I'm learning Portuguese."),
+        ("routines", "I swim every morning."),
+        ("now", "I will repaint the hall."),
+        ("instructions", "I want you to keep answers short."),
+    ]
+    left_out = ["I went to the shops.", "I'm so tired.", "My brother loves opera."]
+    kith.remember(" ".join([*left_out, *(text for _, text in reversed(told))]))
+    assert lines(kith) == told
+
+
+def test_a_person_gets_one_line_and_the_latest_name_is_the_one_shown(kith):
+    for note in ("My name is Odile.", "My sister Ana rows.", "My name is Dilly.", "My sister Ana skis."):
+        kith.remember(note)
+    assert [text for _, text in lines(kith)] == ["My name is Dilly.", "My sister Ana skis."]
+
+
+def test_a_plan_leaves_the_profile_when_it_is_over(kith, clock):
+    kith.remember("I'm flying to Oulu tomorrow.")
+    assert [heading for heading, _ in lines(kith)] == ["now"]
+    clock.advance(days=3)
+    assert kith.profile().lines == ()
 
 
 def test_only_the_users_own_lasting_facts_make_lines(home, believe):
     jazz, again = believe("I love jazz."), believe("I love jazz!")
     believe("I love opera.", speaker="assistant")
     believe("I love music.", origin="inferred")
-    believe("I love this holiday.", expires_at=home.now().replace(year=2030))
+    believe("I love this holiday.", category="mood")
     assert profile.waiting(home) == profile.step(home) == 1
     assert [(line.text, line.facts) for line in profile.read_profile(home).lines] == [
         ("I love jazz.", (jazz.id, again.id))
@@ -54,7 +80,7 @@ def test_only_the_users_own_lasting_facts_make_lines(home, believe):
 
 
 def test_a_line_goes_with_its_fact_even_before_the_refresh(home, believe):
-    fact = believe("I live in Leeds.")
+    fact = believe("I live in Leeds.", category="lasting", topic="home")
     profile.step(home)
     assert profile.read_profile(home).biography == "I live in Leeds."
     home.store.write([replace(fact, status="superseded")])
@@ -64,13 +90,13 @@ def test_a_line_goes_with_its_fact_even_before_the_refresh(home, believe):
 
 def test_edits_survive_a_refresh(home, believe):
     believe("I love jazz.")
-    believe("I hate rain.")
+    believe("I hate rain.", topic="dislikes")
     profile.step(home)
     editor, (jazz, rain) = profile.ProfileEditor(home), profile.read_profile(home).lines
     editor.edit(jazz.id[:6], "I love bebop.")
     editor.hide(rain.id)
     editor.add("instructions", "Use metric units.")
-    believe("I hate rain!")
+    believe("I hate rain!", topic="dislikes")
     profile.step(home)
     assert [line.text for line in profile.read_profile(home).lines] == ["I love bebop.", "Use metric units."]
 
@@ -105,12 +131,3 @@ def test_the_commands(kith, believe, monkeypatch):
     assert "bebop" not in run("profile")
     assert [hit["id"] for hit in json.loads(run("recall", "jazz", "-k", "1", "--json"))] == [fact.id]
     assert "I love jazz." in run("recall", "jazz", "--kind", "fact")
-
-
-def test_a_taste_that_repeats_another_waits_its_turn(models):
-    embedder = models.embedder()
-    vectors = embedder.embed_passages(["I hate raw onions", "I really hate raw onions", "Shellfish makes me ill"])
-    worth = {0: 0.9, 1: 0.85, 2: 0.8}
-    assert list(in_varied_order(worth, embedder, vectors)) == [0, 2, 1]
-    assert list(in_varied_order(worth, None, None)) == [0, 1, 2]
-    assert list(in_varied_order({}, embedder, vectors)) == []
