@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from assistant.core.errors import InputError, ModelError
-from assistant.core.models import Message, Sampling
+from assistant.core.models import CUT_OFF, Message, Sampling
 from assistant.core.settings import Settings
 from assistant.inference.loader import open_models
 from assistant.inference.server.choices import option_scores
@@ -123,6 +123,21 @@ def test_faults_are_explained(scripted, answer, message):
     with pytest.raises(ModelError, match=message):
         scripted.chat.complete(FRANCE, SHORT)
     assert len(scripted.bodies) == 1
+
+
+@pytest.mark.parametrize(("reason", "mark"), [("length", [CUT_OFF]), ("stop", [])])
+def test_only_a_reply_that_ran_into_its_limit_is_marked(scripted, reason, mark):
+    last = json.dumps({"choices": [{"delta": {}, "finish_reason": reason}]})
+    scripted.answers = [events("", "It", "", " is", end=f"data: {last}\n\ndata: [DONE]\n\n")] * 2
+    assert list(scripted.chat.stream(FRANCE, SHORT)) == ["It", " is", *mark]
+    assert scripted.chat.complete(FRANCE, SHORT) == "It is"
+
+
+def test_a_reply_is_continued_by_asking_since_not_every_server_extends_one(scripted):
+    scripted.answers = [events("Paris.")]
+    assert "".join(scripted.chat.stream([*FRANCE, Message("assistant", "It is")], SHORT)) == "Paris."
+    *_, started, asked = scripted.bodies[0]["messages"]
+    assert (started, asked["role"]) == ({"role": "assistant", "content": "It is"}, "user")
 
 
 def test_cancelling_hangs_up(scripted, cancel_soon, eventually):

@@ -19,6 +19,7 @@ from tests.inference.hub import Hub
 
 LAPTOP = Machine(memory_mb=16000, cores=8, gpu=False, free_disk_mb=100_000, can_convert=True)
 READY_MADE = "Xenova/all-MiniLM-L6-v2"
+CHECKPOINT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
 def planned(tmp_path, settings=None, machine=LAPTOP, **options):
@@ -93,6 +94,33 @@ def test_a_small_or_slow_machine_is_offered_a_lighter_chat_model(tmp_path, machi
     assert plan.first_choices[0].name == chat
     assert reason in plan.proposal if reason else not plan.proposal
     assert planned(tmp_path, machine=replace(LAPTOP, **machine), lighter=False).first_choices[0].name == "qwen3-4b"
+
+
+def test_the_medium_preset_takes_the_makers_gguf_or_else_converts_the_same_weights(tmp_path):
+    (step,) = only(planned(tmp_path, Settings(preset="medium")), "chat").steps
+    assert [(entry.name, entry.recipe) for entry in step.sources] == [
+        ("smollm2-1.7b", "ready"),
+        ("smollm2-1.7b", "gguf-q4"),
+        ("smollm2-360m", "gguf-q8"),
+    ]
+    assert (step.sources[1].source, step.sources[1].files) == (CHECKPOINT, {})
+    assert planned(tmp_path).steps[0].sources[-3:] == step.sources
+
+
+@pytest.mark.parametrize("name", ["smollm2-1.7b", CHECKPOINT, f"{CHECKPOINT}-GGUF"])
+def test_a_named_model_has_both_its_sources_and_no_stand_in(tmp_path, name):
+    sources = planned(tmp_path, Settings(models={"chat": name})).steps[0].sources
+    assert [entry.source for entry in sources] == [f"{CHECKPOINT}-GGUF", CHECKPOINT]
+
+
+def test_a_refused_gguf_is_followed_by_its_checkpoint(tmp_path, hub, monkeypatch):
+    monkeypatch.setattr("assistant.inference.setup.run.free_disk_mb", lambda _: LAPTOP.free_disk_mb)
+    events = list(run_setup(only(planned(tmp_path, Settings(models={"chat": "smollm2-1.7b"})), "chat")))
+    first, second = (event.message for event in events if event.kind == "notice")
+    assert first.endswith(f"(HTTP 403). Taking {CHECKPOINT} instead.")
+    assert second.startswith(f"{CHECKPOINT} can't be had")
+    assert "HTTP 403" in second
+    assert "There is no chat model" in told(events, "missing")
 
 
 def test_short_disk_and_memory_are_warned_of(tmp_path):
