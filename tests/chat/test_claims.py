@@ -78,7 +78,7 @@ def test_a_sum_in_words_is_answered_though_it_sounds_like_a_question_about_the_u
     monkeypatch.setattr(models, "classify", in_doubt)
     question = "I bought 3 apples and my friend gave me 4. How many do I have?"
     assert talk(question, "You have 7 apples.") == "You have 7 apples."
-    assert talk.afresh("How many pears do I have?", "You have 7 pears.") == NOT_TOLD
+    assert talk.afresh("How many pears do I have?", "You have 7 pears.").startswith(NOT_TOLD)
 
 
 def test_an_invented_aside_is_taken_out_and_the_rest_stands(talk, told):

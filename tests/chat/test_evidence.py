@@ -115,10 +115,11 @@ def test_another_speakers_words_bear_their_name(talk, tell):
     assert "Ines" in talk.line_with("I ran")
 
 
-def test_a_follow_up_uses_the_dialogue(talk, told):
+def test_a_follow_up_uses_the_dialogue(talk, told, models):
+    models.labels["requests"].append(("recall", "^tell me|^and her"))
     told("Ana has a brother who flies planes.", 30)
     told("Jo has a brother who bakes.", 9)
-    talk("Tell me about Ana.")
+    talk("Tell me about Ana.", "Ana has a brother.")
     talk("and her brother?", "He flies planes.")
     assert next(text for text in talk.recalled if "brother" in text).startswith("Ana")
 

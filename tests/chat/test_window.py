@@ -192,14 +192,14 @@ def test_what_code_wrote_is_never_shown_as_the_models_words(talk, tell, reopened
 
 
 def test_a_reply_that_is_cut_off_is_marked_and_continued(talk, cut_off):
-    assert talk("Tell me about owls.", "Owls hunt at …") == "Owls hunt at"
+    assert talk("Tell me about owls.", "Owls hunt at ni …") == "Owls hunt at ni"
     assert talk.of(Replied)[0].cut_off
     assert Token(CUT_OFF) not in talk.events
     talk.reopen()
-    talk.chat.replies.extend([" night and …", " sleep by day."])
+    talk.chat.replies.extend(["ght and …", " sleep by day."])
     assert list(talk.kith.continue_reply())[-1].cut_off
     last = list(talk.kith.continue_reply())[-1]
-    assert (last.text, last.cut_off) == ("sleep by day.", False)
+    assert (last.text, last.cut_off) == (" sleep by day.", False)
     assert (talk.chat.prompts[-1][-1].role, talk.message) == ("assistant", "Owls hunt at night and")
     talk("Thanks.")
     assert own_words(talk) == ["Owls hunt at night and sleep by day."]

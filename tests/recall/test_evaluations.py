@@ -30,7 +30,7 @@ def values(report):
     return {(figure.measure.strip(), figure.system): figure.value for figure in report.figures}
 
 
-def test_locomo_scores_the_share_of_evidence_found(run):
+def test_locomo_scores_the_share_of_evidence_found(run, models):
     said = [f"Nothing about topic{number}." for number in range(30)]
     said[20] = "I adopted a parrot."
     turns = [{"speaker": "Ann", "dia_id": f"D1:{number}", "text": text} for number, text in enumerate(said)]
@@ -40,10 +40,13 @@ def test_locomo_scores_the_share_of_evidence_found(run):
         {"question": "Which ferry did Ann take to Oslo?", "evidence": [], "category": 5},
     ]
     files = {"locomo10.json.gz": [{"sample_id": "s", "conversation": dialogue, "qa": questions}]}
+    models.labels["requests"].append(("recall", "^wh"))
+    models.chat().replies.extend(["Ann adopted a parrot.", "Ann took the night ferry."])
     found = values(locomo.evaluate(run(files, "recall", "abstention")))
     assert found["evidence turns in the top 10", "BM25"] == 0.5
     assert found["evidence turns in the top 10", "Kith"] == 0.5
     assert found["adversarial questions declined", "Kith"] == 1
+    assert found["answerable questions declined", "Kith"] == 0
 
 
 def test_longmemeval_tells_all_from_any_and_scores_answers(run, models):
@@ -61,8 +64,8 @@ def test_longmemeval_tells_all_from_any_and_scores_answers(run, models):
         "haystack_session_ids": [f"s{number}" for number in range(7)],
         "haystack_sessions": sessions,
     }
-    models.chat().replies.extend(["It knows three.", "3 words.", "Thirty.", "No idea."])
-    found = values(longmemeval.evaluate(run({"longmemeval_s.json": [question]}, "recall", "answers")))
+    models.chat().replies.extend(["Your parrot knows 3 words.", "It knows three.", "Thirty.", "No idea."])
+    found = values(longmemeval.evaluate(run({"longmemeval_s.json": [question]}, "recall", "answers", "baselines")))
     assert [found[f"{how} of the evidence conversations in the top 5", "Kith"] for how in ("all", "any")] == [0, 1]
     systems = ("Kith", "oracle evidence", "BM25", "recent history")
     assert [found["answers that contain the gold answer", system] for system in systems] == [1, 1, 0, 0]
@@ -74,14 +77,15 @@ def test_prefeval_looks_for_the_preference_in_the_prompt(run, models):
 
     files = {
         "food.json": case("I hate mushrooms.", "What should I cook for dinner?"),
-        "odd.json": case("I hate horror films.", "Can you recommend a hotel?"),
+        "odd.json": case("I hate horror films.", "Where is the nearest hotel?"),
     }
     models.chat().scorer = lambda messages, _: (
         [-1, -2] if "mushrooms" in (said := messages[-1].content) and "cook" in said else [-2, -1]
     )
     found = values(prefeval.evaluate(run(files, "prompt", "choice")))
     systems = ("no memory", "turns only", "with the profile")
-    assert [found["the right option is chosen", system] for system in systems] == [0, 0.5, 0.5]
+    # The turn shares no word with the request, so only the fact that is read from it brings the preference.
+    assert [found["the right option is chosen", system] for system in systems] == [0, 0, 0.5]
     assert (found["food", "Kith"], found["odd", "Kith"]) == (1, 0)
     assert not prefeval.reaches("I avoid leather.", ["- I avoid leather and wool."])
 
