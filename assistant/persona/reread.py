@@ -46,7 +46,9 @@ class EarlierReading:
             if fact in theirs or (fact.status == "current" and self._stands(fact, wanted)):
                 learning.describe_again(fact)
                 fact = learning.changed.get(fact.id, fact)
-                learning.put([] if fact.reader else [replace(fact, reader=learning.reader)])
+                # Left with a worse reader's name, it would have its turn queued again without end.
+                if fact.reader != DICTATION and (dictated or improves_on(learning.reader, fact.reader)):
+                    learning.put([replace(fact, reader=learning.reader)])
             elif len(fact.sources) > 1:
                 learning.put([replace(fact, sources=tuple(id for id in fact.sources if id != self._turn.id))])
             else:
