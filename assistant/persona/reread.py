@@ -10,6 +10,7 @@ from assistant.core.errors import KithError
 from assistant.core.records import DialogueState, Fact, Marker, Refinement, Turn, derived_id
 from assistant.language.dates import undated
 from assistant.language.terms import words
+from assistant.memory.erasure.survivors import REASON_FORGOTTEN
 from assistant.memory.home import Home
 from assistant.persona.history import retire
 from assistant.persona.learn import Learning, Statement
@@ -155,7 +156,9 @@ def facts_by_source(home: Home) -> Mapping[str, Sequence[Fact]]:
 
 def _settled_by_user(home: Home) -> set[str]:
     decisions = (one for one in home.store.all(Refinement) if one.by == "user" or one.undone)
-    return {id for decision in decisions for id in (*decision.inputs, *decision.outputs)}
+    # What ended these has been forgotten, so nothing would end them a second time.
+    past = {fact.id for fact in home.store.all(Fact) if fact.reason == REASON_FORGOTTEN}
+    return past | {id for decision in decisions for id in (*decision.inputs, *decision.outputs)}
 
 
 def _in_users_own_dialogues(home: Home) -> set[str]:

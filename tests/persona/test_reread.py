@@ -133,6 +133,7 @@ def test_the_junk_of_an_earlier_version_goes_and_so_does_kiths_own_persona(kith,
 def test_a_home_of_format_1_keeps_its_beliefs_through_the_jobs(tmp_path):
     shutil.copytree(Path(__file__).parents[1] / "fixtures" / "format-1" / "home", tmp_path / "home")
     with Assistant(home := open_home(tmp_path / "home")) as kith:
+        home.models.nli().clashes.append(("Leeds", "Porto"))
         before = {fact.id: fact.text for fact in kith.facts() if fact.origin != "inferred"}
         kith.run_jobs()
         after = {fact.id: fact for fact in kith.facts() if fact.origin != "inferred"}
@@ -151,3 +152,17 @@ def test_undo_reverses_the_last_change_that_the_user_saw_and_not_a_rereading(kit
     upgrade()
     kith.undo()
     assert tell() == ["I row.", CLEAN]
+
+
+def test_a_fact_that_was_also_dictated_stays_as_it_was_dictated(kith, tell, upgrade):
+    tell(MESSAGE)
+    kith.remember(MESSAGE)
+    assert JUNK in upgrade()
+
+
+def test_forgetting_a_change_does_not_let_a_rereading_bring_back_the_past(kith, models, tell):
+    models.nli().clashes.append(("Leeds", "Porto"))
+    tell("I live in Leeds.", "I moved to Porto.")
+    kith.forget(matching="Porto")
+    assert kith.reread() == 1
+    assert tell() == []
