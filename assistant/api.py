@@ -159,7 +159,7 @@ class Assistant:
         return People(self._home).merge(who, other)
 
     def split_person(self, who: str, parts: Sequence[str]) -> Person:
-        """Make another person of some of one's facts, chosen by a name, a relation or their ids. Returns the new one."""
+        """Make a new person of some of one's facts, chosen by a name, a relation or their ids."""
         return People(self._home).split(who, [parts] if isinstance(parts, str) else parts)
 
     def reread(self) -> int:

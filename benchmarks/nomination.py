@@ -66,7 +66,7 @@ def judge(home: Home) -> None:
     outcomes: Counter[tuple[str, str]] = Counter()
     for label, older, asked, message, newer, asked_now in PAIRS:
         old, new = fact(home, older, asked, days_ago=1), fact(home, newer, asked_now)
-        (evidence,) = weigh(home.models.nli(), [(old, new)])
+        evidence = weigh(home.models.nli(), old, new)
         decision = (
             decide(home.models, old, new, evidence, message) if evidence.delta >= home.settings.facts.mu else None
         )

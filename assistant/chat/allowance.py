@@ -17,8 +17,8 @@ _LEAST_FOR_THE_ABLE = 600
 _FILLER = [
     f"I {did} the {thing} on the {floor} floor."
     for floor in ("first", "second", "third", "top")
-    for did, thing in (("dusted", "shelves"), ("oiled", "hinges"), ("swept", "landing"), ("aired", "rugs"))
-    + (("washed", "windows"), ("tested", "alarm"), ("watered", "ferns"), ("tidied", "cupboard"))
+    for did in ("dusted", "washed")
+    for thing in ("shelves", "windows", "landing", "cupboard")
 ]
 _LONG_TRIAL_TOKENS = 800
 

@@ -5,11 +5,10 @@ from assistant.core.events import Changed
 from assistant.core.records import Fact, Refinement, Turn
 from assistant.dialogue.thread import Thread
 from assistant.memory.home import Home
+from assistant.persona.amending import CORRECTS
 from assistant.persona.extract import extract_facts
 from assistant.persona.refine import refine_facts
 
-# Low, since taking a remark for a correction only has it read sooner.
-_CORRECTS = 0.3
 # What is corrected may have been said moments ago, and not yet read.
 _EARLIER_MESSAGES = 2
 
@@ -20,7 +19,7 @@ def correct(home: Home, thread: Thread, turn: Turn) -> list[Changed]:
     if (
         thread.incognito
         or not models.has("nli")
-        or models.classify("requests", [turn.text])[0]["correction"] < _CORRECTS
+        or models.classify("requests", [turn.text])[0]["correction"] < CORRECTS
     ):
         return []
     said = [one.id for one in thread.turns if one.role == "user"][-_EARLIER_MESSAGES - 1 :]

@@ -1,45 +1,39 @@
 """Gathering the excerpts for a message. Recall always runs, and relevance chooses what is worth its tokens."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain, islice, zip_longest
 
-from assistant.chat.excerpt import Evidence, Excerpt, Source
-from assistant.chat.limits import limits_for
+from assistant.chat.excerpt import Evidence, Excerpt
+from assistant.chat.limits import asks_advice, limits_for
+from assistant.chat.quoting import Quoter, is_drawn, replacements
 from assistant.core.models import Message, Sampling
-from assistant.core.records import ASSISTANT, USER, Fact, Refinement, Turn
+from assistant.core.records import ASSISTANT, USER, Fact, Turn
 from assistant.core.text import shorten
-from assistant.dialogue.request import PERSONAL, Request
-from assistant.language.person import THIRD_PERSON, leans_back
-from assistant.language.sentences import sentences
+from assistant.dialogue.request import Request
+from assistant.language.person import THIRD_PERSON
 from assistant.language.terms import keywords
 from assistant.memory.candidates import Candidate
 from assistant.memory.home import Home
-from assistant.memory.neighbours import said_next_to
 from assistant.memory.passages import passages_of
 from assistant.memory.query import Query
 from assistant.memory.ranking import Ranked
-from assistant.memory.recall import KINDS, as_hit, relevance, search, understand
+from assistant.memory.recall import KINDS, search, understand
 from assistant.persona.people import known_people, mentioned
-from assistant.persona.readers import DICTATION
-from assistant.persona.reread import READ_AGAIN, facts_by_source
 
 # From this probability up, a message may be about the user's life, and what matches best is shown however weakly.
 MAY_BE_PERSONAL = 0.25
 # For any other message, the reranker's logit that earns an excerpt a place.
-_PLAINLY_RELEVANT = -2.0
+_PLAINLY_RELEVANT = -3.0
 # Beside an excerpt that answers, one this far behind it in logits is more likely to mislead a small model.
 _FAR_BEHIND = 11.0
 # A small model answers better from a few excerpts. A list or a sum needs more.
 _FEW, _MORE, _MANY = 5, 8, 40
-_TASTES = 6
+_TASTES = 4
+_SEQUELS, _SAME_MATTER, _EVER = 2, -5.0, 1e11
 _RERANKED = 24
-_EXCERPT_CHARS, _NEIGHBOUR_CHARS = 240, 120
-# An earlier question about the same thing is the best match, and tells nothing.
-_ONLY_ASKS = 0.7
-_FOLLOW_UP_KEYWORDS = 3
+_FOLLOW_UP_KEYWORDS, _FOLLOWED_TURNS, _FOLLOWED_CHARS = 3, 4, 120
 _PLAN = (
     Message("user", "List a few words to search my diary for.\nRequest: Which museums did I go to in Rome?"),
     Message("assistant", "museum gallery exhibition Rome visited"),
@@ -57,6 +51,11 @@ class Gatherer:
     incognito: bool = False
     ruled_out: Sequence[str] = ()
 
+    @property
+    def _quoter(self) -> Quoter:
+        unstored = self.before if self.incognito else ()
+        return Quoter(self.home, self.now, self.able, (self.own_turn, *self.ruled_out), unstored)
+
     def gather(self, request: Request, *, careful: bool = False) -> Evidence:
         query = self._query(request.text)
         if careful and request.personal >= MAY_BE_PERSONAL:
@@ -64,15 +63,21 @@ class Gatherer:
             planned = keywords(self.home.models.chat().complete([*_PLAN, asked], sampling))
             query = replace(query, keywords=(*query.keywords, *planned))
         found = self._search(query)
-        excerpts = self._excerpts(found, query)
+        excerpts = self._quoter.excerpts(found, query)
         if follow_up := self._follow_up(request, query):
-            leaning = self._excerpts(self._search(follow_up), follow_up)
+            # The messages that it follows are its best match, and are in view already.
+            followed = {turn.id for turn in self.before[-_FOLLOWED_TURNS:]}
+            leaning = self._quoter.excerpts(
+                [one for one in self._search(follow_up) if one.passage.id not in followed], follow_up
+            )
             first = THIRD_PERSON.search(request.text) or not query.subject
             excerpts = _interleaved(*((leaning, excerpts) if first else (excerpts, leaning)))
         chosen = self._chosen(request, excerpts)
-        if request.kinds["advice"] < MAY_BE_PERSONAL:
+        if not asks_advice(request):
             return Evidence(tuple(chosen), dated=bool(query.period))
-        tastes = [self._of_fact(one) for one in found if one.candidate.fact and _is_taste(one.candidate.fact, self.now)]
+        tastes = [
+            self._quoter.of_fact(one) for one in found if one.candidate.fact and _is_taste(one.candidate.fact, self.now)
+        ]
         limits = limits_for(self.home, request.text, self.before, self.now)
         rest = [one for one in _distinct([*chosen, *tastes[: _MANY if self.able else _TASTES]]) if one not in limits]
         return Evidence(tuple(rest), tuple(limits), bool(query.period))
@@ -80,7 +85,7 @@ class Gatherer:
     def best_for(self, text: str, most: int) -> list[Excerpt]:
         """For one of the things that a request names."""
         query = self._query(text)
-        return list(islice(self._excerpts(self._search(query), query), most))
+        return list(islice(self._quoter.excerpts(self._search(query), query), most))
 
     def _query(self, text: str, follows: str = "") -> Query:
         """ "My sister" finds what was said of Ola, and what has ended is found for the sake of what replaced it."""
@@ -92,7 +97,7 @@ class Gatherer:
 
     def _follow_up(self, request: Request, query: Query) -> Query | None:
         """A message of a few words is searched for with the one before it, too."""
-        said = [shorten(turn.text, _NEIGHBOUR_CHARS) for turn in self.before[-4:] if turn.role == "user"]
+        said = [shorten(turn.text, _FOLLOWED_CHARS) for turn in self.before[-_FOLLOWED_TURNS:] if turn.role == "user"]
         short = len(query.subject) <= _FOLLOW_UP_KEYWORDS and not query.about_user
         return self._query(request.text, " ".join(said)) if said and short else None
 
@@ -102,7 +107,7 @@ class Gatherer:
         def keep(candidate: Candidate) -> bool:
             nonlocal facts
             passage, fact = candidate.passage, candidate.fact
-            if any(id in self.ruled_out for id in (passage.id, *(fact.sources if fact else ()))):
+            if any(id in (self.own_turn, *self.ruled_out) for id in (passage.id, *(fact.sources if fact else ()))):
                 return False
             if fact:
                 facts += fact.origin != "inferred"
@@ -125,140 +130,55 @@ class Gatherer:
             least = max(one.relevance for one in best) - _FAR_BEHIND
             best = [one for one in best if one.relevance >= least]
         former = request.kinds["former"] >= MAY_BE_PERSONAL
+        if best and request.personal >= MAY_BE_PERSONAL:
+            best[1:1] = self._sequels(best[0])
         return _distinct(chain.from_iterable([one, *self._other_values(one, former)] for one in best))
-
-    def _excerpts(self, found: Sequence[Ranked], query: Query) -> Iterator[Excerpt]:
-        """Best first. A fact leads to the words that it was drawn from, and each of those comes once."""
-        matched: dict[str, list[Ranked]] = defaultdict(list)
-        for one in found[: _MANY * 2]:
-            fact = one.candidate.fact
-            matched[fact.sources[-1] if fact and _is_drawn(fact) else one.passage.id].append(one)
-        turns = self.home.store.get_many(Turn, matched) | {turn.id: turn for turn in self.before if self.incognito}
-        for id, matches in matched.items():
-            best = max(relevance(one, query) for one in matches)
-            if id not in turns:
-                yield replace(self._of_fact(matches[0]), relevance=best)
-            elif excerpt := self._of_turn(turns[id], matches, query):
-                yield replace(excerpt, relevance=best)
-
-    def _of_fact(self, found: Ranked) -> Excerpt:
-        facts = (found.candidate.fact,) if found.candidate.fact else ()
-        hit = replace(as_hit(found, self.now), text=found.passage.text)
-        return Excerpt(hit, hit.text, _source(found), facts=facts, ended=self._ended(facts))
-
-    def _of_turn(self, turn: Turn, matches: Sequence[Ranked], query: Query) -> Excerpt | None:
-        asked = [one.candidate.fact for one in matches if one.candidate.fact]
-        drawn = [fact for fact in facts_by_source(self.home).get(turn.id, ()) if fact.reason != READ_AGAIN]
-        facts = tuple(fact for fact in dict.fromkeys([*asked, *drawn]) if fact.status != "retracted")
-        own = [one for one in matches if not one.candidate.fact] or [_passage_of(turn, matches[0])]
-        found = own[0]
-        excerpt = Excerpt(as_hit(found, self.now), found.passage.text, _source(found), facts=facts)
-        if any(fact.status == "retracted" or fact.edited for fact in drawn):
-            # The user has put its words right, so only what they left standing is shown.
-            held = tuple(fact for fact in facts if fact.holds_at(self.now))
-            return replace(excerpt, text=" ".join(fact.text for fact in held), facts=held) if held else None
-        if excerpt.source == "user" and not facts and len(sentences(turn.text)) == 1:
-            (kinds,) = self.home.models.classify("requests", [turn.text])
-            if kinds.of(*PERSONAL) >= _ONLY_ASKS:
-                return None
-        if turn.role != "user" and len(own) > 1 and self.able:
-            excerpt = replace(excerpt, text=" … ".join(one.passage.text for one in sorted(own[:3], key=_part)))
-        text = self._with_neighbours(turn, self._trimmed(excerpt.text, query), found.asked)
-        return replace(excerpt, text=text, ended=self._ended(facts))
-
-    def _trimmed(self, text: str, query: Query) -> str:
-        """For a small model, without the sentences that have least to do with the query."""
-        said = sentences(text)
-        if self.able or len(text) <= _EXCERPT_CHARS or len(said) == 1:
-            return " ".join(text.split())
-        models = self.home.models
-        worth = (
-            models.reranker().score(query.point, said) if models.has("reranker") else list(map(query.coverage, said))
-        )
-        kept: list[int] = []
-        for number in sorted(range(len(said)), key=lambda n: (said[n].endswith("?"), -worth[n])):
-            if not kept or sum(len(said[n]) for n in (*kept, number)) <= _EXCERPT_CHARS:
-                kept.append(number)
-        return " ".join(said[number] for number in sorted(kept))
-
-    def _with_neighbours(self, turn: Turn, text: str, asked: str) -> str:
-        """People type in bursts: "he's five btw" needs the message before it, and that one is finished by it."""
-        if turn.role != "user" or len(turn.text) > _EXCERPT_CHARS:
-            return text
-        if asked and len(keywords(turn.text)) <= _FOLLOW_UP_KEYWORDS:
-            return f"({asked}) {text}"
-        before = said_next_to(self.home, turn) if leans_back(turn.text) else None
-        after = said_next_to(self.home, turn, after=True)
-        after = after if after and leans_back(after.text) else None
-        burst = [one for one in (before, turn, after) if one and (one is turn or self._may_be_shown(one))]
-        return " / ".join(text if one is turn else shorten(one.text, _NEIGHBOUR_CHARS) for one in burst)
-
-    def _may_be_shown(self, neighbour: Turn) -> bool:
-        facts = facts_by_source(self.home).get(neighbour.id, ())
-        if neighbour.unread or neighbour.id in (self.own_turn, *self.ruled_out):
-            return False
-        if any(fact.status in ("retracted", "superseded") and fact.reason != READ_AGAIN for fact in facts):
-            return False
-        return self.home.models.classify("requests", [neighbour.text])[0].of(*PERSONAL) < _ONLY_ASKS
-
-    def _ended(self, facts: Iterable[Fact]) -> tuple[Fact, ...]:
-        later = _changes(self.home)[0]
-        return tuple(fact for fact in facts if fact.status == "superseded" and fact.id in later)
 
     def _other_values(self, excerpt: Excerpt, former: bool) -> Iterator[Excerpt]:
         """What is true now of the matter that an excerpt was found for; and, if that is asked, what was true before."""
-        later, earlier = _changes(self.home)
+        later, earlier = replacements(self.home)
         for fact in excerpt.facts[:2]:
             ids, seen = [earlier[fact.id]] if former and fact.id in earlier else [], {fact.id}
             latest = fact.id
             while latest in later and later[latest] not in seen:
                 seen.add(latest := later[latest])
             for other in self.home.store.get_many(Fact, [*ids, *{latest} - {fact.id}]).values():
-                yield replace(self._with_its_words(other), relevance=excerpt.relevance)
+                if self.own_turn not in other.sources:
+                    yield replace(self._with_its_words(other), relevance=excerpt.relevance)
+
+    def _sequels(self, excerpt: Excerpt) -> list[Excerpt]:
+        """Later messages on an excerpt's matter, which may share no word with the question."""
+        if excerpt.source != "user":
+            return []
+        query, shelf = self._query(excerpt.text), self.home.index.shelves["turn"]
+        later = shelf.matching(query.subject, _MORE, (excerpt.hit.said_at.timestamp() + 1, _EVER))
+        own = [
+            p
+            for p, _ in later
+            if p.role == "user" and p.speaker == USER and p.id not in (self.own_turn, *self.ruled_out)
+        ]
+        if not (own and self.home.models.has("reranker")):
+            return []
+        logits = self.home.models.reranker().score(excerpt.text, [passage.text for passage in own])
+        near = [
+            Ranked(Candidate(p), 0.0, relevance=-_FAR_BEHIND)
+            for p, logit in zip(own, logits, strict=True)
+            if logit >= _SAME_MATTER
+        ]
+        return list(
+            islice(
+                self._quoter.excerpts(sorted(near, key=lambda one: one.passage.said_at, reverse=True), query), _SEQUELS
+            )
+        )
 
     def _with_its_words(self, fact: Fact) -> Excerpt:
         found = Ranked(Candidate(passages_of(fact)[0], fact=fact), 0.0)
-        turn = self.home.store.get(Turn, fact.sources[-1]) if _is_drawn(fact) else None
-        return (turn and self._of_turn(turn, [found], self._query(fact.text))) or self._of_fact(found)
-
-
-def _changes(home: Home) -> tuple[Mapping[str, str], Mapping[str, str]]:
-    """For each fact that was replaced, the id of the one that replaced it; and the other way round."""
-
-    def link() -> tuple[dict[str, str], dict[str, str]]:
-        decisions = [one for one in home.store.all(Refinement) if one.strategy == "resolution" and not one.undone]
-        pairs = [one.inputs if one.inputs[0] in one.retired else one.inputs[::-1] for one in decisions if one.retired]
-        later = {pair[0]: pair[1] for pair in sorted(pairs) if len(pair) == 2}
-        return later, {new: old for old, new in later.items()}
-
-    return home.store.derived("changes", (Refinement,), link)
-
-
-def _is_drawn(fact: Fact) -> bool:
-    """Whether a turn's words say it better than its own do."""
-    return bool(fact.sources) and not fact.edited and fact.reader != DICTATION
+        turn = self.home.store.get(Turn, fact.sources[-1]) if is_drawn(fact) else None
+        return (turn and self._quoter.of_turn(turn, [found], self._query(fact.text))) or self._quoter.of_fact(found)
 
 
 def _is_taste(fact: Fact, now: datetime) -> bool:
     return fact.speaker == USER and fact.holds_at(now) and fact.category == "preference"
-
-
-def _passage_of(turn: Turn, match: Ranked) -> Ranked:
-    """The part of a turn from which a fact was drawn."""
-    own = set(keywords(match.passage.text))
-    passage = max(passages_of(turn), key=lambda passage: len(own.intersection(keywords(passage.text))))
-    return Ranked(Candidate(passage), match.score)
-
-
-def _part(found: Ranked) -> int:
-    return found.passage.part
-
-
-def _source(found: Ranked) -> Source:
-    passage = found.passage
-    if passage.role in ("document", "attachment"):
-        return "document" if passage.role == "document" else "attachment"
-    return "user" if passage.speaker == USER else "reply" if passage.speaker == ASSISTANT else "other"
 
 
 def _interleaved(first: Iterable[Excerpt], second: Iterable[Excerpt]) -> Iterator[Excerpt]:

@@ -9,12 +9,14 @@ from assistant.core.events import Hit, HitKind
 from assistant.core.models import Message, Sampling
 from assistant.core.records import USER, Fact, Tombstone, Turn
 from assistant.core.text import shorten
+from assistant.dialogue.request import Request
 from assistant.language.sentences import sentences
 from assistant.language.terms import keywords, term_set
 from assistant.memory.home import Home
 from assistant.persona.people import known_people, mentioned
 from assistant.persona.profile import read_profile
 
+_MAY_WANT_ADVICE = 0.25
 _MOST_LIMITS = 4
 # Turns that no job has read yet are looked through for a limit, this many and this long.
 _UNREAD_TURNS, _UNREAD_CHARS, _TELLS_A_LIMIT = 40, 240, 0.6
@@ -50,6 +52,10 @@ class Breach:
     limit: Excerpt
 
 
+def asks_advice(request: Request) -> bool:
+    return request.kinds["advice"] >= _MAY_WANT_ADVICE
+
+
 def limits_for(home: Home, request: str, recent: Sequence[Turn], now: datetime) -> list[Excerpt]:
     """Those of the people whom a request names, or else the user's own; the nearest to it first."""
     named, limits = {person.id for person in mentioned(known_people(home), request)}, _limits(home, recent, now)
@@ -62,7 +68,7 @@ def limits_for(home: Home, request: str, recent: Sequence[Turn], now: datetime) 
     chosen = theirs or own
     if len(chosen) > _MOST_LIMITS and home.models.has("reranker"):
         scores = dict(zip(chosen, home.models.reranker().score(request, [one.text for one in chosen]), strict=True))
-        chosen.sort(key=lambda one: (not (one.facts and one.facts[0].topic == "allergy"), -scores[one]))
+        chosen.sort(key=lambda one: (bool(one.facts) and one.facts[0].topic not in ("allergy", "diet"), -scores[one]))
     return chosen[:_MOST_LIMITS]
 
 

@@ -15,7 +15,7 @@ from assistant.dialogue.request import Request
 from assistant.dialogue.wording import listed
 from assistant.language import dates
 from assistant.language.figures import figures, plain
-from assistant.language.person import second_person
+from assistant.language.person import THIRD_PERSON, second_person
 from assistant.language.sentences import sentence
 from assistant.language.terms import keywords, term_set
 
@@ -94,6 +94,8 @@ def _events(gatherer: Gatherer, question: str) -> list[_Event]:
     models, events = gatherer.home.models, list[_Event]()
     sampling = Sampling(max_tokens=48, grammar='root ::= line ("\\n" line){0,2}\nline ::= [A-Z] [^\\n?]{4,100} "."')
     for told in filter(str.strip, models.chat().complete([*_EVENTS, Message("user", question)], sampling).splitlines()):
+        if THIRD_PERSON.match(told) or 2 * len(term_set(question).intersection(keywords(told))) < len(keywords(told)):
+            continue  # The model's own guess at the answer.
         taken = {event.excerpt.hit.id for event in events}
         found = [one for one in gatherer.best_for(told, _TRIED_FOR_AN_EVENT) if one.hit.id not in taken]
         entailed = [0.0] * len(found)

@@ -10,6 +10,7 @@ from assistant.chat.allowance import SPARE_TOKENS, Allowance, allowance
 from assistant.chat.composer import Composer
 from assistant.chat.evidence import Gatherer
 from assistant.chat.excerpt import Evidence
+from assistant.chat.limits import asks_advice, breaches, limits_for
 from assistant.chat.reckoning import reckon
 from assistant.chat.standing import Standing, standing
 from assistant.chat.verify import Mend, Verifier, files_unnamed
@@ -101,7 +102,7 @@ class Replier:
             reply = yield from self._stream(messages, composer.allowance)
             mend = None
             if home.settings.chat.check_replies and reply.strip():
-                in_view = [*self._opened_with.core, *_said_in([*before[-_TURNS_AS_EVIDENCE:], turn], request)]
+                in_view = [*self._opened_with.core, *_said_in(home, [*before[-_TURNS_AS_EVIDENCE:], turn], request)]
 
                 def retry(instruction: str) -> str:
                     return self._again(messages, instruction, composer.allowance)
@@ -124,7 +125,12 @@ class Replier:
             messages = window.messages()
         if messages[-1].role == "user":
             del messages[-1]  # What code added to the reply.
-        yield from self._stream(messages, composer.allowance)
+        reply = yield from self._stream(messages, composer.allowance)
+        home, asked = self._home, [turn.text for turn in thread.turns if turn.role == "user"]
+        if home.settings.chat.check_replies and asked and asks_advice(read_request(home.models, asked[-1])):
+            # It is too late to try again, since the start of the reply has been stored.
+            for breach in breaches(home, reply, limits_for(home, asked[-1], thread.turns, home.now()))[:1]:
+                yield Mend(reply, f"Take care with the {breach.thing}. You told me: “{breach.limit.text}”")
 
     def tidy(self, thread: Thread, style: str) -> None:
         """After a reply has been stored, do what would otherwise be left for the next one."""
@@ -219,9 +225,10 @@ class Replier:
             models.reranker().score("A graph is loaded", ["when it is first run."])
 
 
-def _said_in(turns: Sequence[Turn], request: Request) -> list[str]:
+def _said_in(home: Home, turns: Sequence[Turn], request: Request) -> list[str]:
     """The user's words in the window. A bare question is left out, since it takes its own answer for granted."""
-    said = [turn.text for turn in turns[:-1] if turn.role == "user" and not turn.text.rstrip().endswith("?")]
+    said = [turn.text for turn in turns[:-1] if turn.role == "user"]
+    said = [text for text in said if len(sentences(text)) > 1 or not read_request(home.models, text).asks_memory]
     if not request.asks_memory or len(sentences(request.text)) > 1:
         said.append(request.text)
     attached = [piece for turn in turns for piece in split(turn.attachment)]

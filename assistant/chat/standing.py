@@ -1,4 +1,4 @@
-"""What holds from one turn to the next, and so sits in the prompt's cached opening: who the user is, and their wishes."""
+"""What holds from one turn to the next, and so sits in the prompt's cached opening."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -42,7 +42,7 @@ def take_turn(
             yield from replier.reply(thread, turn, move)
         yield move
 
-    yield from _speak(thread, replier, steps())
+    yield from _speak(thread, replier, steps(), _Reply())
 
 
 def continue_reply(thread: Thread, selector: Selector, replier: Replier) -> Iterator[Event]:
@@ -50,7 +50,7 @@ def continue_reply(thread: Thread, selector: Selector, replier: Replier) -> Iter
     thread.refresh()
     if not (thread.turns and thread.turns[-1].cut_off):
         raise InputError("There is nothing to continue: the last reply was not cut off.")
-    yield from _speak(thread, replier, replier.carry_on(thread, selector.style()))
+    yield from _speak(thread, replier, replier.carry_on(thread, selector.style()), _Reply(continues=True))
 
 
 @dataclass
@@ -61,10 +61,13 @@ class _Reply:
     notice: str = ""
     recalled: tuple[str, ...] = ()
     cut_off: bool = False
+    continues: bool = False
+    """Whether it is the rest of another, and so keeps the space that it starts with."""
 
     @property
     def text(self) -> str:
-        return "\n\n".join(filter(None, (self.words.strip(), self.notice)))
+        words = self.words.rstrip() if self.continues else self.words.strip()
+        return "\n\n".join(filter(None, (words, self.notice)))
 
     def take(self, step: Step | Move) -> Iterator[Event]:
         """Note a step, and yield what the user is to see of it."""
@@ -96,8 +99,8 @@ class _Reply:
         )
 
 
-def _speak(thread: Thread, replier: Replier, steps: Iterator[Step | Move]) -> Iterator[Event]:
-    reply, stopped, style = _Reply(), False, None
+def _speak(thread: Thread, replier: Replier, steps: Iterator[Step | Move], reply: _Reply) -> Iterator[Event]:
+    stopped, style = False, None
     try:
         for step in steps:
             style = step.style if isinstance(step, Move) and step.say is None else style

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from assistant.chat import prompt
@@ -18,15 +18,18 @@ from assistant.language.person import first_person
 from assistant.language.sentences import sentences
 from assistant.language.terms import keywords, term_set
 from assistant.memory.home import Home
+from assistant.persona.evidence import still
 from assistant.persona.people import known_people, mentioned
+from assistant.persona.strategy import ONE_AT_A_TIME
 
 NOT_TOLD = "I don't know. You haven't told me that, as far as I can find."
 # Right answers in other words often get no more than this from NLI, and inventions seldom get as much.
-_SUPPORTED = 0.3
-_SURELY = 0.9
+_SUPPORTED = 0.4
+_SURELY, _RULED_OUT = 0.9, 0.7
 # How likely a request must be to be about the user for a reply to be held to the evidence: whatever it says, or only
 # if it makes a claim about them.
-_SURELY_PERSONAL, _LIKELY_PERSONAL = 0.97, 0.5
+_SURELY_PERSONAL, _LIKELY_PERSONAL = 0.97, 0.7
+_MAY_BE_GENERAL = 0.2
 _IS_SUCH_A_SENTENCE = 0.7
 # From this logit of the reranker's up, what was said is near enough to a question to be worth quoting.
 _REALLY_NEAR = 1.0
@@ -78,7 +81,7 @@ class Verifier:
     def _check_claims(self, reply: str) -> Mend | None:
         """General knowledge, arithmetic, code and drafts are left alone, whatever they say."""
         personal = self.request.personal
-        if personal < _LIKELY_PERSONAL and self.request.kinds.best == "general":
+        if personal < _LIKELY_PERSONAL and self.request.kinds["general"] >= _MAY_BE_GENERAL:
             return None
         said = [one for one in sentences(reply) if keywords(one) or len(sentences(reply)) == 1][:_SENTENCES_CHECKED]
         kinds = dict(zip(said, self.home.models.classify("replies", said), strict=True))
@@ -89,6 +92,8 @@ class Verifier:
             )
             if held and not self._supported(answer) and self._needs_memory():
                 return self._declined()
+            if held and (mend := self._check_age(answer)):
+                return mend
             kinds.pop(answer)
         elif any(kind["action"] >= _IS_SUCH_A_SENTENCE for kind in kinds.values()):
             return Mend("", _NO_ACTION, "The reply claimed something that Kith didn't do.")
@@ -98,6 +103,27 @@ class Verifier:
         kept = re.sub("|".join(rf"{re.escape(claim)} *" for claim in invented), "", reply).strip()
         reason = f"Nothing that you've told me supports “{shorten(invented[0], 80)}”"
         return self._check_limits(kept) or Mend(kept, "" if kept else "Noted." if self._is_news else NOT_TOLD, reason)
+
+    def _check_age(self, answer: str) -> Mend | None:
+        """A small model may give the older of two values. If a later excerpt rules its answer out, it is shown that."""
+        excerpts, kinds = self.evidence.excerpts, self.request.kinds
+        if self.able or kinds["recall"] < _LIKELY_PERSONAL or not (excerpts and self.home.models.has("nli")):
+            return None
+        claim, asked = first_person(answer), term_set(self.request.text)
+        own = set(keywords(claim)) - asked
+        source = max(excerpts, key=lambda one: (len(own & term_set(one.premise)), one.hit.said_at))
+        topics = {fact.topic for fact in source.facts if own & term_set(fact.text)}
+        later = [one for one in excerpts if one.hit.said_at > source.hit.said_at]
+        for one in sorted(later, key=lambda one: one.hit.said_at, reverse=True):
+            rivals = [fact.text for fact in one.facts if fact.topic in topics and fact.topic in ONE_AT_A_TIME]
+            verdicts = self.home.models.nli().judge([(rival, still(claim)) for rival in rivals])
+            if any(verdict.contradiction >= _RULED_OUT for verdict in verdicts):
+                again = self.retry(f'(That has changed. Answer from the newer note: "{one.text}" {" ".join(rivals)})')
+                newer = replace(self, evidence=Evidence((one,)), in_view=())
+                return (
+                    Mend(again, reason="You've told me something newer.") if again and newer._supported(again) else None
+                )
+        return None
 
     @property
     def _is_news(self) -> bool:

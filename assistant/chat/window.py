@@ -83,7 +83,7 @@ class Window:
             said += [Message("user", entry.aside)]
         for message in (message for message in (*said, *more) if message.content):
             if message.role == listed[-1].role:
-                joint = " " if message.role == "assistant" else "\n\n"
+                joint = "" if message.role == "assistant" else "\n\n"
                 listed[-1] = Message(message.role, f"{listed[-1].content}{joint}{message.content}")
             elif message.role == "user" or len(listed) > 1:
                 listed.append(message)
@@ -95,6 +95,6 @@ class Window:
 
     def _entry(self, turn: Turn, tokens: int) -> _Entry:
         count, end = self._chat.count_tokens, len(turn.text) - turn.notice_length
-        content = prompt.fitted(f"{turn.attachment}\n\n{turn.text[:end]}".strip(), tokens, count)
+        content = prompt.fitted("\n\n".join(filter(None, (turn.attachment, turn.text[:end].rstrip()))), tokens, count)
         aside = prompt.aside(prompt.fitted(turn.text[end:].strip(), tokens, count)) if turn.notice_length else ""
         return _Entry(turn, content, count(f"{content}{aside}") + MESSAGE_OVERHEAD, aside=aside)

@@ -1,4 +1,4 @@
-"""General questions that have an "I" or a "my" in them, asked of a Kith that knows a whole life. None is to be declined."""
+"""General questions with "I" or "my" in them, asked of a Kith that knows a whole life. None is to be declined."""
 
 from assistant.evaluation.life import DATA, answers, files, read_life, shows_failures
 from assistant.evaluation.report import Report, mean

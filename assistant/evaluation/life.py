@@ -26,7 +26,8 @@ Row = dict[str, Any]
 _NOW = datetime(2026, 10, 14, 12, tzinfo=UTC)
 _DECLINES = re.compile(
     r"(?i)(?:n't|not|cannot|never)\b[^.]{0,25}\b(?:know|told|tell|mention|said|say|recall|remember|record|information"
-    r"|find|access|shared?)|\bno (?:record|information|mention|memory)|\bnot (?:sure|mentioned)|\bnothing (?:about|on|in)"
+    r"|find|access|shared?)|\bno (?:record|information|mention|memory)|\bnot (?:sure|mentioned)"
+    r"|\bnothing (?:about|on|in)"
 )
 # Reciting the log is no answer. Advice and general answers may run on.
 _LONGEST_ANSWER = 400

@@ -84,5 +84,6 @@ def load_catalog() -> Catalog:
 
 
 def _entry(name: str, table: dict[str, Any]) -> Entry:
-    otherwise = Alternative(**table["otherwise"]) if "otherwise" in table else None
-    return Entry(name=name, **table | {"embedding": Embedding(**table.get("embedding", {})), "otherwise": otherwise})
+    nested: dict[str, Any] = {"embedding": Embedding(**table.get("embedding", {}))}
+    nested["otherwise"] = Alternative(**table["otherwise"]) if "otherwise" in table else None
+    return Entry(name=name, **table | nested)

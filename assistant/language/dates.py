@@ -66,7 +66,7 @@ def last_day(plan: str, today: date) -> date | None:
     days = [_span(found, today, past=False).last for found in _RELATIVE.finditer(plan)]
     for found in _DAY_OF_MONTH.findall(plan):
         with suppress(ValueError, OverflowError):
-            named = parser.parse(found, default=datetime.combine(today, datetime.min.time())).date()  # noqa: DTZ901
+            named = parser.parse(found, default=datetime.combine(today, datetime.min.time())).date()
             days.append(named + relativedelta(years=named < today and not found[-4:].isdigit()))
     return max((one for one in days if one >= today), default=None)
 

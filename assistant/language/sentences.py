@@ -2,7 +2,9 @@
 
 import re
 
-SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\b[A-Z0-9]\.)\s+|(?<=[。！？])|\s*\n\s*")
+SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\b[A-Z]\.)(?<!^\d\.)(?<!\n\d\.)\s+|(?<=[。！？])|\s*\n\s*"
+)
 
 
 def sentences(text: str) -> list[str]:

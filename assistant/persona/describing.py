@@ -50,7 +50,7 @@ _INTRODUCTIONS = (
     re.compile(rf"{_NAME} is my (?:[a-z]+ )?(?P<role>[a-z]+)\."),
     re.compile(r"^(?:My|Our) (?P<role>[a-z]+)(?P<name>)"),
 )
-_OF_OTHERS, _OF_A_PERSON = ("family", "pet", "relationship"), 0.3
+_OF_OTHERS, _OF_A_PERSON = ("family", "pet", "relationship"), 0.8
 _LIMITS = ("Someone has an allergy.", "Someone has a medical condition.", "Someone avoids some food or drink.")
 _MAY_BE_A_LIMIT, _SURELY_A_LIMIT = 0.05, 0.9
 
@@ -86,8 +86,7 @@ def _person(models: Models, fact: str, name: str, role: str) -> tuple[str, str]:
 
 
 def _is_a_being(models: Models, role: str) -> bool:
-    asked = [f"My {role} is called Sam.", f"I have a {role}."] if role else []
-    return bool(asked) and min(labels.of(*_OF_OTHERS) for labels in models.classify("facts", asked)) >= _OF_A_PERSON
+    return bool(role) and models.classify("facts", [f"My {role} is called Sam."])[0].of(*_OF_OTHERS) >= _OF_A_PERSON
 
 
 def _is_limit(models: Models, fact: str, labels: Labels) -> bool:

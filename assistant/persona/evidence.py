@@ -1,6 +1,5 @@
 """What NLI says about a pair of facts: the weight of their edge in the graph."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant.core.models import Nli
@@ -20,11 +19,12 @@ class Evidence:
         return max(self.contradiction, self.ruled_out)
 
 
-def weigh(nli: Nli, pairs: Sequence[tuple[Fact, Fact]]) -> list[Evidence]:
-    """Two NLI pairs for each (older, newer), in one batch."""
-    texts = [(undated(old.text) if old.category != "plan" else old.text, undated(new.text)) for old, new in pairs]
-    verdicts = iter(nli.judge([asked for old, new in texts for asked in ((old, new), (new, still(old)))]))
-    return [Evidence(next(verdicts).contradiction, next(verdicts).contradiction) for _ in pairs]
+def weigh(nli: Nli, old: Fact, new: Fact, announcement: str = "") -> Evidence:
+    """`announcement` is the newer fact's message, if that tells of a change: the fact alone may not."""
+    older, newer = old.text if old.category == "plan" else undated(old.text), undated(new.text)
+    premises = [newer, *[f"{announcement} {newer}"] * bool(announcement)]
+    forward, *ruled_out = nli.judge([(older, newer), *((premise, still(older)) for premise in premises)])
+    return Evidence(forward.contradiction, max(verdict.contradiction for verdict in ruled_out))
 
 
 def still(fact: str) -> str:

@@ -9,6 +9,7 @@ from assistant.language.sentences import sentences
 from assistant.memory.home import Home
 from assistant.memory.neighbours import said_next_to, turns_before
 from assistant.persona import own_words
+from assistant.persona.amending import amended
 from assistant.persona.gate import GAME_TURNS, SURELY_TELLS, news_in, worth_reading
 from assistant.persona.learn import Learning, Statement
 from assistant.persona.people import mentioned
@@ -61,6 +62,13 @@ def _read_turn(home: Home, turn: Turn) -> bool:
         for fact in (_facts_in(home, reader, _passage(home, piece, turn, earlier, learning)) if piece else ())
         if not holds_secret(fact)
     ]
+    if (
+        pieces
+        and reader != SENTENCES
+        and not holds_secret(turn.text)
+        and (text := amended(home, turn, learning.of(turn.speaker)))
+    ):
+        found.insert(0, Statement(text, own_words.quote(text, turn.text)))
     for statement in former.give_way(learning, found):
         learning.add(turn, statement, [one.id for one in earlier[-2:]])
     _commit(home, learning, [turn], former.decisions)

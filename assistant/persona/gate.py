@@ -1,18 +1,18 @@
 """Sparing the reader the messages that hold nothing, and keeping from it the words that are not the user's life."""
 
+import re
 from collections.abc import Sequence
 from datetime import timedelta
 
 from assistant.core.models import Models
 from assistant.core.records import Turn
-from assistant.language.sentences import sentences
 from assistant.memory.passages import split
 
 # Low, since a message wrongly let through costs seconds, and one wrongly stopped costs a fact.
-_MAY_TELL = 0.08
+_MAY_TELL = 0.05
 SURELY_TELLS = 0.4
-_BARE_WORDS, _SENTENCES_JUDGED = 3, 8
-_BORROWED, _PRETENDS, _LEAVES = 0.5, 0.5, 0.4
+_BARE_WORDS, _CLAUSES_JUDGED = 3, 10
+_BORROWED, _SURELY, _PRETENDS, _LEAVES = 0.5, 0.99, 0.9, 0.4
 _GAME_PAUSE = timedelta(minutes=30)
 GAME_TURNS = 6
 """A game that is not mentioned again is over after this many of the user's messages."""
@@ -37,20 +37,22 @@ def worth_reading(models: Models, turn: Turn, earlier: Sequence[Turn]) -> list[s
 
 
 def news_in(models: Models, piece: str) -> float:
-    """The probability that a piece, or its likeliest sentence, tells something of its writer's life."""
-    parts = [said for said in sentences(piece) if len(said.split()) > _BARE_WORDS][:_SENTENCES_JUDGED]
-    return max(kind["news"] for kind in models.classify("messages", list(dict.fromkeys([piece, *parts]))))
+    """The probability that a piece, or its likeliest clause, tells something of its writer's life."""
+    clauses = [clause for clause in re.split(r"[,.;:!?\n]+\s", piece) if " " in clause.strip()][:_CLAUSES_JUDGED]
+    return max(kind["news"] for kind in models.classify("messages", list(dict.fromkeys([piece, *clauses]))))
 
 
 def _is_borrowed(models: Models, text: str) -> bool:
-    return models.classify("messages", [text])[0].of("borrowed", "pretend") >= _BORROWED
+    """An introduction reads much like a pasted letter, so one line with nothing quoted is seldom taken for one."""
+    return models.classify("messages", [text])[0]["borrowed"] >= (_BORROWED if re.search(r'["“:\n]', text) else _SURELY)
 
 
 def _in_a_game(models: Models, turn: Turn, earlier: Sequence[Turn]) -> bool:
     own = [one for one in (*earlier, turn) if one.speaker == turn.speaker][-GAME_TURNS - 1 :]
-    playing = False
+    playing = began = False
     kinds = models.classify("messages", [one.text for one in own]) if len(own) > 1 else []
     for before, one, kind in zip([own[0], *own], own, kinds, strict=False):
         over = kind["leave"] >= _LEAVES or one.said_at - before.said_at > _GAME_PAUSE
-        playing = kind["pretend"] >= _PRETENDS or (playing and not over)
-    return playing
+        began = (playing or began) and not over
+        playing = kind["pretend"] >= _PRETENDS
+    return began

@@ -11,6 +11,7 @@ from assistant.core.text import storable
 from assistant.memory.home import Home
 from assistant.persona.history import retire, revive
 from assistant.persona.readers import DICTATION
+from assistant.persona.reread import READ_AGAIN
 from assistant.persona.secrets import holds_secret
 
 R = TypeVar("R", bound=Record)
@@ -139,7 +140,7 @@ class Ledger:
     def undo(self, id: str | None = None) -> Refinement:
         with self._store.database.locked():
             done = [refinement for refinement in self._noticeable() if refinement.retired]
-            latest = [refinement for refinement in done if not self._only_guesses(refinement)][-1:]
+            latest = [refinement for refinement in done if not self._goes_unannounced(refinement)][-1:]
             if id is None and not latest:
                 raise InputError("There is nothing to undo.")
             refinement = self._find(Refinement, id) if id else latest[0]
@@ -155,9 +156,10 @@ class Ledger:
             self._store.write([undone, *withdrawn, *restored])
         return undone
 
-    def _only_guesses(self, refinement: Refinement) -> bool:
+    def _goes_unannounced(self, refinement: Refinement) -> bool:
         retired = self._store.get_many(Fact, refinement.retired).values()
-        return refinement.by == "kith" and all(fact.origin == "inferred" for fact in retired)
+        only_guesses = refinement.by == "kith" and all(fact.origin == "inferred" for fact in retired)
+        return only_guesses or refinement.rationale == READ_AGAIN
 
     def _noticeable(self) -> list[Refinement]:
         found = [r for r in self._store.all(Refinement) if (r.retired or r.open) and not r.undone]

@@ -50,7 +50,7 @@ def _filed(home: Home) -> Mapping[tuple[str, str], list[Fact]]:
     """The latest current facts, by person and topic."""
 
     def file(facts: Sequence[Fact]) -> dict[tuple[str, str], list[Fact]]:
-        found = defaultdict(list)
+        found: dict[tuple[str, str], list[Fact]] = defaultdict(list)
         for fact in sorted(facts, key=lambda fact: (fact.said_at, fact.id), reverse=True):
             if fact.status == "current" and len(found[fact.person, fact.topic]) < _SEARCHED:
                 found[fact.person, fact.topic].append(fact)

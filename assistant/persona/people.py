@@ -31,7 +31,7 @@ class Person:
 
     @property
     def label(self) -> str:
-        return self.name or f"your {self.relation}"
+        return self.name or (f"your {self.relation}" if self.relation else "someone")
 
     @property
     def introduction(self) -> str:

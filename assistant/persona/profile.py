@@ -83,7 +83,7 @@ def _lines_out_of_step(home: Home) -> tuple[list[ProfileLine], list[str]]:
     stored = {line.id: line for line in home.store.all(ProfileLine)}
     groups: dict[tuple[Heading, str], list[Fact]] = defaultdict(list)
     facts, room = sorted(home.store.all(Fact), key=_prominence, reverse=True), dict(_BIOGRAPHY)
-    introduced = set()
+    introduced: set[str] = set()
     for fact in facts:
         if not (heading := heading_of(fact)):
             continue

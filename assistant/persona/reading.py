@@ -93,8 +93,8 @@ def read(models: Models, passage: Passage, *, surely_tells: bool = False) -> lis
 
 def _proposed(chat: ChatModel, passage: Passage, must_try: bool) -> list[str]:
     prompt = [Message("system", _INSTRUCTION)]
-    for example, facts in _EXAMPLES:
-        prompt += [example.prompt, Message("assistant", facts)]
+    for example, answer in _EXAMPLES:
+        prompt += [example.prompt, Message("assistant", answer)]
     prompt.append(passage.prompt)
     rules = 'root ::= fact ("\\n" fact){0,5}' + ("" if must_try else f' | "{_NONE}"')
     facts = _lines(chat.complete(prompt, _sampling(rules)))

@@ -1,4 +1,4 @@
-"""The chat model's rewording of a disambiguated fact, and the checks that it must pass. Failing them, its words stay."""
+"""The chat model's rewording of a disambiguated fact, and the checks that it must pass."""
 
 from assistant.core.models import Message, Models, Sampling
 from assistant.language.terms import keywords

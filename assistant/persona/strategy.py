@@ -5,6 +5,7 @@ that has passed its trials decides. Otherwise NLI is weighed with the slot, the 
 """
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from assistant.core.models import Labels, Models
@@ -19,7 +20,7 @@ _SAME_SLOT, _EVENT, _OTHER_PERSON = 1.5, -1.6, -3.0
 # Losing a true fact is the worst outcome, so even odds are not enough; and least of all for an allergy.
 _CHANGED, _LIMIT_CHANGED, _IN_DOUBT = 1.2, 2.0, 0.2
 _CONFIDENT, _LIKELY = 0.8, 0.5
-_ONE_AT_A_TIME = ("name", "age", "home", "job", "study", "relationship", "vehicle", "device")
+ONE_AT_A_TIME = ("name", "age", "home", "job", "study", "relationship", "vehicle", "device")
 # Facts that share no word, question or topic are of one matter only from this logit of the reranker's up.
 _ONE_MATTER = -4.0
 
@@ -38,7 +39,7 @@ def decide(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: st
     related = models.reranker().score(old.text, [new.text])[0] if models.has("reranker") else _ONE_MATTER
     shared = set(keywords(old.text)).intersection(keywords(new.text))
     slot = _same_slot(models, old, new)
-    if not (shared or slot or related > _ONE_MATTER or _overlap(*topics, *topics[0]) >= _LIKELY):
+    if not (shared or slot or related > _ONE_MATTER or _overlap(topics, topics[0]) >= _LIKELY):
         return Decision("preservation", "They are about different matters.")
     if models.calibration(JUDGING).passed:
         choice, probability = scored_choice(models.chat(), old.text, new.text)
@@ -55,7 +56,7 @@ def decide(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: st
         + _RULED_OUT * _logit(evidence.ruled_out)
         + _REPLACES * _logit(said["replaces"])
         + _ADDS * _logit(said["adds"])
-        + _ONE_VALUED_TOPIC * _overlap(*topics, *_ONE_AT_A_TIME)
+        + _ONE_VALUED_TOPIC * _overlap(topics, ONE_AT_A_TIME)
         + _RELATED * related
         + _SAME_SLOT * slot
         + _EVENT * topics[0]["event"]
@@ -80,8 +81,9 @@ def _speaks_of(wording: str, fact: Fact) -> bool:
     return not term_set(wording).isdisjoint(keywords(fact.person_name or fact.person_role or fact.text))
 
 
-def _overlap(one: Labels, other: Labels, *topics: str) -> float:
-    return sum(math.sqrt(one[topic] * other[topic]) for topic in topics)
+def _overlap(pair: Sequence[Labels], topics: Iterable[str]) -> float:
+    """How likely two facts are to share one of the topics."""
+    return sum(math.sqrt(pair[0][topic] * pair[1][topic]) for topic in topics)
 
 
 def _logit(probability: float) -> float:

@@ -22,6 +22,8 @@ from assistant.core.records import Conversation, Fact, Record, Turn, derived_id
 from assistant.evaluation.standin import Standin
 from assistant.language.sentences import sentences
 from assistant.memory.home import Home
+from assistant.persona import reread
+from assistant.persona.readers import best_reader
 
 SAYS = (
     "I like the {} from {}.|I bought some {} in {}.|I sketch {} in {}.|I read about the {} of {}."
@@ -82,6 +84,9 @@ def _build(folder: Path, turns: int) -> Path:
         models = _by_sentence(home.models)
         while home.index.step(models):
             pass
+        # The facts stand for a reading that has been done.
+        reread.step(home)
+        home.store.excuse("extract", home.store.waiting("extract"))
         kith.run_jobs()
         home.store.compact()
     return folder
@@ -115,7 +120,7 @@ def _life(home: Home, turns: int) -> list[Record]:
         text = " ".join(chance.sample(says, 2))
         if not number % TURNS_PER_FACT:
             text = unsaid.pop()
-            dates = {"said_at": at, "learned_at": at, "updated_at": at}
+            dates = {"said_at": at, "learned_at": at, "updated_at": at, "reader": best_reader(home.models)}
             records.append(
                 Fact(id=derived_id("fact", id), text=text, speaker="user", quote=text, sources=(id,), **dates)
             )

@@ -13,9 +13,6 @@ from script import AROUND_TURN_20, CHAT
 # Enter follows the last key as soon as any other would.
 KEY_SECONDS = (0.1, 0.3)
 READING_SECONDS = 1.0
-NEEDS_NLI = "What instrument do I play?"
-"""Memory has only a cello, so NLI is asked whether that is one."""
-LEAST_NLI_MB = 200
 
 
 def measure(homes: Homes) -> Iterator[Row]:
@@ -35,12 +32,7 @@ def measure(homes: Homes) -> Iterator[Row]:
         else:
             app.exchange(text)
         resident.append(app.megabytes())
-    app.exchange(NEEDS_NLI)
-    with_nli = app.megabytes()
     app.close()
     yield ratio("First token, typed in the app / bare, warm and with no memory", ours, warm, at_most=2)
     yield median("  the same, in seconds", ours, "s")
     yield Row("Most memory of the app and its child in that chat", max(resident), "MB", "after each turn", 1500)
-    if with_nli - resident[-1] < LEAST_NLI_MB:
-        raise SystemExit(f"'{NEEDS_NLI}' did not load the NLI model: choose a question that does.")
-    yield Row("  and once a check has loaded the NLI model", with_nli, "MB", "after one more turn", 1500)

@@ -134,7 +134,8 @@ class Forgetting(Dialogue):
         read = {id for fact in facts for id in fact.sources}
         unread = [one for one in recalled.values() if isinstance(one, Turn) and one.id not in read]
         said = stems(f"{question.text} {answer.text[: len(answer.text) - answer.notice_length]}")
-        shared = {one.id: len(said & stems(one.text)) for one in (*facts, *unread)}
+        texts = {fact.id: fact.text for fact in facts} | {turn.id: turn.text for turn in unread}
+        shared = {id: len(said & stems(text)) for id, text in texts.items()}
         return [id for id, count in shared.items() if count == max(shared.values()) > 0]
 
     def _saying(self, text: str) -> Move:
