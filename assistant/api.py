@@ -18,7 +18,6 @@ from assistant.core.records import Fact, Refinement
 from assistant.core.settings import load_settings
 from assistant.dialogue.conversations import Conversations
 from assistant.dialogue.selector import Selector
-from assistant.dialogue.tasks.agenda import Agenda
 from assistant.dialogue.thread import Thread
 from assistant.inference.loader import open_models
 from assistant.jobs.background import Background
@@ -30,6 +29,7 @@ from assistant.persona.people import People, Person, known_people
 from assistant.persona.profile import ProfileEditor, read_profile
 from assistant.persona.remember import remember
 from assistant.persona.traits import Traits
+from assistant.tasks.planner import Planner
 from assistant.transfer.exporting import ExportSummary, export_memory
 from assistant.transfer.importing import ImportSummary, TextAs, import_path
 
@@ -48,7 +48,7 @@ class Assistant:
         self._ledger = Ledger(home)
         self._profile = ProfileEditor(home)
         self._traits = Traits(home)
-        self._agenda = Agenda(home)
+        self._planner = Planner(home)
         self._background = Background(home)
         self._selector = Selector(home)
         self._replier = Replier(home)

@@ -11,8 +11,8 @@ from decimal import Decimal
 from assistant.chat.evidence import Gatherer
 from assistant.chat.excerpt import Evidence, Excerpt
 from assistant.core.models import ChatModel, Message, Sampling
+from assistant.core.text import listed
 from assistant.dialogue.request import Request
-from assistant.dialogue.wording import listed
 from assistant.language import dates
 from assistant.language.figures import figures, plain
 from assistant.language.person import THIRD_PERSON, second_person

@@ -17,17 +17,17 @@ def reminders(
     ics: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an iCalendar file; - prints it.")] = None,
 ) -> None:
     """List your reminders. To set one, ask for it: kith ask "remind me to stretch at 4pm"."""
-    from assistant.dialogue.tasks.when.spoken import spoken_repeat
-    from assistant.dialogue.tasks.zones import local_time
+    from assistant.tasks.when.spoken import spoken_repeat
+    from assistant.tasks.zones import local_time
 
     with open_kith() as kith:
         if cancel is not None:
-            say(f"Cancelled: {kith._agenda.cancel(cancel).text}", aside=as_json)
+            say(f"Cancelled: {kith._planner.cancel(cancel).text}", aside=as_json)
         if ics is not None:
-            _write_calendar(ics.expanduser(), kith._agenda.icalendar())
+            _write_calendar(ics.expanduser(), kith._planner.icalendar())
         if (cancel is not None or ics is not None) and not as_json:
             return
-        found, now = kith._agenda.reminders(past), local_time(kith._home)
+        found, now = kith._planner.reminders(past), local_time(kith._home)
     timed = [(reminder, reminder.due_at.astimezone(now.tzinfo)) for reminder in found]
     if as_json:
         say_json(
@@ -85,8 +85,8 @@ def lists(
 
     with open_kith() as kith:
         if tick is not None:
-            say(f"Ticked off: {kith._agenda.tick(tick).text}", aside=True)
-        items = kith._agenda.items(name and (list_named(name, bare=True) or name), past)
+            say(f"Ticked off: {kith._planner.tick(tick).text}", aside=True)
+        items = kith._planner.items(name and (list_named(name, bare=True) or name), past)
     if as_json:
         say_json([{"id": i.id, "list": i.list_name, "text": i.text, "status": i.status} for i in items])
     elif items:

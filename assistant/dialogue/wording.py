@@ -1,7 +1,6 @@
 """The shape of a message (a yes, a no, a request), and the few tools that code needs to write a sentence."""
 
 import re
-from collections.abc import Sequence
 from functools import cache
 
 from assistant.language.terms import terms
@@ -90,10 +89,6 @@ def stems(text: str) -> set[str]:
 def sentences(text: str) -> list[str]:
     """For a `plain` command. Unlike in prose, a semicolon starts another request, and "6 p.m." ends none."""
     return [part for part in re.split(r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.)\s+", text) if part]
-
-
-def listed(names: Sequence[str], joiner: str = "and") -> str:
-    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def is_question(text: str) -> bool:

@@ -1,5 +1,5 @@
 def items(kith):
-    return [(item.list_name, item.text) for item in kith._agenda.items()]
+    return [(item.list_name, item.text) for item in kith._planner.items()]
 
 
 def test_adding_is_confirmed_and_can_be_amended(kith, talk):

@@ -16,7 +16,7 @@ from assistant.dialogue.tasks.service import Frame
 
 
 def stored(kith):
-    return [(r.text, f"{r.due_at:%m-%d %H:%M}") for r in kith._agenda.reminders()]
+    return [(r.text, f"{r.due_at:%m-%d %H:%M}") for r in kith._planner.reminders()]
 
 
 def test_a_task_carries_across_processes_and_needs_no_model(tmp_path, models, clock):
@@ -60,7 +60,7 @@ def test_the_text_can_be_corrected(kith, talk, correction):
 def test_one_task_can_interrupt_another(kith, talk):
     talk("remind me to call Jo", "add eggs to my shopping list", "yes", "at 5pm", "yes")
     assert stored(kith) == [("call Jo", "03-10 17:00")]
-    assert [item.text for item in kith._agenda.items()] == ["eggs"]
+    assert [item.text for item in kith._planner.items()] == ["eggs"]
 
 
 def test_a_late_yes_sets_nothing(kith, talk, clock):
@@ -105,10 +105,10 @@ def test_moving_cancelling_and_listing(kith, talk):
 
 def test_missed_reminders_fire_once_and_repeats_move_on(kith, talk, clock):
     talk("remind me to stir at 5pm", "yes", "remind me every day at 9am to stretch", "yes")
-    assert kith._agenda.take_due() == []
+    assert kith._planner.take_due() == []
     clock.advance(days=3)
     with ThreadPoolExecutor(4) as pool:
-        fired = [r.text for due in pool.map(lambda _: kith._agenda.take_due(), range(4)) for r in due]
+        fired = [r.text for due in pool.map(lambda _: kith._planner.take_due(), range(4)) for r in due]
     assert fired == ["stir", "stretch"]
     assert stored(kith) == [("stretch", "03-14 09:00")]
     talk("snooze for 15 minutes", "yes")
@@ -117,7 +117,7 @@ def test_missed_reminders_fire_once_and_repeats_move_on(kith, talk, clock):
 
 def test_the_calendar_keeps_zone_and_rule(kith, talk):
     talk("remind me every Monday at 9am New York time to plan, then act", "yes")
-    calendar = Calendar.from_ical(kith._agenda.icalendar())
+    calendar = Calendar.from_ical(kith._planner.icalendar())
     (event,) = calendar.walk("VEVENT")
     assert (event["summary"], event["rrule"]["BYDAY"]) == ("plan, then act", ["MO"])
     assert (event.start.hour, str(event.start.tzinfo)) == (9, "America/New_York")
@@ -129,13 +129,13 @@ def test_they_are_exported_merged_and_forgotten(kith, talk, tmp_path, models, cl
     kith.export_file(tmp_path / "before.kith")
     talk("cross quinces off my shopping list", "yes")
     kith.import_file(tmp_path / "before.kith")
-    assert not kith._agenda.items()
+    assert not kith._planner.items()
     with Assistant.open(tmp_path / "other", _models=models, _now=clock) as other:
         other.import_file(tmp_path / "before.kith")
         assert stored(other) == [("call Zbigniew", "03-10 17:00")]
         other.forget(matching="Zbigniew")
         assert not stored(other)
-        assert [item.text for item in other._agenda.items()] == ["quinces"]
+        assert [item.text for item in other._planner.items()] == ["quinces"]
 
 
 def test_the_command_prints_local_iso_times(tmp_path, monkeypatch):

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.dialogue.tasks.reminders.words import split_request
-from assistant.dialogue.tasks.when.moments import next_repeat, schedule, slot_values
-from assistant.dialogue.tasks.when.spoken import spoken_repeat
 from assistant.dialogue.wording import says_yes, words
 from assistant.evaluation.reminders import NOW
 from assistant.evaluation.routing import labelled
+from assistant.tasks.when.moments import next_repeat, schedule, slot_values
+from assistant.tasks.when.spoken import spoken_repeat
 
 LONDON = ZoneInfo("Europe/London")
 TUNED = [r for r in labelled("reminders.tsv") if r["split"] == "tuning" and "|" not in r["messages"]]

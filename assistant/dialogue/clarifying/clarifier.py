@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from assistant.core.records import USER, Fact, Turn
+from assistant.core.text import listed
 from assistant.dialogue.clarifying.referents import Referent, is_incidental, kinds_of, referents, same_word, signs_of
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
@@ -15,7 +16,6 @@ from assistant.dialogue.wording import (
     holds,
     is_all,
     is_question,
-    listed,
     opens,
     plain,
     sentences,

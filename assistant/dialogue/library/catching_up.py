@@ -6,10 +6,10 @@ from typing import Any
 from assistant.core.records import USER, Fact, Turn
 from assistant.dialogue.library.dialogue import Dialogue, Opening
 from assistant.dialogue.move import Move
-from assistant.dialogue.tasks.when.spoken import spoken_day
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.wording import LEAD, holds, is_all, is_question
 from assistant.memory.home import Home
+from assistant.tasks.when.spoken import spoken_day
 
 # After this, asking is more odd than kind.
 _STILL_NEWS = timedelta(days=14)

@@ -130,11 +130,11 @@ class MemoryBackend:
 
     @threaded
     def agenda(self) -> list[Reminder | ListItem]:
-        return [*self._kith._agenda.reminders(), *self._kith._agenda.items()]
+        return [*self._kith._planner.reminders(), *self._kith._planner.items()]
 
     @threaded
     def dismiss(self, item: Reminder | ListItem) -> None:
-        (self._kith._agenda.cancel if isinstance(item, Reminder) else self._kith._agenda.tick)(item.id)
+        (self._kith._planner.cancel if isinstance(item, Reminder) else self._kith._planner.tick)(item.id)
 
     @threaded
     def jobs(self) -> list[JobStatus]:

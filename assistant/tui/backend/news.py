@@ -53,7 +53,7 @@ class NewsBackend:
     @threaded
     def look(self) -> News:
         """Costs next to nothing while the store is unchanged."""
-        agenda = self._kith._agenda
+        agenda = self._kith._planner
         due = tuple(agenda.take_due())
         if (version := self._store.version) == self._version:
             return News(due, agenda.next_due(), (), False, self._conflicts)

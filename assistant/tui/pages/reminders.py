@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from assistant.core.tasks import ListItem, Reminder
-from assistant.dialogue.tasks.when.spoken import spoken_repeat
+from assistant.tasks.when.spoken import spoken_repeat
 from assistant.tui.attempts import attempted
 from assistant.tui.ink import FAINT, GUESS, MEMORY, MUTED, day_and_time, ink, line, stack
 from assistant.tui.pages.page import Page

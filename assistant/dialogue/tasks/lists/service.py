@@ -7,12 +7,13 @@ from typing import Literal
 
 from assistant.core.records import new_id
 from assistant.core.tasks import ListItem
-from assistant.dialogue.tasks.agenda import Agenda
+from assistant.core.text import listed
 from assistant.dialogue.tasks.lists.words import NOT_KITHS, SHOPPING, TO_DO, items_in, list_named, parse
 from assistant.dialogue.tasks.schema import Intent, Schema, Slot
 from assistant.dialogue.tasks.service import Frame, Question, Reading, Result, Service
-from assistant.dialogue.wording import LEAD, holds, is_all, is_question, listed, says_no, says_yes, stems
+from assistant.dialogue.wording import LEAD, holds, is_all, is_question, says_no, says_yes, stems
 from assistant.memory.home import Home
+from assistant.tasks.planner import Planner
 
 _ANY_LIST = {"list": "dontcare"}
 SCHEMA = Schema(
@@ -47,7 +48,7 @@ class Lists(Service):
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._agenda = Agenda(home)
+        self._planner = Planner(home)
 
     def requested(self, text: str) -> str | None:
         if (request := parse(text)) is None:
@@ -57,7 +58,7 @@ class Lists(Service):
         # "Tick off the milk" and "show the reading list" are about Kith's lists only if it has such a thing.
         if request.intent in ("Tick", "Remove"):
             return request.intent if self._matching(request.items, request.name) else None
-        return request.intent if request.name and self._agenda.items(request.name) else None
+        return request.intent if request.name and self._planner.items(request.name) else None
 
     def suspected(self, text: str) -> str | None:
         if not holds(
@@ -112,13 +113,13 @@ class Lists(Service):
     def settle(self, frame: Frame) -> dict[str, str] | Question | Result:
         name, items = frame.values.get("list", ""), frame.values.get("items", "").splitlines()
         if frame.intent == "Add":
-            there = {item.text.lower() for item in self._agenda.items(name)}
+            there = {item.text.lower() for item in self._planner.items(name)}
             if not (new := [item for item in dict.fromkeys(items) if item.lower() not in there]):
                 return Result(f"Your {name} list already has {_quoted(items)}.")
             return frame.values | {"items": "\n".join(new)}
         if frame.intent == "Show":
             return frame.values
-        found = self._agenda.items(name) if frame.intent == "Clear" else self._matching(tuple(items), name)
+        found = self._planner.items(name) if frame.intent == "Clear" else self._matching(tuple(items), name)
         if not found:
             return Result((f"I can't find {_quoted(items)}. " if items else "") + self._listing(name))
         return frame.values | {"ids": " ".join(item.id for item in found)}
@@ -147,14 +148,14 @@ class Lists(Service):
         return Result(f"Done. {'Ticked off' if status == 'done' else 'Removed'} {_placed(old)}.")
 
     def _names(self) -> list[str]:
-        return list(dict.fromkeys(item.list_name for item in self._agenda.items()))
+        return list(dict.fromkeys(item.list_name for item in self._planner.items()))
 
     def _chosen(self, frame: Frame) -> list[ListItem]:
         return list(self._home.store.get_many(ListItem, frame.values["ids"].split()).values())
 
     def _matching(self, wanted: tuple[str, ...], name: str) -> list[ListItem]:
         """For each phrase, the item that it names: the same words, or else the fewest words more or less."""
-        items, found = self._agenda.items(name or None), {}
+        items, found = self._planner.items(name or None), {}
         for phrase in (stems(part) or {part.lower()} for text in wanted for part in re.split(r" and ", text)):
             near = [
                 (len(phrase ^ own), item)
@@ -171,7 +172,7 @@ class Lists(Service):
         parts = [
             "\n".join([f"Your {each} list:", *(f"- {item.text}" for item in items)])
             for each in names
-            if (items := self._agenda.items(each))
+            if (items := self._planner.items(each))
         ]
         return "\n\n".join(parts) or (f"Your {name} list is empty." if name else "Your lists are empty.")
 

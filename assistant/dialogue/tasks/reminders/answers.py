@@ -6,9 +6,9 @@ from datetime import datetime
 from assistant.dialogue.tasks.reminders.timing import USUAL_TIME
 from assistant.dialogue.tasks.reminders.words import ABOUT_REMINDERS, split_request, subject_of
 from assistant.dialogue.tasks.service import Frame
-from assistant.dialogue.tasks.when.finding import combined, mentions, without
-from assistant.dialogue.tasks.when.parts import When
 from assistant.dialogue.wording import holds, is_all, is_question, opens, says_no, says_yes, stems
+from assistant.tasks.when.finding import combined, mentions, without
+from assistant.tasks.when.parts import When
 
 # Besides a time, these words are all that an answer to "when?" holds. Any others make it a remark.
 _AROUND_A_TIME = ABOUT_REMINDERS | stems(

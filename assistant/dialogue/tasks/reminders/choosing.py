@@ -4,21 +4,21 @@ import re
 from datetime import datetime, timedelta
 
 from assistant.core.tasks import Reminder
-from assistant.dialogue.tasks.agenda import Agenda
 from assistant.dialogue.tasks.reminders.timing import USUAL_TIME, timing
 from assistant.dialogue.tasks.reminders.words import ABOUT_REMINDERS
 from assistant.dialogue.tasks.service import Frame
-from assistant.dialogue.tasks.when.finding import combined, mentions, without
-from assistant.dialogue.tasks.when.moments import slot_values
-from assistant.dialogue.tasks.when.parts import When
 from assistant.dialogue.wording import holds, is_all, stems
+from assistant.tasks.planner import Planner
+from assistant.tasks.when.finding import combined, mentions, without
+from assistant.tasks.when.moments import slot_values
+from assistant.tasks.when.parts import When
 
 _SNOOZE = timedelta(minutes=10)
 EVERY = "*"
 """Opens the `which` slot when all of its ids are meant, and not one of them."""
 
 
-def choice(text: str, frame: Frame, agenda: Agenda, now: datetime) -> dict[str, str]:
+def choice(text: str, frame: Frame, agenda: Planner, now: datetime) -> dict[str, str]:
     """Which reminders a request to move or cancel is about, and where they move to."""
     waiting, values = agenda.reminders(), {}
     if holds(r"\bsnooze\b", text):
@@ -46,7 +46,7 @@ def choice(text: str, frame: Frame, agenda: Agenda, now: datetime) -> dict[str, 
     return values | ({"which": " ".join(reminder.id for reminder in chosen)} if chosen else {})
 
 
-def _snoozed(text: str, agenda: Agenda, now: datetime) -> dict[str, str]:
+def _snoozed(text: str, agenda: Planner, now: datetime) -> dict[str, str]:
     """Only a reminder that has fired for good is moved: moving one that repeats would shift its whole series."""
     fired = [r for r in agenda.reminders(past=True) if r.status == "fired"]
     when = combined(mentions(re.sub(r"\b(?:for|by) ", "in ", text).replace("until ", "on "), now))

@@ -5,20 +5,21 @@ from datetime import date, datetime
 
 from assistant.core.records import new_id
 from assistant.core.tasks import Reminder
-from assistant.dialogue.tasks.agenda import Agenda
+from assistant.core.text import listed
 from assistant.dialogue.tasks.reminders.answers import read_answer
 from assistant.dialogue.tasks.reminders.choosing import EVERY, choice
 from assistant.dialogue.tasks.reminders.timing import timing
 from assistant.dialogue.tasks.reminders.words import asks_for_reminder, intent_of, split_request
 from assistant.dialogue.tasks.schema import Intent, Schema, Slot
 from assistant.dialogue.tasks.service import Frame, Question, Reading, Result, Service
-from assistant.dialogue.tasks.when.finding import combined, mentions
-from assistant.dialogue.tasks.when.moments import schedule
-from assistant.dialogue.tasks.when.parts import When
-from assistant.dialogue.tasks.when.spoken import spoken_moment, spoken_repeat
-from assistant.dialogue.tasks.zones import local_time, zone_name
-from assistant.dialogue.wording import LEAD, holds, is_all, listed
+from assistant.dialogue.wording import LEAD, holds, is_all
 from assistant.memory.home import Home
+from assistant.tasks.planner import Planner
+from assistant.tasks.when.finding import combined, mentions
+from assistant.tasks.when.moments import schedule
+from assistant.tasks.when.parts import When
+from assistant.tasks.when.spoken import spoken_moment, spoken_repeat
+from assistant.tasks.zones import local_time, zone_name
 
 _TIMING = dict.fromkeys(("date", "repeat", "until", "days", "zone"), "dontcare")
 
@@ -50,7 +51,7 @@ class Reminders(Service):
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._agenda = Agenda(home)
+        self._planner = Planner(home)
 
     def requested(self, text: str) -> str | None:
         return intent_of(text, self._home.now())
@@ -71,7 +72,7 @@ class Reminders(Service):
             day = combined(mentions(text, now)).day
             return Reading(values={"date": day.isoformat()} if day else {})
         if frame.intent != "Add" and (frame.stage == "new" or frame.slot == "which"):
-            return Reading(values=choice(text, frame, self._agenda, now))
+            return Reading(values=choice(text, frame, self._planner, now))
         if frame.intent == "Cancel":
             return Reading()
         if frame.stage == "new" or asks_for_reminder(text, now):
@@ -87,12 +88,12 @@ class Reminders(Service):
 
     def ask(self, slot: str, frame: Frame) -> Question:
         if slot == "which":
-            names = [f"“{reminder.text}”" for reminder in self._agenda.reminders()]
+            names = [f"“{reminder.text}”" for reminder in self._planner.reminders()]
             return Question(slot, f"Which reminder: {listed(names, 'or')}?")
         return Question(slot, "What should I remind you about?" if slot == "text" else "When should I remind you?")
 
     def missing(self, frame: Frame) -> list[str]:
-        if frame.intent in ("Move", "Cancel") and not (frame.values.get("which") or self._agenda.reminders()):
+        if frame.intent in ("Move", "Cancel") and not (frame.values.get("which") or self._planner.reminders()):
             return []
         return super().missing(frame)
 
@@ -169,7 +170,7 @@ class Reminders(Service):
 
     def _listing(self, day: str) -> str:
         zone = local_time(self._home).tzinfo
-        waiting = self._agenda.reminders()
+        waiting = self._planner.reminders()
         shown = [r for r in waiting if not day or r.due_at.astimezone(zone).date() == date.fromisoformat(day)]
         if not waiting:
             return "You have no reminders."

@@ -3,8 +3,8 @@
 import re
 from datetime import datetime, timedelta
 
-from assistant.dialogue.tasks.when.moments import slot_values
-from assistant.dialogue.tasks.when.parts import When
+from assistant.tasks.when.moments import slot_values
+from assistant.tasks.when.parts import When
 
 # Proposed when only a day is named. The confirmation shows it, so it costs one question fewer than asking.
 USUAL_TIME = "09:00"

@@ -3,9 +3,9 @@
 import re
 from datetime import datetime
 
-from assistant.dialogue.tasks.when.finding import Mention, combined, mentions, without
-from assistant.dialogue.tasks.when.parts import When
 from assistant.dialogue.wording import LEAD, holds, is_all, opens, sentences, stems
+from assistant.tasks.when.finding import Mention, combined, mentions, without
+from assistant.tasks.when.parts import When
 
 _NOUN = r"(?:reminder|reminer|remider|alarm|alert|nudge|ping|timer|notification|heads.up|shout|poke|buzz|prod)"
 _CLAUSE = (

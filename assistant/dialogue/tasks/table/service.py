@@ -7,6 +7,7 @@ from pathlib import Path
 
 from assistant.core.records import USER, Fact, new_id
 from assistant.core.tasks import Transaction
+from assistant.core.text import listed
 from assistant.dialogue.tasks.schema import ANY, Intent, in_words
 from assistant.dialogue.tasks.service import Frame, Question, Reading, Result, Service
 from assistant.dialogue.tasks.table import telling
@@ -14,9 +15,9 @@ from assistant.dialogue.tasks.table.files import read_rows, read_schema
 from assistant.dialogue.tasks.table.requests import Requests, closest
 from assistant.dialogue.tasks.table.slots import enquiries, unknown_value, values_in
 from assistant.dialogue.tasks.table.table import Table, is_place
-from assistant.dialogue.tasks.zones import local_time
-from assistant.dialogue.wording import LEAD, holds, listed, opens, says_yes
+from assistant.dialogue.wording import LEAD, holds, opens, says_yes
 from assistant.memory.home import Home
+from assistant.tasks.zones import local_time
 
 _AGAIN = (
     r"\b(?:other|others|another|else|different|alternatives?|more (?:options|choices|results|suggestions)|next one)\b"

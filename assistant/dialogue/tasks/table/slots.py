@@ -4,13 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from assistant.dialogue.tasks.numbers import NUMBER, number
 from assistant.dialogue.tasks.schema import ANY, Slot, in_words
 from assistant.dialogue.tasks.table.names import spot
 from assistant.dialogue.tasks.table.synonyms import other_words_for, widened
 from assistant.dialogue.tasks.table.table import Table, is_place
-from assistant.dialogue.tasks.when.finding import Mention, combined, mentions, without
-from assistant.dialogue.tasks.when.moments import slot_values
 from assistant.dialogue.wording import (
     SMALL_WORDS,
     holds,
@@ -23,6 +20,9 @@ from assistant.dialogue.wording import (
     stems,
     words,
 )
+from assistant.tasks.numbers import NUMBER, number
+from assistant.tasks.when.finding import Mention, combined, mentions, without
+from assistant.tasks.when.moments import slot_values
 
 _ENQUIRY = (
     r"\b(?:^(?:is|are|does)|what(?! about)|whats|where|which|how (?:much|expensive|pricey|is|are|good|many)|do"

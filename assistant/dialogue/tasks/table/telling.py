@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from datetime import date
 
+from assistant.core.text import listed
 from assistant.dialogue.tasks.schema import in_words
 from assistant.dialogue.tasks.table.files import Row
 from assistant.dialogue.tasks.table.table import Table, is_place
-from assistant.dialogue.wording import listed
 from assistant.language.english import weekday_name
 
 _ALTERNATIVES_NAMED = 5

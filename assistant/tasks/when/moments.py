@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, time, timedelta
 
-from assistant.dialogue.tasks.when.parts import When
-from assistant.dialogue.tasks.zones import on_the_clock, zone_named
+from assistant.tasks.when.parts import When
+from assistant.tasks.zones import on_the_clock, zone_named
 
 # With nothing else to go by, "at 6" is in the evening and "at 7" in the morning.
 _FIRST_MORNING_HOUR = 7

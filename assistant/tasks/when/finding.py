@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import reduce
 
-from assistant.dialogue.tasks.when import clocks, days, repeats
-from assistant.dialogue.tasks.when.parts import When
+from assistant.tasks.when import clocks, days, repeats
+from assistant.tasks.when.parts import When
 
 _LINK = r"(?:\b(?:on|at|by|for|around|about|starting|beginning|from|come|over|due|and|of|sometime|until|till)\s+|@\s*)"
 _LEADING = re.compile(rf"{_LINK}{{1,3}}$", re.IGNORECASE)

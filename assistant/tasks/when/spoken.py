@@ -3,7 +3,7 @@
 import re
 from datetime import date, datetime
 
-from assistant.dialogue.wording import listed
+from assistant.core.text import listed
 from assistant.language.english import WEEKDAYS, month_name, weekday_name
 
 _DAYS = {name[:2].upper(): name.capitalize() for name in WEEKDAYS}

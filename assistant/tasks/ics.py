@@ -6,7 +6,7 @@ from datetime import UTC, timedelta
 from icalendar import Alarm, Calendar, Event, vRecur
 
 from assistant.core.tasks import Reminder
-from assistant.dialogue.tasks.zones import zone_named
+from assistant.tasks.zones import zone_named
 
 
 def calendar_of(reminders: Iterable[Reminder]) -> str:

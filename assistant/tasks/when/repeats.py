@@ -3,11 +3,11 @@
 import re
 from datetime import datetime, timedelta
 
-from assistant.dialogue.tasks.numbers import NUMBER, ORDINAL, number
-from assistant.dialogue.tasks.when.clocks import PARTS
-from assistant.dialogue.tasks.when.days import WEEKDAY, weekday_index
-from assistant.dialogue.tasks.when.parts import Phrase, When
 from assistant.language.english import WEEKDAYS
+from assistant.tasks.numbers import NUMBER, ORDINAL, number
+from assistant.tasks.when.clocks import PARTS
+from assistant.tasks.when.days import WEEKDAY, weekday_index
+from assistant.tasks.when.parts import Phrase, When
 
 _CODES = [name[:2].upper() for name in WEEKDAYS]
 _FREQUENCIES = {"min": "MINUTELY", "hou": "HOURLY", "hr": "HOURLY", "day": "DAILY", "dai": "DAILY", "wee": "WEEKLY"}

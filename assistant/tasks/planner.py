@@ -5,12 +5,12 @@ from datetime import datetime
 
 from assistant.core.records import starting_with
 from assistant.core.tasks import ListItem, Reminder
-from assistant.dialogue.tasks.when.moments import next_repeat
-from assistant.dialogue.tasks.zones import zone_named
 from assistant.memory.home import Home
+from assistant.tasks.when.moments import next_repeat
+from assistant.tasks.zones import zone_named
 
 
-class Agenda:
+class Planner:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._store = home.store
@@ -55,7 +55,7 @@ class Agenda:
 
     def icalendar(self) -> str:
         """The waiting reminders as events with alarms, for any calendar to import."""
-        from assistant.dialogue.tasks.ics import calendar_of
+        from assistant.tasks.ics import calendar_of
 
         return calendar_of(self.reminders())
 

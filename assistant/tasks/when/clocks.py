@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 from functools import cache
 from zoneinfo import available_timezones
 
-from assistant.dialogue.tasks.numbers import NUMBER, number
-from assistant.dialogue.tasks.when.parts import Phrase, When
 from assistant.language.english import NUMBER_WORDS
+from assistant.tasks.numbers import NUMBER, number
+from assistant.tasks.when.parts import Phrase, When
 
 PARTS = {"morning": 9, "afternoon": 15, "evening": 18, "night": 21}
 _MOMENTS = {"first thing": 8, "breakfast": 8, "lunch": 12, "after lunch": 13, "dinner": 19, "after dinner": 20}

@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from assistant.dialogue.tasks.numbers import NUMBER, ORDINAL, number
-from assistant.dialogue.tasks.when.parts import Phrase, When
 from assistant.language.english import MONTHS, WEEKDAYS
+from assistant.tasks.numbers import NUMBER, ORDINAL, number
+from assistant.tasks.when.parts import Phrase, When
 
 WEEKDAY = r"(?:(?:mon|tues|wednes|wedens|wendes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)"
 MONTH = (

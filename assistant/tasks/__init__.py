@@ -1,0 +1,1 @@
+"""Reminders, lists and the agenda: their times, their records, calendars, and the timer that delivers them."""
