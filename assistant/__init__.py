@@ -12,9 +12,12 @@ if TYPE_CHECKING:
     from assistant.core.events import Changed, Corrected, Heard, Hit, Notice, Recalled, Replied, Token
     from assistant.core.profile import Profile
     from assistant.core.records import Fact
+    from assistant.core.tasks import Reminder
     from assistant.persona.people import Person
+    from assistant.tasks.agenda.entry import AgendaEntry
 
 __all__ = [
+    "AgendaEntry",
     "Assistant",
     "Changed",
     "Corrected",
@@ -26,12 +29,13 @@ __all__ = [
     "Person",
     "Profile",
     "Recalled",
+    "Reminder",
     "Replied",
     "Token",
 ]
 
 _MODULES = {"Assistant": "api", "KithError": "core.errors", "Profile": "core.profile", "Fact": "core.records"}
-_MODULES["Person"] = "persona.people"
+_MODULES |= {"Person": "persona.people", "Reminder": "core.tasks", "AgendaEntry": "tasks.agenda.entry"}
 
 
 def __getattr__(name: str) -> Any:

@@ -16,6 +16,7 @@ from assistant.core.paths import home_folder
 from assistant.core.profile import Profile
 from assistant.core.records import Fact, Refinement
 from assistant.core.settings import load_settings
+from assistant.core.tasks import Reminder
 from assistant.dialogue.conversations import Conversations
 from assistant.dialogue.selector import Selector
 from assistant.dialogue.thread import Thread
@@ -29,6 +30,8 @@ from assistant.persona.people import People, Person, known_people
 from assistant.persona.profile import ProfileEditor, read_profile
 from assistant.persona.remember import remember
 from assistant.persona.traits import Traits
+from assistant.tasks.agenda.entry import AgendaEntry
+from assistant.tasks.agenda.gathering import agenda
 from assistant.tasks.planner import Planner
 from assistant.transfer.exporting import ExportSummary, export_memory
 from assistant.transfer.importing import ImportSummary, TextAs, import_path
@@ -111,6 +114,8 @@ class Assistant:
         with cancel.active():
             self._thread.refresh()
             self._replier.prepare(self._thread, draft, self._selector.style())
+            if not draft.strip():
+                self._selector.prepare()
 
     def _take_back(self, ids: Sequence[str]) -> None:
         """Erase the last turns of the current conversation, so that the message can be sent again."""
@@ -161,6 +166,24 @@ class Assistant:
     def split_person(self, who: str, parts: Sequence[str]) -> Person:
         """Make a new person of some of one's facts, chosen by a name, a relation or their ids."""
         return People(self._home).split(who, [parts] if isinstance(parts, str) else parts)
+
+    def agenda(self, first: date | None = None, days: int = 7) -> list[AgendaEntry]:
+        """What is on in the `days` from `first`, by default today, in order; and then the open to-dos."""
+        return agenda(self._home, first, days)
+
+    def reminders(self) -> list[Reminder]:
+        """Those that have yet to fire, soonest first."""
+        return self._planner.reminders()
+
+    def remind(self, text: str, at: datetime, repeat: str = "") -> Reminder:
+        """Set a reminder. `at` is on the user's clocks unless it has a zone, and `repeat` is an iCalendar RRULE."""
+        if self._conversations.incognito:
+            raise InputError("No reminder is set in an incognito conversation. Start an ordinary one first.")
+        return self._planner.remind(text, at, repeat)
+
+    def cancel_reminder(self, id: str) -> Reminder:
+        """The start of its id is enough."""
+        return self._planner.cancel(id)
 
     def reread(self) -> int:
         """Queue every message to be read for facts again, and return how many. `run_jobs` does the reading."""

@@ -4,15 +4,17 @@ import re
 import zlib
 from collections import deque
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
 from assistant.core.cancel import current_cancel
 from assistant.core.errors import ModelError
 from assistant.core.models import Calibration, Labels, Verdict
-from assistant.inference.classifier import examples
+from assistant.inference.classifier import classify, examples
 
 ENTAILS, NEUTRAL, CONTRADICTS = Verdict(0.98, 0.01, 0.01), Verdict(0.01, 0.98, 0.01), Verdict(0.01, 0.01, 0.98)
+_FITTED = Path(__file__).parent.parent / ".pytest_cache" / "fitted"
 _SMALL_WORDS = {"i", "m", "am", "a", "an", "the", "is", "my", "ve", "have", "s", "to", "in", "and", "of", "what"}
 
 
@@ -182,6 +184,9 @@ class ScriptedModels:
         return Calibration(self.has("chat") and skill.name in self.skills)
 
     def classify(self, table, texts):
+        if table not in LABELS:
+            # As Kith does with no embedder: by the words of the real examples.
+            return classify(table, texts, None, _FITTED)
         names, rules = {label for label, _ in examples(table)}, [*self.labels[table], *LABELS[table]]
         chosen = [next(label for label, form in rules if re.search(form, text, re.IGNORECASE)) for text in texts]
         return [Labels({name: 0.95 if name == one else 0.05 / (len(names) - 1) for name in names}) for one in chosen]

@@ -81,12 +81,12 @@ def lists(
     tick: Annotated[str | None, typer.Option(metavar="ID", help="Tick this item off.")] = None,
 ) -> None:
     """Show your lists. To add to one, ask: kith ask "add eggs to my shopping list"."""
-    from assistant.dialogue.tasks.lists.words import list_named
+    from assistant.tasks.lists import list_name
 
     with open_kith() as kith:
         if tick is not None:
             say(f"Ticked off: {kith._planner.tick(tick).text}", aside=True)
-        items = kith._planner.items(name and (list_named(name, bare=True) or name), past)
+        items = kith._planner.items(name and (list_name(name) or name), past)
     if as_json:
         say_json([{"id": i.id, "list": i.list_name, "text": i.text, "status": i.status} for i in items])
     elif items:

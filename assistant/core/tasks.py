@@ -23,6 +23,8 @@ class Reminder(Record):
     """An IANA time zone, or a fixed offset such as `+05:30`."""
     repeat: str = ""
     """An iCalendar RRULE, such as `FREQ=WEEKLY;BYDAY=MO`."""
+    skipped: tuple[datetime, ...] = ()
+    """Later repeats that are left out."""
     status: Literal["waiting", "fired", "cancelled"] = "waiting"
     sources: tuple[str, ...] = ()
     updated_at: datetime
@@ -30,6 +32,32 @@ class Reminder(Record):
     @property
     def moment(self) -> datetime:
         return self.due_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class CalendarEvent(Record):
+    """An event of an imported calendar. Its id derives from its UID, so that a later import updates it."""
+
+    kind = "event"
+
+    text: str
+    starts_at: datetime
+    ends_at: datetime
+    all_day: bool = False
+    """If so, only the dates count, and the end's is the first after the event."""
+    zone: str
+    repeat: str = ""
+    """An RRULE on the clocks of `zone`."""
+    skipped: tuple[datetime, ...] = ()
+    """The starts of repeats that are left out, or that another event replaces."""
+    calendar: str = ""
+    """An id for the calendar that it came from."""
+    status: Literal["confirmed", "cancelled"] = "confirmed"
+    updated_at: datetime
+
+    @property
+    def moment(self) -> datetime:
+        return self.starts_at
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,8 @@
 """Choosing the dialogue that answers a message.
 
-A dialogue that awaits an answer is asked first. Then come three tests, each dearer than the last and reached by
-fewer messages: the wording, the nearest examples, and the chat model.
+A request about reminders, lists or the agenda is acted on first, and then whatever awaits an answer is asked. Then
+come three tests, each dearer than the last and reached by fewer messages: the wording, the nearest examples, and the
+chat model.
 """
 
 from dataclasses import replace
@@ -10,22 +11,25 @@ from pathlib import Path
 
 from assistant.core.errors import InputError, ModelError
 from assistant.core.records import Turn, derived_id
+from assistant.dialogue.acting import INCOGNITO, Acting, dropped
 from assistant.dialogue.clarifying.clarifier import Clarifier
-from assistant.dialogue.clarifying.inquirer import Inquirer
 from assistant.dialogue.library import choosing, topics
 from assistant.dialogue.library.catalogue import Library, file_stamps, load_library
-from assistant.dialogue.library.dialogue import AWAITED, Dialogue
+from assistant.dialogue.library.dialogue import Dialogue
 from assistant.dialogue.library.narrowing import votes
 from assistant.dialogue.move import Move
 from assistant.dialogue.request import read_request
 from assistant.dialogue.style import guidance
 from assistant.dialogue.tasks.desk import Desk
 from assistant.dialogue.thread import Thread
+from assistant.dialogue.waiting import ForClarity, ForDetail, ForDialogue, ForService, Waiting
 from assistant.dialogue.wording import cancels, plain
 from assistant.memory.home import Home
 from assistant.persona.traits import Traits
+from assistant.tasks.actions.clauses import Clauses
+from assistant.tasks.actions.spans import find_spans
 
-_HISTORY, _REPORTED = "selections", "reported"
+_REPORTED = "reported"
 _SELECTIONS_KEPT = 8
 # A command is a sentence or three. In a longer text, "remind me" is something that someone says.
 _LONGEST_COMMAND = 500
@@ -33,7 +37,6 @@ _LONGEST_GUESSED = 160
 # After this long, a "yes" is more likely about something else than about the last question.
 _QUESTION_LIFE = timedelta(hours=12)
 _TALK = ("chat", "memory")
-_INCOGNITO = "Tasks, remembering and forgetting aren't available in incognito. Start an ordinary conversation first."
 
 
 class Selector:
@@ -41,7 +44,7 @@ class Selector:
         self._home = home
         self._topics = topics.Topics(home)
         self._clarifier = Clarifier(home)
-        self._inquirer = Inquirer(home)
+        self._acting = Acting(home)
         self._loaded: tuple[list[tuple[Path, int]], Library] | None = None
         self.desk = Desk()
 
@@ -56,6 +59,11 @@ class Selector:
         """Guidance on tone and length for the chat model."""
         return guidance(Traits(self._home).in_use())
 
+    def prepare(self) -> None:
+        """Fit now what the first message would otherwise wait for."""
+        clause = Clauses(self._home.models, self._home.now()).split("remind me to fit the tables")[0]
+        find_spans(clause.text, clause.label, clause.times)
+
     def choose(self, thread: Thread, turn: Turn) -> Move:
         """Decide about the last turn of the thread, and take the step if it is a task's."""
         library = self.library
@@ -63,7 +71,7 @@ class Selector:
             move = self._move(thread, turn, library)
         except InputError as error:
             # Such as a service's table, which is read only when it is first needed.
-            self.desk.clear(thread)
+            thread.waiting = None
             move = Move(say=f"{error} Nothing was changed.", mine=False)
         if move.dialogue not in _TALK:
             _note(thread, move.dialogue)
@@ -73,41 +81,66 @@ class Selector:
         return replace(move, style=self.style(), notices=(*unreported, *move.notices))
 
     def _move(self, thread: Thread, turn: Turn, library: Library) -> Move:
-        awaited, clarifying = thread.state.pop(AWAITED, None), self._clarifier.take_pending(thread)
-        inquiring, reply = self._inquirer.take_pending(thread), thread.last_reply()
+        waiting, reply, thread.waiting = thread.waiting, thread.last_reply(), None
         if reply is None or turn.said_at - reply.said_at > _QUESTION_LIFE or turn.attachment:
-            awaited = clarifying = inquiring = None
-            self.desk.clear(thread)
-        if turn.attachment:
-            return Move()
+            notices = (dropped(waiting),) if isinstance(waiting, ForDetail) else ()
+            thread.acted = None
+            move = Move() if turn.attachment else self._answered(thread, turn, library, None)
+            return replace(move, notices=(*notices, *move.notices))
+        return self._answered(thread, turn, library, waiting)
+
+    def _answered(self, thread: Thread, turn: Turn, library: Library, waiting: Waiting | None) -> Move:
         text = plain(turn.text)
         command = text if len(text) <= _LONGEST_COMMAND else ""
         if switched := self._topics.switch(command, thread.incognito):
-            return switched
+            return self._led_back(thread, switched, waiting)
         asked = next((d for d in library.dialogues.values() if command and d.requested(command)), None)
+        detail = waiting if isinstance(waiting, ForDetail) else None
+        busy = waiting is not None and detail is None
+        if command and (move := self._acting.move(thread, turn, detail, busy=busy, claimed=asked is not None)):
+            return move if detail else self._led_back(thread, move, waiting)
         free = asked is None or cancels(command)
-        waiting = library.dialogues.get(awaited["dialogue"]) if awaited else None
-        if waiting and (free or asked is waiting) and (move := waiting.resume(thread, turn, awaited["notes"])):
-            return move
-        if clarifying and free and (move := self._clarifier.answer(thread, turn, clarifying)):
-            return move
-        if inquiring and free and (move := self._inquirer.answer(thread, turn, inquiring)):
-            return move
-        frame = self.desk.in_hand(thread, library.services)
-        again = frame and asked and asked.name == frame.service and library.services[asked.name].continues(text, frame)
-        if frame and command and (free or again) and (move := self.desk.resume(thread, turn, library.services)):
-            return move
-        move = self._started(thread, turn, library, asked)
-        if frame is None or move.dialogue in library.services:
-            return move
-        if AWAITED in thread.state or move.dialogue == "clarify":
-            # Two questions can't both await a yes.
-            self.desk.clear(thread)
-            return move
-        back = self.desk.digress(thread, library.services)
-        return replace(move, follow_up=back) if move.say is None else replace(move, say=f"{move.say}\n\n{back}".strip())
+        match waiting:
+            case ForDialogue(name) if (own := library.dialogues.get(name)) and (free or asked is own):
+                move = own.resume(thread, turn, waiting)
+            case ForClarity() if free:
+                move = self._clarifier.answer(thread, turn, waiting)
+            case ForService():
+                thread.waiting, services = waiting, library.services
+                frame = self.desk.in_hand(thread, services)
+                again = frame and asked and asked.name == frame.service and services[asked.name].continues(text, frame)
+                if frame and command and (free or again) and (move := self.desk.resume(thread, turn, services)):
+                    return move
+                # One service's task can interrupt another's, so the frames stay in view while one may start.
+                move = self._started(thread, turn, library, asked)
+                if move.dialogue in services:
+                    return move
+                thread.waiting = None if thread.waiting is waiting else thread.waiting
+                return self._led_back(thread, move, waiting if frame else None)
+            case _:
+                move = None
+        return move or self._led_back(thread, self._started(thread, turn, library, asked, idle=not detail), waiting)
 
-    def _started(self, thread: Thread, turn: Turn, library: Library, asked: Dialogue | None) -> Move:
+    def _led_back(self, thread: Thread, move: Move, waiting: Waiting | None) -> Move:
+        """After a digression, with the question that is still open, or with word that it was dropped."""
+        asks_anew = thread.waiting is not None
+        match waiting:
+            case ForService():
+                back = self.desk.digress(thread, waiting)
+            case ForDetail():
+                back = self._acting.digress(thread, waiting)
+            case _:
+                return move
+        if move.say is None:
+            return replace(move, follow_up=f"{back}\n\n{move.follow_up}".strip())
+        # A new question stays last, since that is what a yes answers.
+        parts = (back, move.say) if asks_anew else (move.say, back)
+        return replace(move, say="\n\n".join(filter(None, parts)))
+
+    def _started(
+        self, thread: Thread, turn: Turn, library: Library, asked: Dialogue | None, idle: bool = False
+    ) -> Move:
+        """With `idle`, no task is open, so Kith may bring up a topic."""
         text, notices = plain(turn.text[: _LONGEST_COMMAND + 1]), []
         try:
             if (asked is None and self._topics.invited(text)) or (asked and asked.name == "catch-up"):
@@ -117,13 +150,12 @@ class Selector:
             asked = library.dialogues.get(self._home.settings.dialogue.selector_fallback)
             notices = [f"No dialogue could be selected, so {asked.name if asked else 'chat'} was taken. {error}"]
         if asked and asked.writes and thread.incognito:
-            return Move(dialogue=asked.name, say=_INCOGNITO, mine=False)
+            return Move(dialogue=asked.name, say=INCOGNITO, mine=False)
         asked = asked or library.dialogues["memory" if read_request(self._home.models, text).asks_memory else "chat"]
         move = asked.start(thread, turn)
         if move.dialogue in _TALK:
-            move = self._clarifier.question(thread, turn, move) or self._inquirer.question(thread, turn, move) or move
-        idle = move == Move() and self.desk.in_hand(thread, library.services) is None
-        if idle and (fresh := self._topics.at_pause(thread, text, library.dialogues.values())):
+            move = self._clarifier.question(thread, turn, move) or move
+        if idle and move == Move() and (fresh := self._topics.at_pause(thread, text, library.dialogues.values())):
             _note(thread, fresh[0][0].name)
             move = Move(
                 instruction="Reply in a few words, with no question.", follow_up=self._topics.open(thread, *fresh[0])
@@ -142,7 +174,7 @@ class Selector:
             return library.dialogues[nearest]
         options = [library.dialogues[name] for name in dict.fromkeys([*shares, "chat"])]
         prior = {"chat": min(shares.values())} | shares
-        return choosing.choose(self._home, options, thread.turns, thread.state.get(_HISTORY, []), prior)
+        return choosing.choose(self._home, options, thread.turns, thread.state.get(choosing.HISTORY, []), prior)
 
     def _invited(self, thread: Thread, library: Library, wanted: Dialogue | None) -> Move:
         """The user has left the topic to Kith."""
@@ -154,12 +186,12 @@ class Selector:
                 mine=False,
             )
         options = [dialogue for dialogue, _ in fresh]
-        history = thread.state.get(_HISTORY, [])
+        history = thread.state.get(choosing.HISTORY, [])
         chosen = options[0] if len(options) == 1 else choosing.choose(self._home, options, thread.turns, history, {})
         return Move(dialogue=chosen.name, say=self._topics.open(thread, *fresh[options.index(chosen)]), mine=False)
 
 
 def _note(thread: Thread, name: str) -> None:
-    history = thread.state.get(_HISTORY, [])
+    history = thread.state.get(choosing.HISTORY, [])
     if history[-1:] != [name]:
-        thread.state[_HISTORY] = [*history, name][-_SELECTIONS_KEPT:]
+        thread.state[choosing.HISTORY] = [*history, name][-_SELECTIONS_KEPT:]

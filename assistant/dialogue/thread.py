@@ -2,15 +2,25 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from functools import cache
 from typing import Any, Literal
+
+from pydantic import TypeAdapter, ValidationError
 
 from assistant.core.records import ASSISTANT, Conversation, DialogueState, Record, Turn, derived_id, new_id
 from assistant.core.text import shorten, storable
+from assistant.dialogue.waiting import Acted, Carried, Waiting
 from assistant.memory.home import Home
 
 _TITLE_WIDTH = 60
 # More than any prompt can hold.
 _TURNS_KEPT = 200
+_CARRIED = "carried"
+
+
+@cache
+def _codec() -> TypeAdapter[Carried]:
+    return TypeAdapter(Carried)
 
 
 class Thread:
@@ -22,7 +32,9 @@ class Thread:
         self.incognito = incognito
         self.turns: list[Turn] = []
         self.state: dict[str, Any] = {}
-        """JSON values for the selector and its dialogues, saved with each turn."""
+        """What the selector has noted, as JSON values. It is saved with each turn, as are the next two."""
+        self.waiting: Waiting | None = None
+        self.acted: Acted | None = None
         self._saved_state: dict[str, Any] = {}
         self._version = -1
 
@@ -39,6 +51,11 @@ class Thread:
         saved = store.get(DialogueState, self._state_id)
         self._saved_state = saved.values if saved else {}
         self.state = deepcopy(self._saved_state)
+        try:
+            carried = _codec().validate_python(self.state.pop(_CARRIED)) if _CARRIED in self.state else Carried()
+        except ValidationError:
+            carried = Carried()  # Another version of Kith asked the question.
+        self.waiting, self.acted = carried.waiting, carried.acted
         self._version = version
 
     def append(
@@ -97,6 +114,8 @@ class Thread:
         elif conversation is None:
             records.append(Conversation(id=self.id, started_at=turn.said_at, updated_at=turn.said_at, title=title))
         state = deepcopy(self.state)
+        if self.waiting or self.acted:
+            state[_CARRIED] = _codec().dump_python(Carried(self.waiting, self.acted), mode="json")
         if state != self._saved_state:
             records.append(DialogueState(id=self._state_id, conversation=self.id, values=state))
         with store.database.locked():

@@ -7,12 +7,14 @@ message must not retire, and the allergies and medical limits.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from assistant.api import Assistant
 from assistant.core.records import USER, Fact
 from assistant.evaluation.datasets import json_lines, reading
 from assistant.evaluation.life import Row, files, shows_failures
@@ -21,15 +23,12 @@ from assistant.evaluation.report import Report, mean
 from assistant.evaluation.run import Run
 
 _START = datetime(2026, 10, 14, 12, tzinfo=UTC)
+_REPLY_TOKENS = 60
 _WORDED_AS_PAST = re.compile(r"(?i)used to|no longer|any ?more|former|previous")
 
 
 def evaluate(run: Run) -> Report:
-    cases: list[Row] = []
-    for path in files(run, "chats"):
-        with reading(path, "chats") as file:
-            cases += [{**row, "kind": str(row["kind"]), "steps": list(row["steps"])} for row in json_lines(file)]
-    cases = run.sample(cases)
+    cases = read_cases(run, "chats")
     results = run.each("chats", cases, lambda case: _play(run, case))
     figures = [mean("chats passed", "Kith", (not result["faults"] for result in results), "at least 0.90")]
     for kind in dict.fromkeys(case["kind"] for case in cases):
@@ -49,11 +48,21 @@ def evaluate(run: Run) -> Report:
     return Report(figures, failures if shows_failures(run) else [])
 
 
-def _play(run: Run, case: Row) -> Row:
-    """The chat model's replies are left out: they are most of the time, and no fact is drawn from them."""
-    seconds, reply, probe = count(), "", Probe(run.models, silent=True)
+def read_cases(run: Run, name: str) -> list[Row]:
+    cases: list[Row] = []
+    for path in files(run, name):
+        with reading(path, "chats") as file:
+            cases += [{**row, "kind": str(row["kind"]), "steps": list(row["steps"])} for row in json_lines(file)]
+    return run.sample(cases)
+
+
+@contextmanager
+def played(run: Run, case: Row, *, silent: bool) -> Iterator[tuple[Assistant, str]]:
+    """Kith after a case's steps, and its last reply. If `silent`, the chat model writes no reply."""
+    seconds, reply, probe = count(), "", Probe(run.models, silent=silent)
+    settings = {"facts.expand": False} | ({} if silent else {"chat.reply_tokens": _REPLY_TOKENS})
     with run.kith(
-        settings={"facts.expand": False}, now=lambda: _START + timedelta(seconds=next(seconds)), models=probe.models
+        settings=settings, now=lambda: _START + timedelta(seconds=next(seconds)), models=probe.models
     ) as kith:
         kith.remember("I own a blue umbrella.")
         for step in case["steps"]:
@@ -63,9 +72,18 @@ def _play(run: Run, case: Row) -> Row:
                 kith.run_jobs()
             elif step != "/yes" or "?" in reply:
                 reply = kith.ask("yes" if step == "/yes" else step)
-        current, ever = _own(kith.facts()), _own(kith.facts(history=True))
-        with TemporaryDirectory() as scratch:
-            export = Path(kith.export_file(Path(scratch, "memory.jsonl")).path).read_text(encoding="utf-8")
+        yield kith, reply
+
+
+def exported(kith: Assistant) -> str:
+    with TemporaryDirectory() as scratch:
+        return Path(kith.export_file(Path(scratch, "memory.jsonl")).path).read_text(encoding="utf-8")
+
+
+def _play(run: Run, case: Row) -> Row:
+    """The chat model's replies are left out: they are most of the time, and no fact is drawn from them."""
+    with played(run, case, silent=True) as (kith, _):
+        current, ever, export = _own(kith.facts()), _own(kith.facts(history=True)), exported(kith)
     present = [fact for fact in current if not _WORDED_AS_PAST.search(fact.text)]
     superseded = [fact for fact in ever if fact.status == "superseded"]
     faults = [f"missing {number}" for number, one in enumerate(case.get("facts", []), 1) if not _has(one, current)]

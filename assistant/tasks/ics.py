@@ -29,6 +29,8 @@ def _event(reminder: Reminder) -> Event:
     event.add("summary", reminder.text)
     if reminder.repeat:
         event.add("rrule", vRecur.from_ical(reminder.repeat))
+    for left_out in reminder.skipped:
+        event.add("exdate", left_out.astimezone(zone))
     alarm.add("action", "DISPLAY")
     alarm.add("description", reminder.text)
     alarm.add("trigger", timedelta(0))

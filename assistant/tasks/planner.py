@@ -1,13 +1,21 @@
 """Reminders and lists, as the front ends see them."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
-from assistant.core.records import starting_with
+from assistant.core.errors import InputError
+from assistant.core.records import Marker, new_id, starting_with
 from assistant.core.tasks import ListItem, Reminder
+from assistant.core.text import storable
 from assistant.memory.home import Home
-from assistant.tasks.when.moments import next_repeat
-from assistant.tasks.zones import zone_named
+from assistant.tasks.when.moments import next_repeat, repeats_after
+from assistant.tasks.when.rules import wall_rule
+from assistant.tasks.zones import local_time, on_the_clock, zone_name, zone_named
+
+_LAST_FIRED = "marker:last-fired"
+_JUST_SECONDS = 12 * 3600
 
 
 class Planner:
@@ -23,15 +31,50 @@ class Planner:
     def next_due(self) -> datetime | None:
         return next((reminder.due_at for reminder in self.reminders()), None)
 
-    def take_due(self) -> list[Reminder]:
-        """Those due now or missed, with the time at which they were due. Only one caller ever gets each."""
+    def take_due(self, deliver: Callable[[Reminder], None] | None = None) -> list[Reminder]:
+        """Those due now or missed, with the time at which they were due. Only one caller ever gets each.
+
+        One that `deliver` fails on stays due.
+        """
         now = self._home.now()
         if not self._due(now):
             return []
         with self._store.database.locked():
             due = self._due(now)
-            self._store.write(_after_firing(reminder, now) for reminder in due)
+            for reminder in due:
+                if deliver:
+                    deliver(reminder)
+                fired = Marker(id=_LAST_FIRED, value=f"{reminder.id} {now.timestamp()}")
+                self._store.write([moved_on(reminder, now, now), fired])
         return due
+
+    def just_fired(self) -> Reminder | None:
+        """The latest to fire, for as long as "snooze" could mean it."""
+        if not (marker := self._store.get(Marker, _LAST_FIRED)):
+            return None
+        id, at = marker.value.split()
+        found = self._store.get(Reminder, id) if self._home.now().timestamp() - float(at) < _JUST_SECONDS else None
+        return found if found and found.status != "cancelled" else None
+
+    def remind(self, text: str, at: datetime, repeat: str = "") -> Reminder:
+        """`at` is on the user's clocks unless it has a zone. With `repeat`, it is where the series starts."""
+        now, text = local_time(self._home), " ".join(storable(text).split())
+        if not text:
+            raise InputError("A reminder needs a text.")
+        start = at if at.tzinfo else on_the_clock(at, now.tzinfo)
+        if not isinstance(start.tzinfo, ZoneInfo):
+            start = start.astimezone(now.tzinfo)
+        rule = wall_rule(repeat, start) if repeat else ""
+        due = next_repeat(rule, start, now) if rule else start
+        if due is None or due.timestamp() <= now.timestamp():
+            raise InputError(
+                f"{at:%Y-%m-%d %H:%M} has passed{', with all its repeats' * bool(rule)}. Give a later time."
+            )
+        made = Reminder(
+            id=new_id(), text=text, due_at=due, starts_at=start, zone=zone_name(start), repeat=rule, updated_at=now
+        )
+        self._store.write([made])
+        return made
 
     def cancel(self, id: str) -> Reminder:
         """Stop a reminder. The start of its id is enough."""
@@ -63,9 +106,18 @@ class Planner:
         return [reminder for reminder in self.reminders() if reminder.due_at.timestamp() <= now.timestamp()]
 
 
-def _after_firing(reminder: Reminder, now: datetime) -> Reminder:
+def firings(reminder: Reminder, after: datetime) -> Iterator[datetime]:
+    """Its repeats after a moment."""
     if reminder.repeat:
-        start = reminder.starts_at.astimezone(zone_named(reminder.zone))
-        if following := next_repeat(reminder.repeat, start, now):
-            return replace(reminder, due_at=following, updated_at=now)
+        start, skipped = (
+            reminder.starts_at.astimezone(zone_named(reminder.zone)),
+            {at.timestamp() for at in reminder.skipped},
+        )
+        yield from (at for at in repeats_after(reminder.repeat, start, after) if at.timestamp() not in skipped)
+
+
+def moved_on(reminder: Reminder, after: datetime, now: datetime) -> Reminder:
+    """At its first repeat after `after`, or else over."""
+    if following := next(firings(reminder, after), None):
+        return replace(reminder, due_at=following, updated_at=now)
     return replace(reminder, status="fired", updated_at=now)

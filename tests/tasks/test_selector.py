@@ -6,9 +6,12 @@ import pytest
 from assistant import Assistant
 from assistant.core.errors import ModelError
 from assistant.core.events import Notice
+from assistant.core.models import Labels
 from assistant.core.records import DialogueState, Fact, Refinement, Turn
 from assistant.evaluation.routing import labelled, routed
 from assistant.evaluation.stepping import step
+from assistant.tasks.actions import clauses
+from assistant.tasks.actions.kinds import KINDS
 
 
 def fact(home, id, text, **fields):
@@ -26,8 +29,9 @@ def conflict(home):
     home.store.write([Refinement(id="c", strategy="preservation", inputs=("a", "b"), rationale="", open=True, **times)])
 
 
-def test_an_ordinary_message_touches_no_model(models, talk):
-    models.has = lambda role: pytest.fail(f"asked for the {role} model")
+def test_an_ordinary_message_waits_for_no_large_model(models, talk):
+    models.installed.clear()
+    models.calibration = lambda skill: pytest.fail(f"ran the trials of {skill.name}")
     story = ["my dog is called Biscuit and I live in Leeds", "What's my dog's name?", "I moved to Porto"]
     moves = [talk(message) for message in (*story, "Where do I live?", "that song reminds me of Lisbon")]
     assert [move.dialogue for move in moves] == ["chat", "memory", "chat", "memory", "chat"]
@@ -133,6 +137,29 @@ def test_a_failed_selection_takes_the_fallback_and_says_so(models, talk, conflic
     move = talk("I'm bored")
     assert move.dialogue == "chat"
     assert "It crashed." in move.notices[0]
+
+
+@pytest.mark.parametrize(("able", "choice", "acts"), [(True, "1", True), (True, "2", False), (False, "2", True)])
+def test_a_chat_model_that_passed_its_trials_settles_a_doubt(kith, models, talk, monkeypatch, able, choice, acts):
+    doubt = Labels(dict.fromkeys(KINDS, 0.0) | {"set": 0.55, "none": 0.45})
+    monkeypatch.setattr(clauses, "guess", lambda _, texts: [doubt] * len(texts))
+    models.skills = {"choosing"} if able else set()
+    models.chat().scorer = lambda _, options: [-5.0 * (option != choice) for option in options]
+    talk("tell me to stir at 5pm")
+    assert bool(kith.reminders()) == acts
+    assert ["1. Set a reminder" in prompt[0].content for prompt in models.chat().side_prompts] == [True] * able
+
+
+def test_forgetting_is_not_taken_for_cancelling(kith, talk):
+    assert "would erase" in talk("remind me to call Zbigniew at 5pm", "forget about Zbigniew").say
+    assert kith.reminders()
+
+
+def test_a_question_left_by_another_version_is_ignored(kith, home, talk):
+    talk("hello")
+    old = {"awaited": {"dialogue": "forget", "notes": {}}, "carried": {"waiting": {"kind": "unknown"}}}
+    home.store.write([DialogueState(id=kith._thread._state_id, conversation=kith._thread.id, values=old)])
+    assert talk("yes").dialogue == "chat"
 
 
 def test_a_dialogue_of_the_users_runs_to_its_end(library, talk):

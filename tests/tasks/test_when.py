@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.dialogue.tasks.reminders.words import split_request
 from assistant.dialogue.wording import says_yes, words
 from assistant.evaluation.reminders import NOW
 from assistant.evaluation.routing import labelled
+from assistant.tasks.actions.clauses import Clause
+from assistant.tasks.actions.scheduling import text_and_time
+from assistant.tasks.when.finding import mentions
 from assistant.tasks.when.moments import next_repeat, schedule, slot_values
 from assistant.tasks.when.spoken import spoken_repeat
 
@@ -17,7 +19,7 @@ TUNED = [r for r in labelled("reminders.tsv") if r["split"] == "tuning" and "|" 
 
 
 def understood(text, now=NOW):
-    subject, when = split_request(text, now)
+    subject, when = text_and_time(Clause(text, mentions(text, now), "set", 1))
     return subject, *schedule(slot_values(when, now, {}, text), now)
 
 

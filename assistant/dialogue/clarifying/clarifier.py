@@ -1,48 +1,23 @@
-"""One specific question about an ambiguous request, and then the request again with its answer."""
+"""Asking what a request means when memory holds several things that fit, and then the request with its answers."""
 
-import re
-from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
-from assistant.core.records import USER, Fact, Turn
+from assistant.core.records import Turn
 from assistant.core.text import listed
-from assistant.dialogue.clarifying.referents import Referent, is_incidental, kinds_of, referents, same_word, signs_of
+from assistant.dialogue.clarifying.answers import read_answer
+from assistant.dialogue.clarifying.inquiry import Inquiry, begin, go_on
+from assistant.dialogue.clarifying.namesakes import meant_by, namesakes
+from assistant.dialogue.clarifying.vague import vague_subject
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
-from assistant.dialogue.wording import (
-    LEAD,
-    SMALL_WORDS,
-    cancels,
-    holds,
-    is_all,
-    is_question,
-    opens,
-    plain,
-    sentences,
-    stems,
-    words,
-)
-from assistant.language.person import second_person
-from assistant.language.terms import terms
+from assistant.dialogue.waiting import ForClarity
+from assistant.dialogue.wording import cancels, is_question, opens, plain, stems
 from assistant.memory.home import Home
 
-_ASKED, _SETTLED = "clarifying", "clarified"
-_LONGEST_REQUEST = 300
-_TURNS_SEARCHED = 60
-# A thing that was just being talked about is the one that is meant.
+_SETTLED = "settled"
+# A subject that was just being talked about needs no question.
 _RECENT_TURNS = 6
-_MOST_NAMED = 4
-_REQUESTS = (
-    r"(?:tell|remind|suggest|recommend|give|help|write|draft|plan|find|list|describe|make|think|summari[sz]e|pick"
-    r"|i need|i want|ideas?)\b"
-)
-# Verbs that nearly any statement could share with a question, so that sharing one settles nothing.
-_WEAK = stems(
-    "love enjoy go going say said tell told know think make take good best new next last time day help plan"
-    " idea give buy"
-)
-_AHEAD = r"\b(?:will|going|planning|plan|next|upcoming|booked|tomorrow|soon)\b|'ll\b"
-_BEHIND = r"\b(?:was|were|went|last|ago|back from|took|loved|enjoyed|had)\b"
+_DESCRIBES = r"(?:the one|i meant?|about|(?:i'?m |i am )?looking for|i (?:want|need|would like) (?:the|to know))\b"
 
 
 class Clarifier:
@@ -50,133 +25,58 @@ class Clarifier:
         self._home = home
 
     def question(self, thread: Thread, turn: Turn, move: Move) -> Move | None:
-        """Ask which one is meant; or, if that was settled earlier in the conversation, carry the answer over."""
-        text = plain(turn.text)
-        requests = any(
-            is_question(part) or opens(LEAD + _REQUESTS, part) for part in sentences(text[:_LONGEST_REQUEST])
-        )
-        if not (self._home.settings.dialogue.clarify and requests and len(text) <= _LONGEST_REQUEST) or turn.attachment:
+        """Ask what is meant; or, if that was asked earlier in the conversation, carry the answers over."""
+        if not self._home.settings.dialogue.clarify:
             return None
-        if not (candidates := _candidates(text)):
+        text, recent = plain(turn.text), thread.turns[-_RECENT_TURNS - 1 : -1]
+        word, labels = namesakes(self._home, thread, text, recent)
+        if not (subject := word or vague_subject(text, self._home.now())):
             return None
-        statements = self._statements(thread, candidates)
-        for word in candidates:
-            about = [s for s in statements if any(sign in s.lower() for sign in signs_of(word))]
-            found = referents(word, about)
-            if not found or len(fitting := _fitting(text, word, found, thread.turns[-_RECENT_TURNS - 1 : -1])) < 2:
-                continue
-            if word in (settled := thread.state.get(_SETTLED, {})):
-                return Move(dialogue=move.dialogue, query=_expanded(text, settled[word])) if settled[word] else None
-            labels = [referent.label for referent in fitting[:_MOST_NAMED]]
-            asked = f"Do you mean {listed(labels, 'or')}?"
-            thread.state[_SETTLED] = settled | {word: ""}
-            thread.state[_ASKED] = {"request": text, "word": word, "labels": labels, "dialogue": move.dialogue}
-            return Move(dialogue="clarify", say=asked)
-        return None
+        inquiry = Inquiry(request=text, subject=subject, namesakes=labels)
+        if held := thread.state.get(_SETTLED, {}).get(_key(inquiry)):
+            inquiry = replace(inquiry, **held)
+            return _answering(inquiry, move.dialogue, mine=True) if inquiry.wanted or inquiry.ruled_out else None
+        if labels:
+            asking = replace(inquiry, question=f"Do you mean {listed(labels, 'or')}?")
+            return replace(self._move(thread, asking, move.dialogue), mine=True)
+        if any(stems(subject) <= stems(earlier.text) for earlier in recent if earlier.role == "user"):
+            return None
+        begun = begin(self._home, text, subject)
+        return self._move(thread, begun, move.dialogue) if begun else None
 
-    def take_pending(self, thread: Thread) -> dict[str, Any] | None:
-        pending: dict[str, Any] | None = thread.state.pop(_ASKED, None)
-        return pending
-
-    def answer(self, thread: Thread, turn: Turn, asked: dict[str, Any]) -> Move | None:
-        """The request again, with the answer. None if the user has gone on to something else."""
-        text, labels, word = plain(turn.text), asked["labels"], asked["word"]
-        if cancels(text):
+    def answer(self, thread: Thread, turn: Turn, waiting: ForClarity) -> Move | None:
+        """Another question, or the request again with its answers. None if the user has gone on to something else."""
+        text, inquiry = plain(turn.text), waiting.inquiry
+        answer = read_answer(text)
+        if cancels(text) and (inquiry.namesakes or answer.stance != "unsure"):
             return Move(dialogue="clarify", say="All right.", mine=False)
-        wanted = re.sub(r"\bnot (?:my |the )?\w+", "", text, flags=re.IGNORECASE)
-        said = _meanings(wanted) - _meanings(" ".join(kinds_of(word)))
-        chosen = [label for label in labels if said & _meanings(label)]
-        if place := is_all(r"(?:the )?(?:(first|former|1st|1)|(second|2nd|2)|last|latter)(?: one)?", text):
-            chosen = labels[:1] if place[1] else labels[1:2] if place[2] else labels[-1:]
-        if holds(r"\b(?:both|either|all)\b", text):
-            chosen = labels
-        if not chosen and wanted != text:
-            chosen = [label for label in labels if not (_meanings(text) - _meanings(word)) & _meanings(label)]
-        if (is_question(text) and (not chosen or len(words(text)) > 4)) or (not chosen and len(words(text)) > 8):
-            return None
-        # In the user's own voice, since the query stands for their message.
-        meant = listed([re.sub(r"\byour\b", "my", label) for label in chosen]) or text.rstrip(".!")
-        thread.state[_SETTLED] = thread.state.get(_SETTLED, {}) | {word: meant}
-        instruction = f"The user means {second_person(meant)}." if not chosen else ""
-        return Move(
-            dialogue=asked["dialogue"], query=_expanded(asked["request"], meant), instruction=instruction, mine=False
-        )
+        if inquiry.namesakes:
+            if (meant := meant_by(text, inquiry.subject, inquiry.namesakes)) is None:
+                return None
+            return self._move(thread, replace(inquiry, wanted=(meant,), question=""), waiting.dialogue)
+        if not answer.stance:
+            # A whole new question stands by itself, even if it is on the same subject.
+            afresh = (is_question(text) and len(stems(text)) > 2) or vague_subject(text, self._home.now())
+            if afresh or not (inquiry.is_about(text) or opens(_DESCRIBES, text)):
+                return None
+        return self._move(thread, go_on(self._home, inquiry, answer), waiting.dialogue)
 
-    def _statements(self, thread: Thread, candidates: Sequence[str]) -> list[str]:
-        """Current facts, and the user's own words unless a fact that came from them has ended. No model is needed."""
-        now, facts = self._home.now(), [f for f in self._home.store.all(Fact) if f.speaker == USER]
-        stated = sorted((fact for fact in facts if fact.origin != "inferred"), key=lambda fact: fact.said_at)
-        ended = {source for fact in stated if fact.status in ("superseded", "retracted") for source in fact.sources}
-        sought = [terms(sign.split()[0]) for word in candidates for sign in (*signs_of(word), f"{word}s")]
-        passages = [found for found, _ in self._home.index.shelves["turn"].matching(sought, _TURNS_SEARCHED)]
-        said = [
-            p.text
-            for p in sorted(passages, key=lambda p: p.said_at)
-            if p.speaker == USER and p.role != "attachment" and p.id not in ended and p.id != thread.turns[-1].id
-        ]
-        said += [turn.text for turn in thread.turns[:-1] if thread.incognito and turn.role == "user"]
-        return [plain(text) for text in (*said, *(fact.text for fact in stated if fact.holds_at(now)))]
+    def _move(self, thread: Thread, inquiry: Inquiry, dialogue: str) -> Move:
+        # The questions and answers repeat a vague subject's words, and would be its best matches.
+        answers = inquiry.asked - bool(inquiry.question)
+        exchange = [turn.id for turn in thread.turns[-2 * answers - 1 :] if not inquiry.namesakes]
+        held = {"wanted": list(inquiry.wanted), "ruled_out": [*inquiry.ruled_out, *exchange]}
+        thread.state[_SETTLED] = thread.state.get(_SETTLED, {}) | {_key(inquiry): held}
+        so_far = _answering(replace(inquiry, ruled_out=held["ruled_out"]), dialogue, mine=False)
+        if not inquiry.question:
+            return so_far
+        thread.waiting = ForClarity(inquiry, dialogue)
+        return replace(so_far, dialogue="clarify", say=inquiry.question)
 
 
-def _expanded(request: str, meant: str) -> str:
-    return f"{request} I mean {meant}."
+def _answering(inquiry: Inquiry, dialogue: str, *, mine: bool) -> Move:
+    return Move(dialogue=dialogue, query=inquiry.query, ruled_out=tuple(inquiry.ruled_out), mine=mine)
 
 
-def _meanings(text: str) -> set[str]:
-    return {same_word(word) for word in words(text) if word not in SMALL_WORDS}
-
-
-def _candidates(text: str) -> list[str]:
-    """Names, and nouns that stand bare after "my" or "the". In a message without capitals, any word may be a name."""
-    capitalised = r"(?<=\w )[A-Z][^\W\d]+|^[A-Z][^\W\d]+(?='s)"
-    names = re.findall(r"(?<!\ba )(?<!\ban )(?<!\bthe )\b[^\W\d]+" if text.islower() else capitalised, text)
-    nouns = re.findall(
-        r"\b(?:my|our|the) ([a-z]+)\b(?! (?:to|in|at|with|of) (?-i:[A-Z])| (?-i:[A-Z]\w))", text, re.IGNORECASE
-    )
-    return [word for word in dict.fromkeys(word.lower() for word in (*names, *nouns)) if word not in SMALL_WORDS]
-
-
-def _fitting(text: str, word: str, found: list[Referent], recent: Sequence[Turn]) -> list[Referent]:
-    """Those that the request could mean, after everything that memory and the conversation can settle."""
-    said = _meanings(text) - _meanings(" ".join(kinds_of(word)))
-    described = holds(
-        rf"\b(?:my|our) \w+ {re.escape(word)}\b|\b{re.escape(word)},? (?:from )?(?-i:[A-Z]\w)|\b(?:both|each|all)\b",
-        text,
-    )
-    # "My birthday" is nobody else's.
-    own = found[0].way == "owner" and holds(rf"\b(?:my|our) {re.escape(word)}\b", text)
-    # "The bill" is not Bill, "anything new" is not New York, and "the wedding ring" is no wedding.
-    common = found[0].way in ("role", "town", "surname") and holds(rf"\b(?:the|my|our) (?-i:{re.escape(word)})\b", text)
-    adjective = found[0].way == "surname" and is_incidental(word) and word.title() not in text
-    compound = holds(rf"\b(?:of|about) the {re.escape(word)} (\w+)", text)
-    if common or adjective or (compound and compound[1] not in SMALL_WORDS):
-        return []
-    if described or own or any(referent.key in said for referent in found):
-        return []
-    if holds(r"\b(?:he|him|his)\b", text):
-        found = [referent for referent in found if referent.gender != "she"]
-    elif holds(r"\b(?:she|her)\b", text):
-        found = [referent for referent in found if referent.gender != "he"]
-    if found and found[0].way in ("place", "owner"):
-        looks_back = holds(r"\b(?:was|did|were)\b(?! i (?:say|tell|mention))", text)
-        other = _AHEAD if looks_back else _BEHIND
-        timely = [
-            r
-            for r in found
-            if not all(holds(other, s) and not holds(_BEHIND if looks_back else _AHEAD, s) for s in r.statements)
-        ]
-        found = timely or found
-    content = stems(text) - _WEAK - stems(" ".join(kinds_of(word)))
-    shared = [content & stems(" ".join(referent.statements)) for referent in found]
-    # A word that is true of only one of them picks it out. If each is picked out, the request is about all.
-    if any(own - set().union(*shared[:place], *shared[place + 1 :]) for place, own in enumerate(shared)):
-        return []
-    lately = _meanings(
-        " ".join(
-            turn.text
-            for turn in recent
-            if turn.role == "user" and any(kind in turn.text.lower() for kind in kinds_of(word))
-        )
-    )
-    current = [referent for referent in found if referent.key in lately]
-    return current if len(current) == 1 else found
+def _key(inquiry: Inquiry) -> str:
+    return " ".join(sorted(stems(inquiry.subject)))

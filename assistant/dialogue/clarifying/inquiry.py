@@ -33,10 +33,14 @@ class Inquiry:
     """The one that awaits an answer, if any."""
     offers: Sequence[tuple[str, str, Sequence[str]]] = ()
     """The label, passage and record ids of each thing still in question. The first is the one offered."""
+    namesakes: Sequence[str] = ()
+    """If the subject is one word for several things, their labels. They are all offered in one question."""
 
     @property
     def query(self) -> str:
         """The request, with what is wanted in brackets before its closing mark."""
+        if self.namesakes and self.wanted:
+            return f"{self.request} I mean {self.wanted[0]}."
         bare = self.request.rstrip(".?! ")
         return f"{bare} ({'; '.join(self.wanted)}){self.request[len(bare) :]}" if self.wanted else self.request
 

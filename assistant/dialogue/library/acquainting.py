@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from assistant.core.records import USER, Fact, Turn
 from assistant.dialogue.library.dialogue import Dialogue, Opening
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
+from assistant.dialogue.waiting import ForDialogue
 from assistant.dialogue.wording import (
     LEAD,
     SMALL_WORDS,
@@ -92,18 +92,18 @@ class Acquainting(Dialogue):
         store = self._home.store
         unread = store.get_many(Turn, store.waiting("extract")[:_UNREAD_TURNS]).values()
         said = plain(" ".join([*(facts or self._facts()), *(t.text[:1000] for t in unread if t.speaker == USER)]))
-        return [Opening(f"acquaint {g.name}", g.question, {"gap": g.name}) for g in _GAPS if not holds(g.known, said)]
+        return [Opening(f"acquaint {g.name}", g.question) for g in _GAPS if not holds(g.known, said)]
 
     def start(self, thread: Thread, turn: Turn) -> Move:
         return self._ask(thread, "", [])
 
-    def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
+    def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
         text = plain(turn.text)
         if is_question(text):
             return None
         if cancels(text) or is_all(r"(?:that'?s )?enough(?: for now)?|not now|no more", text):
             return Move(dialogue=self.name, say="All right, no more questions.", mine=False)
-        gap, noted = next(gap for gap in _GAPS if gap.name == notes["gap"]), ""
+        gap, noted = next(gap for gap in _GAPS if f"acquaint {gap.name}" == waiting.subject), ""
         bare = re.sub(r"(?i)^(?:it'?s|just|in) ", "", text).rstrip(".!")
         is_name = re.fullmatch(r"[^\W\d]+(?:(?:,? |-)[^\W\d]+){0,2}", bare) and not SMALL_WORDS.intersection(
             words(bare)
@@ -111,14 +111,14 @@ class Acquainting(Dialogue):
         if gap.statement and is_name and not (says_yes(text) or says_no(text) or holds(_EVASIVE, text)):
             facts = remember(self._home, gap.statement.format(bare.title() if bare.islower() else bare), source=turn)
             noted = f"I'll remember: “{facts[0].text}”"
-        if "asked" in notes:
-            return self._ask(thread, noted or "Thanks.", notes["asked"], mine=not noted)
+        if waiting.ids:
+            return self._ask(thread, noted or "Thanks.", list(waiting.ids), mine=not noted)
         return Move(dialogue=self.name, say=noted, mine=False) if noted else None
 
     def _ask(self, thread: Thread, before: str, asked: list[str], mine: bool = False) -> Move:
         """When invited, Kith goes on from one question to the next."""
         if gap := next((gap for gap in self.gaps() if gap.subject not in asked), None):
-            self.await_answer(thread, gap.notes | {"asked": [*asked, gap.subject]})
+            self.await_answer(thread, gap.subject, [*asked, gap.subject])
         after = gap.question if gap else "I have no more questions. Tell me anything else whenever you like."
         return Move(dialogue=self.name, say=f"{before} {after}".strip(), mine=mine)
 

@@ -14,14 +14,13 @@ from assistant.dialogue.library.remembering import Remembering
 from assistant.dialogue.library.talk import Chat, MemoryQuestion
 from assistant.dialogue.library.tasks import Task
 from assistant.dialogue.tasks.desk import Desk
-from assistant.dialogue.tasks.lists.service import Lists
-from assistant.dialogue.tasks.reminders.service import Reminders
 from assistant.dialogue.tasks.service import Service
 from assistant.dialogue.tasks.table.service import TableService
 from assistant.memory.home import Home
 from assistant.persona.traits import Traits
 
 _OWN = ("forget", "remember", "conflict", "catch-up", "acquaint", "memory", "chat", "topics", "clarify")
+_ACTIONS = ("reminders", "lists")
 
 
 @dataclass(frozen=True)
@@ -40,14 +39,14 @@ def file_stamps(home: Home) -> list[tuple[Path, int]]:
 
 
 def load_library(home: Home, desk: Desk) -> Library:
-    services: dict[str, Service] = {"reminders": Reminders(home), "lists": Lists(home)}
+    services: dict[str, Service] = {}
     customs: dict[str, Dialogue] = {}
     problems = []
     folders = [path for path in home.folder.glob("services/[!.]*") if path.is_dir()]
     for path in (*sorted(folders), *sorted(home.folder.glob("dialogues/[!.]*.toml"))):
         name = path.name if path in folders else path.stem
         try:
-            if name in (*_OWN, *services):
+            if name in (*_OWN, *_ACTIONS, *services):
                 raise InputError(f"{path}: there is already a dialogue called '{name}'. Rename it.")
             if path in folders:
                 services[name] = TableService(home, path)
@@ -57,8 +56,8 @@ def load_library(home: Home, desk: Desk) -> Library:
             problems.append(f"{error} It is left out until that is mended.")
     tasks = [Task(name, services, desk, Traits(home)) for name in services]
     about_memory = [Forgetting(home), Remembering(home), Conflicts(home), CatchingUp(home), Acquainting(home)]
-    ordered = [*tasks[:2], *customs.values(), *about_memory, *tasks[2:], MemoryQuestion(), Chat()]
+    ordered = [*customs.values(), *about_memory, *tasks, MemoryQuestion(), Chat()]
     dialogues = {dialogue.name: dialogue for dialogue in ordered}
-    if (fallback := home.settings.dialogue.selector_fallback) not in dialogues:
+    if (fallback := home.settings.dialogue.selector_fallback) not in (*dialogues, *_ACTIONS):
         problems.append(f"dialogue.selector_fallback names '{fallback}', which is none of {', '.join(dialogues)}.")
     return Library(dialogues, services, tuple(problems))

@@ -1,12 +1,12 @@
 """Asking how something went, once its time has passed."""
 
 from datetime import timedelta
-from typing import Any
 
 from assistant.core.records import USER, Fact, Turn
 from assistant.dialogue.library.dialogue import Dialogue, Opening
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
+from assistant.dialogue.waiting import ForDialogue
 from assistant.dialogue.wording import LEAD, holds, is_all, is_question
 from assistant.memory.home import Home
 from assistant.tasks.when.spoken import spoken_day
@@ -41,5 +41,5 @@ class CatchingUp(Dialogue):
                 found.append(Opening(fact.id, f"You told me {day}: “{fact.text}” {asked}"))
         return found
 
-    def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
+    def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
         return None if is_question(turn.text) else Move(dialogue=self.name)

@@ -1,11 +1,12 @@
 """Settling two facts that may not both hold."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from assistant.core.records import USER, Turn
 from assistant.dialogue.library.dialogue import Dialogue, Opening
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
+from assistant.dialogue.waiting import ForDialogue
 from assistant.dialogue.wording import LEAD, holds, is_all, is_question, opens, plain, stems
 from assistant.memory.home import Home
 from assistant.persona.ledger import Conflict, Ledger
@@ -35,9 +36,7 @@ class Conflicts(Dialogue):
 
     def openings(self) -> list[Opening]:
         return [
-            Opening(
-                c.id, f"You told me “{c.older.text}”, then “{c.newer.text}” Which holds now, or do both?", {"id": c.id}
-            )
+            Opening(c.id, f"You told me “{c.older.text}”, then “{c.newer.text}” Which holds now, or do both?")
             for c in reversed(self._ledger.conflicts())
             if c.newer.speaker == USER and "inferred" not in (c.older.origin, c.newer.origin)
         ]
@@ -45,11 +44,11 @@ class Conflicts(Dialogue):
     def start(self, thread: Thread, turn: Turn) -> Move:
         if not (found := self.openings()):
             return Move(dialogue=self.name, say="Nothing that you've told me is in conflict.", mine=False)
-        self.await_answer(thread, found[0].notes)
+        self.await_answer(thread, found[0].subject)
         return Move(dialogue=self.name, say=found[0].question, mine=False)
 
-    def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
-        conflict = next((found for found in self._ledger.conflicts() if found.id == notes["id"]), None)
+    def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
+        conflict = next((found for found in self._ledger.conflicts() if found.id == waiting.subject), None)
         if conflict is None or (keep := _kept(plain(turn.text), conflict)) is None:
             return None
         self._ledger.settle(conflict.id, keep)

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -12,6 +11,7 @@ from assistant.core.records import Turn
 from assistant.dialogue.library.dialogue import Dialogue, Opening
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
+from assistant.dialogue.waiting import ForDialogue
 from assistant.dialogue.wording import LEAD, cancels, holds, is_all, opens, plain, says_no, says_yes, stems
 
 _WANTS = (
@@ -78,18 +78,18 @@ class Custom(Dialogue):
         return bool(shared and opens(LEAD + _WANTS, text))
 
     def openings(self) -> list[Opening]:
-        offer = Opening(f"custom {self.name}", f"Would you like to try your {self._title}?", {"offered": True})
+        offer = Opening(f"custom {self.name}", f"Would you like to try your {self._title}?")
         return [offer] if self._script.offer else []
 
     def start(self, thread: Thread, turn: Turn) -> Move:
-        self.await_answer(thread, {"taken": 0})
+        self.await_answer(thread)
         if self._script.questions:
             return Move(dialogue=self.name, say=self._script.questions[0], mine=False)
         return self._move()
 
-    def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
+    def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
         text, script = plain(turn.text), self._script
-        if notes.get("offered"):
+        if waiting.subject:
             refused = Move(dialogue=self.name, say="All right.", mine=False) if says_no(text) else None
             return self.start(thread, turn) if says_yes(text) else refused
         over = (
@@ -98,10 +98,10 @@ class Custom(Dialogue):
         )
         if cancels(text) or (is_all(over, text) and not holds(r"^(?:stop|end|finish) (?:of|by|the (?!\w*$))", text)):
             return Move(dialogue=self.name, say=f"That's the end of your {self._title}.", mine=False)
-        taken = notes["taken"] + 1
+        taken = waiting.step + 1
         if taken >= (len(script.questions) or script.turns):
             return self._move(f"That's the end of your {self._title}.")
-        self.await_answer(thread, {"taken": taken})
+        self.await_answer(thread, step=taken)
         return self._move(script.questions[taken] if script.questions else "")
 
     def _move(self, follow_up: str = "") -> Move:

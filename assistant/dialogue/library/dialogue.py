@@ -1,13 +1,12 @@
 """What a sub-dialogue offers the selector."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from assistant.core.records import Turn
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
-
-AWAITED = "awaited"
+from assistant.dialogue.waiting import ForDialogue
 
 
 @dataclass(frozen=True)
@@ -15,10 +14,8 @@ class Opening:
     """A topic that Kith could bring up."""
 
     subject: str
-    """What it is about. No subject is brought up twice."""
+    """What it is about, which comes back with the answer. No subject is brought up twice."""
     question: str
-    notes: dict[str, Any] = field(default_factory=dict)
-    """Handed to `resume` with the answer."""
 
 
 class Dialogue:
@@ -42,7 +39,7 @@ class Dialogue:
     def start(self, thread: Thread, turn: Turn) -> Move:
         return Move(dialogue=self.name)
 
-    def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
+    def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
         """Take the message after `await_answer`. None hands control back to the selector."""
         return None
 
@@ -50,5 +47,5 @@ class Dialogue:
         """What it could bring up at a pause, best first."""
         return []
 
-    def await_answer(self, thread: Thread, notes: dict[str, Any]) -> None:
-        thread.state[AWAITED] = {"dialogue": self.name, "notes": notes}
+    def await_answer(self, thread: Thread, subject: str = "", ids: Sequence[str] = (), step: int = 0) -> None:
+        thread.waiting = ForDialogue(self.name, subject, tuple(ids), step)

@@ -8,6 +8,7 @@ from assistant.dialogue.library.dialogue import Dialogue
 from assistant.dialogue.move import Move
 from assistant.dialogue.request import read_request
 from assistant.dialogue.thread import Thread
+from assistant.dialogue.waiting import ForDialogue
 from assistant.dialogue.wording import LEAD, cancels, is_all, opens, plain, says_no, says_yes, stems
 from assistant.memory import erasure
 from assistant.memory.home import Home
@@ -80,19 +81,19 @@ class Forgetting(Dialogue):
         planned = erasure.plan(self._home, **request)
         lines = [line for line in planned.preview(_LINES_SHOWN + 1) if turn.id[:8] not in line]
         # The phrase is worked out again from the request, so that the dialogue's state holds none of its words.
-        self.await_answer(thread, {"request": turn.id, "ids": request.get("ids", [])})
+        self.await_answer(thread, turn.id, request.get("ids", ()))
         return self._saying("\n".join(["That would erase:", *(f"- {x}" for x in lines), "", _CONFIRM]))
 
-    def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
+    def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
         text, asked = plain(turn.text), thread.last_reply()
-        request = next((earlier for earlier in thread.turns if earlier.id == notes["request"]), None)
+        request = next((earlier for earlier in thread.turns if earlier.id == waiting.subject), None)
         if not (request and asked and asked.text.endswith(_CONFIRM)):
             return None
         if not (says_yes(text) or is_all(r"yes\W+(?:please )?(?:forget|erase|delete) (?:it|that|them)(?: all)?", text)):
             return self._saying("All right. I've forgotten nothing.") if says_no(text) or cancels(text) else None
         # The request and the preview repeat the words, so they go too.
-        ids = list(self._home.store.get_many(Record, [*notes["ids"], request.id, asked.id]))
-        matching = None if notes["ids"] else _phrase(_subject(plain(request.text)) or "")
+        ids = list(self._home.store.get_many(Record, [*waiting.ids, request.id, asked.id]))
+        matching = None if waiting.ids else _phrase(_subject(plain(request.text)) or "")
         erasure.erase(self._home, erasure.plan(self._home, ids=ids, matching=matching))
         thread.refresh()
         return self._saying("Done. It's erased, along with your request to forget it.")

@@ -1,13 +1,13 @@
 """The dialogue for "remember this"."""
 
 import re
-from typing import Any
 
 from assistant.core.errors import InputError
 from assistant.core.records import Turn
 from assistant.dialogue.library.dialogue import Dialogue
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
+from assistant.dialogue.waiting import ForDialogue
 from assistant.dialogue.wording import LEAD, cancels, holds, is_all, is_question, opens, plain, says_no, stems
 from assistant.memory.home import Home
 from assistant.persona.remember import remember
@@ -80,10 +80,10 @@ class Remembering(Dialogue):
         earlier = [other for other in thread.turns[-3:-1] if other.role == "user" and len(stems(other.text)) > 1]
         if earlier and not is_question(earlier[0].text) and not holds(r"something|thing|:$", turn.text):
             return self._stored(_fact_in(plain(earlier[0].text)) or earlier[0].text, earlier[0])
-        self.await_answer(thread, {})
+        self.await_answer(thread)
         return Move(dialogue=self.name, say="What should I remember?", mine=False)
 
-    def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
+    def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
         text = plain(turn.text)
         if cancels(text) or (says_no(text) and not stems(text) - {"nope", "nah"}):
             return Move(dialogue=self.name, say="All right.", mine=False)

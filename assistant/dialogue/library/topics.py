@@ -83,5 +83,5 @@ class Topics:
     def open(self, thread: Thread, dialogue: Dialogue, opening: Opening) -> str:
         self._home.store.write([Topic(id=derived_id("topic", opening.subject), opened_at=self._home.now())])
         thread.state[_LAST] = thread.turns[-1].position
-        dialogue.await_answer(thread, opening.notes)
+        dialogue.await_answer(thread, opening.subject)
         return opening.question

@@ -1,1 +1,1 @@
-"""Schema-guided tasks: one engine, and the services that it drives."""
+"""Schema-guided tasks: the engine that drives the services that the user adds."""

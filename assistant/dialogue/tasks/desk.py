@@ -2,17 +2,16 @@
 
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 from assistant.core.records import Turn
 from assistant.dialogue.move import Move
 from assistant.dialogue.tasks.engine import Call, Step, advance
 from assistant.dialogue.tasks.service import Frame, Service
 from assistant.dialogue.thread import Thread
+from assistant.dialogue.waiting import ForService
 from assistant.dialogue.wording import is_all, plain
 
-_STATE = "tasks"
 # After this many messages on other matters, the user has moved on.
 _STRAYS_ALLOWED = 2
 _CALLS_KEPT = 100
@@ -23,8 +22,6 @@ _THANKS = (
 
 
 class Desk:
-    """The last frame is the task in hand. The one under it, if any, was interrupted and is taken up again."""
-
     def __init__(self) -> None:
         self.calls: deque[Call] = deque(maxlen=_CALLS_KEPT)
         """The latest service calls of this process."""
@@ -49,18 +46,14 @@ class Desk:
         step = advance(services[frame.service], replace(frame, sources=(*frame.sources, turn.id)), text, shown)
         return self._taken(thread, frame.service, frames, step) if step else None
 
-    def digress(self, thread: Thread, services: Mapping[str, Service]) -> str:
+    def digress(self, thread: Thread, task: ForService) -> str:
         """Note a message about something else, and return the words that lead back to the task."""
-        *frames, frame = _frames(thread, services)
+        *frames, frame = task.frames
         waiting = frame.stage in ("asking", "confirming")
-        if frame.strays >= _STRAYS_ALLOWED or not (waiting or frame.seen):
-            self.clear(thread)
+        if thread.waiting or frame.strays >= _STRAYS_ALLOWED or not (waiting or frame.seen):
             return "(I've dropped the unfinished request. Nothing was changed.)" if waiting else ""
         _keep(thread, [*frames, replace(frame, strays=frame.strays + 1)])
         return f"Back to your request. {frame.prompt}" if waiting else ""
-
-    def clear(self, thread: Thread) -> None:
-        thread.state.pop(_STATE, None)
 
     def _taken(self, thread: Thread, name: str, earlier: list[Frame], step: Step) -> Move:
         say, frames = step.say, [*earlier, step.frame] if step.frame else earlier
@@ -74,11 +67,10 @@ class Desk:
 
 def _frames(thread: Thread, services: Mapping[str, Service]) -> list[Frame]:
     """Those whose service and intent still exist: the user may have edited a schema meanwhile."""
-    stored: list[dict[str, Any]] = thread.state.get(_STATE, [])
-    frames = [replace(Frame(**f), seen=tuple(f["seen"]), sources=tuple(f["sources"])) for f in stored]
+    frames = thread.waiting.frames if isinstance(thread.waiting, ForService) else ()
     known = {(name, intent.name) for name, service in services.items() for intent in service.schema.intents}
     return [frame for frame in frames if (frame.service, frame.intent) in known]
 
 
 def _keep(thread: Thread, frames: list[Frame]) -> None:
-    thread.state[_STATE] = [asdict(f) | {"seen": list(f.seen), "sources": list(f.sources)} for f in frames]
+    thread.waiting = ForService(tuple(frames)) if frames else None

@@ -1,10 +1,9 @@
 """One step of a task: fill slots, ask for what is missing, confirm, call. No model decides anything here."""
 
-import re
 from dataclasses import dataclass, replace
 
 from assistant.dialogue.tasks.service import Frame, Question, Result, Service
-from assistant.dialogue.wording import cancels, opens, says_no, says_yes
+from assistant.dialogue.wording import cancels, says_no, says_yes
 
 
 @dataclass(frozen=True)
@@ -33,9 +32,6 @@ def advance(service: Service, frame: Frame, text: str, shown: bool = True) -> St
     browsing = frame.stage == "done" and frame.prompt.endswith("?")
     if (waiting or browsing or frame.stage == "declined") and cancels(text):
         return Step("All right, I've dropped that. Nothing was changed.", None)
-    if frame.stage == "confirming" and (verb := opens(r"Shall I (cancel|change)\b", frame.prompt)):
-        # Here "yes, cancel it" is a yes, though the word usually takes one back.
-        text = re.sub(rf"(?i)^(yes\W+(?:please )?){verb[1]} (?:it|that|them)\W*$", r"\1", text)
     reading = service.read(text, frame)
     given = reading.values
     if frame.stage == "asking" and frame.offer and shown and frame.slot not in given and says_yes(text):

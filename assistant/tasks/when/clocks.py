@@ -25,6 +25,7 @@ _MINUTE = (
     r"(?:[:.h](?P<minute>\d\d)(?::00)?|[ -](?P<words>oh? ?five|ten|fifteen|(?:twenty|thirty|forty|fifty)"
     r"(?:[ -]five)?)\b)"
 )
+HOUR_AND_MINUTE = f"{_HOUR}{_MINUTE}?"
 _HALF = r"\s?(?P<half>[ap])\.?\s?m\b\.?"
 _OCLOCK = r"\s?(?:o['’\"]?\s?clock|-?ish)"
 _PART = r"(?:morning|afternoon|evening|night)"
@@ -35,7 +36,7 @@ _ENDS = (
 )
 _UNIT = r"(?:hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)(?![a-z])"
 _AMOUNT = rf"(?:\d+\.\d+|{NUMBER}|a couple(?: of)?|a few|an?\b)"
-_LENGTH = (
+LENGTH = (
     r"(?:(?:a )?half(?: an)?[ -]hour|(?:a )?quarter(?: of an)? hour|three quarters of an hour"
     rf"|{_AMOUNT}(?: and a half)?[ -]?{_UNIT}(?: and a half|,?\s?(?:and )?{NUMBER}\s?{_UNIT}|(?<=h)\d\d)?)"
 )
@@ -59,7 +60,7 @@ def _clock(match: re.Match[str], _: datetime) -> When:
     return When(clock=(hour, minute), exact=exact)
 
 
-def _length(text: str) -> timedelta:
+def length(text: str) -> timedelta:
     text = text.lower()
     if "quarter" in text or re.match(r"(?:a )?half", text):
         return timedelta(minutes=45 if "three" in text else 15 if "quarter" in text else 30)
@@ -85,7 +86,7 @@ def _moment(match: re.Match[str], _: datetime) -> When:
 
 def _notice(match: re.Match[str], _: datetime) -> When:
     if match["length"]:
-        return When(before=_length(match["length"]))
+        return When(before=length(match["length"]))
     return When(before=timedelta(days=number(match["count"]) * (7 if match["unit"].lower() == "week" else 1)))
 
 
@@ -135,17 +136,17 @@ PHRASES = (
         _moment,
     ),
     Phrase(
-        rf"(?:in|after)(?: about| around| like| roughly| exactly)? (?P<length>{_LENGTH})"
+        rf"(?:in|after)(?: about| around| like| roughly| exactly)? (?P<length>{LENGTH})"
         r"(?:['’]?s? time| from now| or so)?",
-        lambda match, _: When(after=_length(match["length"])),
+        lambda match, _: When(after=length(match["length"])),
     ),
-    Phrase(rf"(?P<length>{_LENGTH}) (?:from now|later)", lambda match, _: When(after=_length(match["length"]))),
+    Phrase(rf"(?P<length>{LENGTH}) (?:from now|later)", lambda match, _: When(after=length(match["length"]))),
     Phrase(
         rf"in (?P<count>{NUMBER})(?=\W*$| to\b)",
         lambda m, _: When(after=timedelta(minutes=number(m["count"]))) if number(m["count"]) < 100 else None,
     ),
     Phrase(
-        rf"(?:(?P<length>{_LENGTH})|(?P<count>{NUMBER}|a|the) (?P<unit>day|week)s?)"
+        rf"(?:(?P<length>{LENGTH})|(?P<count>{NUMBER}|a|the) (?P<unit>day|week)s?)"
         r" (?:before(?:hand)?|earlier|early|ahead(?: of)?|in advance)",
         _notice,
     ),

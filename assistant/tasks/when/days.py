@@ -21,7 +21,7 @@ _MONTHS = [name[:3] for name in MONTHS]
 _HOLIDAYS = {"christmas eve": (12, 24), "christmas": (12, 25), "new years eve": (12, 31), "new years": (1, 1)}
 _HOLIDAYS |= {"halloween": (10, 31), "valentines": (2, 14), "boxing": (12, 26)}
 _DAY = rf"(?P<day>{ORDINAL}|\d\d?(?!\d|:\d|\s?[ap]\.?m\b))"
-_YEAR = r"(?:,?\s(?P<year>20\d\d)|\s(?P<following>next year))?"
+_YEAR = r"(?:,?\s(?P<year>(?:19|20)\d\d)|\s(?P<following>next year))?"
 _NAMED = rf"(?:{WEEKDAY},?\s)?"
 _LEAP_CYCLE = 8
 

@@ -1,7 +1,7 @@
 """From what was said about when to the values of slots, and from those to a moment."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime, time, timedelta
 
 from assistant.tasks.when.parts import When
@@ -73,14 +73,17 @@ def _minutes(when: When, now: datetime, known: Mapping[str, str], about: str) ->
 
 def next_repeat(repeat: str, start: datetime, after: datetime) -> datetime | None:
     """The first time after `after` that a rule gives, counted on the clocks of `start`'s zone."""
+    return next(repeats_after(repeat, start, after), None)
+
+
+def repeats_after(repeat: str, start: datetime, after: datetime) -> Iterator[datetime]:
     from dateutil.rrule import rrulestr
 
     rule = rrulestr(repeat, dtstart=start.replace(tzinfo=None))
     for wall in rule.xafter(after.astimezone(start.tzinfo).replace(tzinfo=None), inc=True):
         # Times in one zone compare by their clocks, which show the same hour twice in autumn.
         if (moment := on_the_clock(wall, start.tzinfo)).timestamp() > after.timestamp():
-            return moment
-    return None
+            yield moment
 
 
 def schedule(values: Mapping[str, str], now: datetime) -> tuple[datetime, str]:

@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime
 
+from assistant.core.tasks import Reminder
 from assistant.core.text import listed
 from assistant.language.english import WEEKDAYS, month_name, weekday_name
 
@@ -44,3 +45,10 @@ def spoken_repeat(rule: str) -> str:
 def _nth(digits: str) -> str:
     suffix = "th" if digits in ("11", "12", "13") else {"1": "st", "2": "nd", "3": "rd"}.get(digits[-1], "th")
     return "last" if digits == "-1" else digits + suffix
+
+
+def spoken_reminder(reminder: Reminder, now: datetime) -> str:
+    said = spoken_moment(reminder.due_at, now)
+    if reminder.due_at.utcoffset() != reminder.due_at.astimezone(now.tzinfo).utcoffset():
+        said += f" your time ({reminder.due_at:%H:%M} in {reminder.zone})"
+    return f"“{reminder.text}” " + (f"{spoken_repeat(reminder.repeat)}, next {said}" if reminder.repeat else said)

@@ -1,1 +1,0 @@
-"""Lists: how people talk about them, and the service that keeps them."""

@@ -1,0 +1,191 @@
+"""Finding the requests in a message, going by labelled examples. Nothing here looks at the store."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from itertools import pairwise
+
+from assistant.core.models import Labels, Models
+from assistant.language.terms import keywords
+from assistant.tasks.actions.guessing import guess
+from assistant.tasks.actions.kinds import KINDS, NOTHING, Kind
+from assistant.tasks.actions.masking import masked
+from assistant.tasks.actions.spans import Spans, find_spans
+from assistant.tasks.when.clocks import LENGTH
+from assistant.tasks.when.finding import Mention, combined, mentions, without
+
+# From the first probability a request is worth a look. From the second, the examples alone decide.
+POSSIBLE, SURE = 0.2, 0.7
+_ASKS_SOMETHING_ELSE = 0.9
+_SENTENCE_END = re.compile(r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.) +|\s*\n[\s*•-]*")
+_JOINT = re.compile(r"(?i)(?:,| -| –| —)? (?:(?:and|but|then|also|plus|&),? )+|, | [-–—] ")
+# A time after one of these belongs to the subject: "book the table for Friday".
+OF_THE_SUBJECT = re.compile(r"(?i)(?:for|about|from|of|due|until|till)\b")
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    times: list[Mention]
+    label: str
+    """The likeliest kind of request, even if it is likelier to be none."""
+    likely: float
+    continues: bool = False
+    """Whether it is one more time for the reminder before it, whose words it may share."""
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.label]
+
+    @cached_property
+    def spans(self) -> Spans:
+        return find_spans(self.text, self.label, self.times)
+
+    @property
+    def subject(self) -> str:
+        """Without "the one", which stands for any subject."""
+        return re.sub(r"(?i)(?:^| )ones?$", "", self.text[slice(*self.spans.subject)].rstrip("?!. "))
+
+    @property
+    def name(self) -> str:
+        return self.text[slice(*self.spans.name)]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it says what it is about, as "put it on the list" does not."""
+        return self.kind.action in ("read", "undo") or bool(keywords(self.subject)) or self.label in _OF_EVERYTHING
+
+
+_OF_EVERYTHING = ("clear", "finish", "purge")
+
+
+class Clauses:
+    def __init__(self, models: Models, now: datetime) -> None:
+        self._models, self._now = models, now
+        self._known: dict[str, Clause] = {}
+
+    def split(self, message: str) -> list[Clause]:
+        """All of the message, in order."""
+        said = [" ".join(one.split()) for one in _SENTENCE_END.split(message) if one.strip()]
+        said = [_timer_as_wait(one) for one in said]
+        cuts = [self._cuts(one) for one in said]
+        pieces = [one[start:end] for one, own in zip(said, cuts, strict=True) for (_, start), (end, _) in pairwise(own)]
+        self._read(*said, *pieces)
+        return self._joined([clause for one, own in zip(said, cuts, strict=True) for clause in self._within(one, own)])
+
+    def _read(self, *texts: str) -> Clause:
+        """The first of the texts. The rest are read with it, for later."""
+        new = {text: mentions(text, self._now) for text in texts if text not in self._known}
+        found = guess(self._models, [masked(text, times) for text, times in new.items()]) if new else []
+        self._known |= {text: Clause(text, new[text], *_best(labels)) for text, labels in zip(new, found, strict=True)}
+        return self._known[texts[0]]
+
+    def _cuts(self, sentence: str) -> list[tuple[int, int]]:
+        """The sentence's two ends, and the joints between them that lie inside no time and no quotation."""
+        whole = [(m.start + 4, m.end) for m in mentions(sentence, self._now)]
+        whole += [found.span() for found in re.finditer(r'["“][^"”]*["”]', sentence)]
+        joints = [m.span() for m in _JOINT.finditer(sentence) if not any(a < m.start() < b for a, b in whole)]
+        return [(0, 0), *joints, (len(sentence), len(sentence))]
+
+    def _within(self, sentence: str, cuts: list[tuple[int, int]]) -> list[Clause]:
+        pieces = [self._read(sentence[start:end]) for (_, start), (end, _) in pairwise(cuts)]
+        whole = self._read(sentence)
+        sure = [one for one in pieces if one.likely >= SURE and one.kind.outright and (one.times or one.is_whole)]
+        if len(pieces) == 1 or not (whole.likely >= POSSIBLE or sure):
+            return [whole]
+        found: list[Clause] = []
+        start, continues = 0, False
+        for (end, after), piece in zip(cuts[1:-1], pieces[1:], strict=True):
+            left, rest = self._part(sentence[start:end], continues), self._read(sentence[after:])
+            if left.likely < POSSIBLE:
+                continue
+            again = _another_time(left, piece)
+            anew = _starts_anew(left, piece) or (
+                not again and (_starts_anew(left, rest) or self._asks_something_else(left, rest))
+            )
+            if anew or again:
+                found.append(left)
+                start, continues = after, not anew
+        last = self._part(sentence[start:], continues)
+        if not found and sure and last.likely < SURE:
+            # Talk around a request hides it from the examples.
+            last = replace(last, label=sure[-1].label, likely=sure[-1].likely)
+        return [*found, last]
+
+    def _part(self, text: str, continues: bool) -> Clause:
+        if not continues:
+            return self._read(text)
+        asked = f"remind me {text}"
+        return Clause(asked, mentions(asked, self._now), "set", 1, continues=True)
+
+    def _asks_something_else(self, left: Clause, rest: Clause) -> bool:
+        if rest.likely >= POSSIBLE or len(keywords(rest.text)) < 2 or not left.is_whole:
+            return False
+        if not (
+            rest.text.endswith("?")
+            or (left.kind.action == "add" and left.name and left.spans.subject < left.spans.name)
+        ):
+            return False
+        kinds = self._models.classify("requests", [rest.text])[0]
+        return kinds.of("general", "advice", "recall") >= _ASKS_SOMETHING_ELSE
+
+    def _joined(self, clauses: list[Clause]) -> list[Clause]:
+        """A request takes what it lacks from the remark beside it: "I have physio on Monday. Remind me at 8." """
+        found: list[Clause] = []
+        for clause in clauses:
+            last = found[-1] if found else None
+            pairs = [(clause, last), (last, clause)] if last else []
+            if lacking := next((one for one, other in pairs if _lacks(one, other)), None):
+                text = f"{found.pop().text} {clause.text}"
+                clause = replace(lacking, text=text, times=mentions(text, self._now))
+            found.append(clause)
+        return found
+
+
+def _timer_as_wait(text: str) -> str:
+    """A timer's length is a wait: "a timer for ten minutes", "a ten minute timer"."""
+    text = re.sub(rf"(?i)(?<![\w:.])(?!an? \d)({LENGTH}) (timer|reminder|alarm)\b", r"\2 in \1", text)
+    return re.sub(rf"(?i)\b(timer|(?:a|an) (?:reminder|alarm)) for (?={LENGTH}(?! before))", r"\1 in ", text)
+
+
+def _best(labels: Labels) -> tuple[str, float]:
+    """The probabilities of an action's labels add up, since doubt between them is no doubt about the action."""
+    shares: dict[str, float] = {}
+    for label, kind in KINDS.items():
+        shares[kind.action] = shares.get(kind.action, 0) + labels[label]
+    action = max(shares, key=shares.__getitem__)
+    label = max((label for label, kind in KINDS.items() if kind.action == action), key=labels.__getitem__)
+    # Once talk is the less likely, doubt between two actions does not count against there being one.
+    own, talk = shares[action], labels[NOTHING]
+    return label, own / (own + talk) if talk < own else own
+
+
+def _starts_anew(left: Clause, right: Clause) -> bool:
+    if right.likely < SURE or not (left.is_whole and right.is_whole):
+        return False
+    if left.kind.action in ("set", "add") and not right.kind.outright:
+        # It is part of what to do: "ring the bank and cancel the card".
+        return left.kind.action == "add" and left.spans.name > left.spans.subject
+    if left.kind.action == right.kind.action == "add" and not left.name:
+        return False
+    # One that opens with its subject is the rest of a series: "eggs and milk to the list".
+    return not right.subject or right.spans.subject[0] > 0
+
+
+def _another_time(left: Clause, right: Clause) -> bool:
+    own = [m for m in right.times if not m.describing and not OF_THE_SUBJECT.match(right.text, m.start)]
+    have, more = combined(m for m in left.times if not m.describing), combined(own)
+    clock = (have.clock or have.after or have.part) and (more.clock or more.after or more.part)
+    day = (have.day or have.repeat) and (more.day or more.repeat)
+    return left.label == "set" and bool(clock or day or (have.after and more.day)) and "not" not in right.text.split()
+
+
+def _lacks(request: Clause, remark: Clause) -> bool:
+    if request.likely < POSSIBLE or not request.kind.outright or request.kind.action == "read":
+        return False
+    timed = request.label == "set" and not request.times and bool(remark.times)
+    if timed and not keywords(without(remark.text, remark.times)):
+        return True
+    ahead = request.label == "set" and bool(combined(request.times).before and remark.times)
+    return (remark.likely < SURE or not remark.kind.outright) and (timed or ahead or not request.is_whole)

@@ -1,0 +1,14 @@
+"""Examples can't cover every way of naming a time, so each is shown to the models as the same one."""
+
+from collections.abc import Iterable
+
+from assistant.tasks.when.finding import Mention
+
+SOME_TIME = "tomorrow"
+
+
+def masked(text: str, found: Iterable[Mention]) -> str:
+    for mention in sorted(found, key=lambda mention: -mention.start):
+        if not mention.describing:
+            text = text[: mention.start] + SOME_TIME + text[mention.end :]
+    return text

@@ -1,0 +1,56 @@
+"""Answering a question about reminders, lists or the agenda from the store."""
+
+from collections.abc import Sequence
+
+from assistant.core.tasks import Reminder
+from assistant.language.terms import keywords
+from assistant.memory.home import Home
+from assistant.tasks.actions.command import Command, Outcome
+from assistant.tasks.actions.targets import described
+from assistant.tasks.agenda.gathering import agenda
+from assistant.tasks.agenda.period import period_in
+from assistant.tasks.agenda.telling import tell_agenda, tell_occasions
+from assistant.tasks.planner import Planner
+from assistant.tasks.when.spoken import spoken_reminder
+from assistant.tasks.zones import local_time
+
+
+def show(home: Home, command: Command) -> Outcome:
+    if command.label == "lists":
+        return list_of(home, command.name)
+    period, waiting = period_in(command.said, local_time(home)), Planner(home).reminders()
+    if command.label != "reminders":
+        text, entries = (tell_agenda if command.label == "agenda" else tell_occasions)(home, period)
+        return Outcome(text=text, about=tuple(dict.fromkeys(entry.id for entry in entries)))
+    if keywords(command.text):
+        ids = {one.id for one in described(home.models, command.text, waiting, outright=True)}
+    elif period:
+        ids = {entry.id for entry in agenda(home, period.first, period.days)}
+    else:
+        return reminders_of(home)
+    chosen = [one for one in waiting if one.id in ids]
+    return _listing(home, "Your reminders:" if chosen else "None fits that. Your reminders:", chosen or waiting)
+
+
+def reminders_of(home: Home) -> Outcome:
+    return _listing(home, "Your reminders:", Planner(home).reminders())
+
+
+def list_of(home: Home, name: str) -> Outcome:
+    """With no name, every list."""
+    items = Planner(home).items(name or None)
+    names = list(dict.fromkeys(item.list_name for item in items))
+    parts = ["\n".join([f"Your {one} list:", *(f"- {i.text}" for i in items if i.list_name == one)]) for one in names]
+    return Outcome(
+        text="\n\n".join(parts) or (f"Your {name} list is empty." if name else "Your lists are empty."),
+        about=tuple(item.id for item in items),
+        list_name=names[0] if len(names) == 1 else name,
+    )
+
+
+def _listing(home: Home, heading: str, reminders: Sequence[Reminder]) -> Outcome:
+    now = local_time(home)
+    lines = [heading, *(f"- {spoken_reminder(reminder, now)}" for reminder in reminders)]
+    return Outcome(
+        text="\n".join(lines) if reminders else "You have no reminders.", about=tuple(r.id for r in reminders)
+    )

@@ -1,0 +1,112 @@
+"""Which words of a request are its subject, and which name a list. An averaged perceptron tags its frame."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.tasks.actions import frames
+from assistant.tasks.actions.frames import AFTER, BEFORE, NAME_AFTER, NAME_BEFORE, SUBJECT, TAGS
+from assistant.tasks.actions.kinds import KINDS
+from assistant.tasks.actions.masking import SOME_TIME
+from assistant.tasks.when.finding import Mention
+
+Span = tuple[int, int]
+Weights = NDArray[np.float64]
+
+# The tags that each may follow. There is no way back, so a request has one subject.
+_FOLLOWS = (
+    (BEFORE, NAME_BEFORE),
+    (BEFORE, NAME_BEFORE),
+    (BEFORE, NAME_BEFORE, SUBJECT),
+    (SUBJECT, AFTER, NAME_AFTER),
+    (SUBJECT, AFTER, NAME_AFTER),
+)
+_NAMELESS = ("set", "move", "snooze", "skip")
+# Row 0 of the weights stays empty, for features that no example has. The next ones score a tag after each tag.
+_FIRST_ROW = 1 + len(TAGS)
+_PASSES = 6
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Places in the text. An empty one means that it has no such words."""
+
+    subject: Span = (0, 0)
+    name: Span = (0, 0)
+
+
+def find_spans(text: str, label: str, times: Sequence[Mention]) -> Spans:
+    """`label` is the kind of request, and `times` are the mentions in it."""
+    hidden = [(m.start, m.end) for m in times if not m.describing]
+    places = [m.span() for m in frames.WORD.finditer(text) if not any(a <= m.start() < b for a, b in hidden)]
+    if not (places := sorted(places + hidden)):
+        return Spans()
+    rows, weights = _tagger()
+    features = _features([SOME_TIME if place in hidden else text[slice(*place)] for place in places], label)
+    tags = _best(weights, np.array([[rows.get(feature, 0) for feature in own] for own in features]), label)
+
+    def span(*wanted: int) -> Span:
+        first = last = next((n for n, tag in enumerate(tags) if tag in wanted), -1)
+        while 0 <= last < len(tags) - 1 and tags[last + 1] in wanted:
+            last += 1
+        return (places[first][0], places[last][1]) if first >= 0 else (0, 0)
+
+    return Spans(span(SUBJECT), span(NAME_BEFORE, NAME_AFTER))
+
+
+@cache
+def _tagger() -> tuple[dict[str, int], Weights]:
+    found = frames.fitted("spans", _fit)
+    return frames.numbered(found["features"].tolist(), _FIRST_ROW), found["weights"]
+
+
+def _fit() -> frames.Arrays:
+    known: dict[str, int] = {}
+    coded = []
+    for example in (one for one in frames.examples() if one.label in KINDS):
+        features = _features(example.words, example.label)
+        rows = [[known.setdefault(feature, len(known) + _FIRST_ROW) for feature in own] for own in features]
+        coded.append((np.array(rows), example))
+    weights, late = np.zeros((2, len(known) + _FIRST_ROW, len(TAGS)))
+    step, order = 0, random.Random(0)
+    for _ in range(_PASSES):
+        order.shuffle(coded)
+        for own, example in coded:
+            step += 1
+            if (guessed := _best(weights, own, example.label)) != example.tags:
+                for tags, sign in ((example.tags, 1), (guessed, -1)):
+                    cells = np.column_stack([own, np.add([BEFORE, *tags[:-1]], 1)]), np.array(tags)[:, None]
+                    np.add.at(weights, cells, sign)
+                    np.add.at(late, cells, sign * step)
+    weights -= late / step
+    used = weights.any(axis=1)
+    used[:_FIRST_ROW] = True
+    return {"features": [feature for feature, row in known.items() if used[row]], "weights": weights[used]}
+
+
+def _best(weights: Weights, rows: NDArray[np.int_], label: str) -> list[int]:
+    """Viterbi's algorithm."""
+    moves, totals = weights[1:_FIRST_ROW].tolist(), weights[rows].sum(axis=1)
+    if KINDS[label].action in _NAMELESS:
+        totals[:, [NAME_BEFORE, NAME_AFTER]] = -np.inf
+    paths: list[tuple[float, list[int]]] = [(0 if tag == BEFORE else -np.inf, []) for tag in TAGS]
+    for scores in totals.tolist():
+        best = [max([(paths[last][0] + moves[last][tag], last) for last in _FOLLOWS[tag]]) for tag in TAGS]
+        paths = [(score + scores[tag], [*paths[last][1], tag]) for tag, (score, last) in enumerate(best)]
+    return max(paths)[1]
+
+
+def _features(words: Sequence[str], label: str) -> list[list[str]]:
+    seen, kind = ["^", "^", *frames.frame(words), "$", "$"], KINDS[label].action
+    return [
+        [
+            *(f"0 {c}", f"-1 {b}", f"+1 {d}", f"-2 {a}", f"+2 {e}", f"-10 {b} {c}", f"01 {c} {d}"),
+            *(f"-21 {a} {b}", f"12 {d} {e}", f"-101 {b} {c} {d}", f"-210 {a} {b} {c}", f"012 {c} {d} {e}"),
+            *(kind, f"{kind} 0 {c}", f"{kind} -1 {b}", f"{kind} +1 {d}", f"{kind} -10 {b} {c}", f"{kind} 01 {c} {d}"),
+        ]
+        for a, b, c, d, e in (seen[place : place + 5] for place in range(len(words)))
+    ]

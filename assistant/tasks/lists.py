@@ -1,0 +1,30 @@
+"""The names of lists, and the items in a series of them."""
+
+import re
+
+from assistant.language.terms import STOP_WORDS
+
+TO_DO, SHOPPING = "to-do", "shopping"
+_ALIASES = {
+    TO_DO: r"(?:things? )?(?:to[ -]?do'?s?|tasks?|chores?|jobs)",
+    SHOPPING: r"(?:food |grocery )?shop(?:p?ing|s)?|grocer(?:y|ies)|buy(?:ing)?",
+}
+
+
+def list_name(said: str) -> str:
+    """As it is stored. The two standard lists go by several names."""
+    said = re.sub(r" ?lists?$", "", said.lower().strip())
+    for name, aliases in _ALIASES.items():
+        if re.search(rf"(?:^| )(?:{aliases})$", said):
+            return name
+    return " ".join(word for word in re.findall(r"[^\W_]+", said) if word not in STOP_WORDS)
+
+
+def items_in(text: str, name: str = "") -> list[str]:
+    """Split at commas. A to-do such as "call mum and dad" is not split at its "and" unless it ends a series."""
+    if quoted := re.findall(r'["“]([^"”]+)["”]', text):
+        return quoted
+    last = r"| (?:and|&|\+) (?!.*, )" if name != TO_DO or ", " in text else ""
+    joint = r"[,;]\s+(?:and |& )?" + ("" if ", and " in text else last)
+    parts = (re.sub(r"(?i)^(?:some|the) ", "", part.strip(" .!?'")) for part in re.split(joint, text))
+    return [part for part in parts if part]
