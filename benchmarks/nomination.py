@@ -23,7 +23,7 @@ from assistant.memory.home import Home
 from assistant.persona.describing import describe
 from assistant.persona.evidence import weigh
 from assistant.persona.nominate import nominees
-from assistant.persona.strategy import decide
+from assistant.persona.strategy import decide, of_one_matter
 
 FRAMES = (
     "I like {} from {}.|I bought some {} in {}.|I sketch {} in {}.|I read about {} from {}.|My cousin sells {} in {}."
@@ -66,10 +66,9 @@ def judge(home: Home) -> None:
     outcomes: Counter[tuple[str, str]] = Counter()
     for label, older, asked, message, newer, asked_now in PAIRS:
         old, new = fact(home, older, asked, days_ago=1), fact(home, newer, asked_now)
-        evidence = weigh(home.models.nli(), old, new)
-        decision = (
-            decide(home.models, old, new, evidence, message) if evidence.delta >= home.settings.facts.mu else None
-        )
+        evidence = weigh(home.models.nli(), old, new, message)
+        joined = evidence.delta >= home.settings.facts.mu and of_one_matter(home.models, old, new)
+        decision = decide(home.models, old, new, evidence, message) if joined else None
         outcomes[label, "no edge" if not decision else decision.strategy if decision.sure else "asks"] += 1
     for (label, outcome), count in sorted(outcomes.items()):
         print(f"{label}: {outcome} {count}")

@@ -13,6 +13,7 @@ from assistant.core.models import Calibration, Labels, Verdict
 from assistant.inference.classifier import examples
 
 ENTAILS, NEUTRAL, CONTRADICTS = Verdict(0.98, 0.01, 0.01), Verdict(0.01, 0.98, 0.01), Verdict(0.01, 0.01, 0.98)
+_TORN = Verdict(0.35, 0.35, 0.3)
 _SMALL_WORDS = {"i", "m", "am", "a", "an", "the", "is", "my", "ve", "have", "s", "to", "in", "and", "of", "what"}
 
 
@@ -102,7 +103,7 @@ class ScriptedNli:
             return ENTAILS
         for a, b in ((a.lower(), b.lower()) for a, b in self.clashes):
             if (a in premise and b in hypothesis) or (b in premise and a in hypothesis):
-                return CONTRADICTS
+                return _TORN if "no longer true" in hypothesis else CONTRADICTS
         return NEUTRAL
 
 

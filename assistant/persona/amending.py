@@ -1,6 +1,7 @@
 """Reading a correction. "Turku, not Tartu" states nothing by itself: it says how to amend a fact that is known."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from assistant.core.models import Message, Sampling
 from assistant.core.records import Fact, Turn
@@ -24,7 +25,17 @@ _ONE_SENTENCE = Sampling(max_tokens=40, stop=("\n",), grammar='root ::= [A-Z] [^
 _CONTRADICTS = 0.5
 
 
-def amended(home: Home, turn: Turn, known: Sequence[Fact]) -> str | None:
+@dataclass(frozen=True)
+class Amendment:
+    was: str
+    text: str
+
+    def covers(self, fact: str) -> bool:
+        """Whether a fact only goes over the same words again, as "Turku is not Tartu" does."""
+        return term_set(f"{self.was} {self.text}").issuperset(keywords(fact))
+
+
+def amended(home: Home, turn: Turn, known: Sequence[Fact]) -> Amendment | None:
     """The known fact that a message corrects, as corrected. It may only swap words for some of the message's."""
     models, said = home.models, term_set(turn.text)
     if models.classify("requests", [turn.text])[0]["correction"] < CORRECTS:
@@ -38,4 +49,5 @@ def amended(home: Home, turn: Turn, known: Sequence[Fact]) -> str | None:
     added = set(keywords(text)) - term_set(old.text)
     if not (added and added <= said and added != set(keywords(text))):
         return None
-    return text if models.nli().judge([(old.text, text)])[0].contradiction >= _CONTRADICTS else None
+    differs = models.nli().judge([(old.text, text)])[0].contradiction >= _CONTRADICTS
+    return Amendment(old.text, text) if differs else None

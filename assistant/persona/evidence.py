@@ -2,31 +2,45 @@
 
 from dataclasses import dataclass
 
-from assistant.core.models import Nli
+from assistant.core.models import Nli, Verdict
 from assistant.core.records import Fact
 from assistant.language.dates import undated
+from assistant.language.sentences import sentence
 
 
 @dataclass(frozen=True)
 class Evidence:
-    contradiction: float
-    """The probability that the newer fact contradicts the older."""
-    ruled_out: float
-    """The probability that it contradicts the older one's still being true, which tells a change far better."""
+    plain: Verdict
+    """On the newer fact, given the older."""
+    still: Verdict
+    """On the older one's still being true, given the newer and its message. This tells a change far better."""
 
     @property
     def delta(self) -> float:
-        return max(self.contradiction, self.ruled_out)
+        return max(self.plain.contradiction, self.still.contradiction)
 
 
-def weigh(nli: Nli, old: Fact, new: Fact, announcement: str = "") -> Evidence:
-    """`announcement` is the newer fact's message, if that tells of a change: the fact alone may not."""
-    older, newer = old.text if old.category == "plan" else undated(old.text), undated(new.text)
-    premises = [newer, *[f"{announcement} {newer}"] * bool(announcement)]
-    forward, *ruled_out = nli.judge([(older, newer), *((premise, still(older)) for premise in premises)])
-    return Evidence(forward.contradiction, max(verdict.contradiction for verdict in ruled_out))
+def weigh(nli: Nli, old: Fact, new: Fact, wording: str) -> Evidence:
+    """`wording` is the message around the newer fact, which may tell of a change where the fact alone does not."""
+    return Evidence(*nli.judge([(_claim(old), undated(new.text)), (_news(new, wording), still(_claim(old)))]))
+
+
+def has_ended(nli: Nli, old: Fact, new: Fact, wording: str) -> Verdict:
+    """NLI finds a contradiction between any two things that are merely different. Then it finds one here too."""
+    return nli.judge([(_news(new, wording), f"It is no longer true that {_lowered(_claim(old))}")])[0]
 
 
 def still(fact: str) -> str:
-    first = fact.partition(" ")[0]
-    return f"It is still true that {fact[0].lower() + fact[1:] if first in ('My', 'We', 'Our', 'The') else fact}"
+    return f"It is still true that {_lowered(fact)}"
+
+
+def _claim(old: Fact) -> str:
+    return old.text if old.category == "plan" else undated(old.text)
+
+
+def _news(new: Fact, wording: str) -> str:
+    return f"{sentence(wording)} " * bool(wording) + undated(new.text)
+
+
+def _lowered(fact: str) -> str:
+    return fact[0].lower() + fact[1:] if fact.partition(" ")[0] in ("My", "We", "Our", "The") else fact

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from assistant.core.records import ASSISTANT, Fact, Record, Turn
 from assistant.core.text import shorten
-from assistant.language.person import leans_back
 from assistant.language.sentences import sentences
 from assistant.memory.home import Home
 from assistant.memory.neighbours import said_next_to, turns_before
@@ -14,7 +13,7 @@ from assistant.persona.gate import GAME_TURNS, SURELY_TELLS, news_in, worth_read
 from assistant.persona.learn import Learning, Statement
 from assistant.persona.people import mentioned
 from assistant.persona.readers import DICTATION, SENTENCES, best_reader
-from assistant.persona.reading import Passage, read
+from assistant.persona.reading import Passage, leans_on_context, read
 from assistant.persona.remember import take_down
 from assistant.persona.reread import EarlierReading
 from assistant.persona.secrets import holds_secret
@@ -62,13 +61,10 @@ def _read_turn(home: Home, turn: Turn) -> bool:
         for fact in (_facts_in(home, reader, _passage(home, piece, turn, earlier, learning)) if piece else ())
         if not holds_secret(fact)
     ]
-    if (
-        pieces
-        and reader != SENTENCES
-        and not holds_secret(turn.text)
-        and (text := amended(home, turn, learning.of(turn.speaker)))
-    ):
-        found.insert(0, Statement(text, own_words.quote(text, turn.text)))
+    may_amend = pieces and reader != SENTENCES and not holds_secret(turn.text)
+    if may_amend and (amendment := amended(home, turn, learning.of(turn.speaker))):
+        others = [one for one in found if not amendment.covers(one.text)]
+        found = [Statement(amendment.text, own_words.quote(amendment.text, turn.text)), *others]
     for statement in former.give_way(learning, found):
         learning.add(turn, statement, [one.id for one in earlier[-2:]])
     _commit(home, learning, [turn], former.decisions)
@@ -86,7 +82,7 @@ def _facts_in(home: Home, reader: str, passage: Passage) -> list[str]:
 
 def _passage(home: Home, piece: str, turn: Turn, earlier: Sequence[Turn], learning: Learning) -> Passage:
     before = []
-    if leans_back(piece) and (last := said_next_to(home, turn)):
+    if leans_on_context(piece) and (last := said_next_to(home, turn)):
         before.append(shorten(last.text, _CONTEXT_CHARS))
     if earlier and earlier[-1].speaker != turn.speaker and earlier[-1].text.rstrip().endswith("?"):
         before.append(f'I was asked: "{shorten(sentences(earlier[-1].text)[-1], _CONTEXT_CHARS)}"')

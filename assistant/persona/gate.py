@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from assistant.core.models import Models
 from assistant.core.records import Turn
+from assistant.language.sentences import clauses
 from assistant.memory.passages import split
 
 # Low, since a message wrongly let through costs seconds, and one wrongly stopped costs a fact.
@@ -19,13 +20,17 @@ GAME_TURNS = 6
 _PIECE_CHARS = 500
 # Past this, a text is pasted, not typed. Its ends are where its sender speaks.
 _MOST_PIECES = 6
+_QUOTED = re.compile(r'^ *>.*|["“][^"“”]*["”]', re.MULTILINE)
+_FIRST_PERSON = re.compile(r"(?i)\b(?:I|my|we|our)\b")
 
 
 def worth_reading(models: Models, turn: Turn, earlier: Sequence[Turn]) -> list[str]:
     """The pieces of a message that may hold a fact. The work is bounded, whatever its length."""
-    if _is_borrowed(models, turn.text) or _in_a_game(models, turn, earlier):
+    # The "I" of a quotation is someone else, and the words around it may well be the user's.
+    text = _QUOTED.sub(lambda quoted: "" if _FIRST_PERSON.search(quoted[0]) else quoted[0], turn.text).strip()
+    if not text or _is_borrowed(models, text) or _in_a_game(models, turn, earlier):
         return []
-    pieces = split(turn.text, _PIECE_CHARS)
+    pieces = split(text, _PIECE_CHARS)
     pieces = pieces if len(pieces) <= _MOST_PIECES else [pieces[0], pieces[-1]]
     # A bare "Biscuit" tells something only beside the question that it answers.
     asked = bool(earlier) and earlier[-1].speaker != turn.speaker and earlier[-1].text.rstrip().endswith("?")
@@ -38,13 +43,14 @@ def worth_reading(models: Models, turn: Turn, earlier: Sequence[Turn]) -> list[s
 
 def news_in(models: Models, piece: str) -> float:
     """The probability that a piece, or its likeliest clause, tells something of its writer's life."""
-    clauses = [clause for clause in re.split(r"[,.;:!?\n]+\s", piece) if " " in clause.strip()][:_CLAUSES_JUDGED]
-    return max(kind["news"] for kind in models.classify("messages", list(dict.fromkeys([piece, *clauses]))))
+    parts = list(dict.fromkeys([piece, *clauses(piece)[:_CLAUSES_JUDGED]]))
+    return max(kind["news"] for kind in models.classify("messages", parts))
 
 
 def _is_borrowed(models: Models, text: str) -> bool:
-    """An introduction reads much like a pasted letter, so one line with nothing quoted is seldom taken for one."""
-    return models.classify("messages", [text])[0]["borrowed"] >= (_BORROWED if re.search(r'["“:\n]', text) else _SURELY)
+    """An introduction reads much like a pasted letter, so one line in which nothing is cited is seldom taken for one."""
+    cited = "\n" in text or _FIRST_PERSON.search(text.partition(":")[2])
+    return models.classify("messages", [text])[0]["borrowed"] >= (_BORROWED if cited else _SURELY)
 
 
 def _in_a_game(models: Models, turn: Turn, earlier: Sequence[Turn]) -> bool:
@@ -52,7 +58,11 @@ def _in_a_game(models: Models, turn: Turn, earlier: Sequence[Turn]) -> bool:
     playing = began = False
     kinds = models.classify("messages", [one.text for one in own]) if len(own) > 1 else []
     for before, one, kind in zip([own[0], *own], own, kinds, strict=False):
-        over = kind["leave"] >= _LEAVES or one.said_at - before.said_at > _GAME_PAUSE
-        began = (playing or began) and not over
+        began = (playing or began) and one.said_at - before.said_at <= _GAME_PAUSE and not _leaves(models, one.text)
         playing = kind["pretend"] >= _PRETENDS
     return began
+
+
+def _leaves(models: Models, text: str) -> bool:
+    """People often leave a game in a few words, and go straight on with something else."""
+    return any(kind["leave"] >= _LEAVES for kind in models.classify("messages", [text, *clauses(text)[:1]]))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from assistant.core.models import ChatModel, Message, Models, Sampling, Skill
 from assistant.language.figures import figures
 from assistant.language.person import THIRD_PERSON
+from assistant.language.sentences import clauses
 from assistant.language.terms import keywords, term_set
 
 # Of the facts that the reference model proposes, nearly all true ones pass this, and few false ones.
@@ -16,6 +17,9 @@ _ENTAILED = 0.6
 _MINE = re.compile(r"\b[Mm]y (?P<noun>[a-z][a-z-]+)(?: (?P<name>[A-Z]\w+))?")
 _NONE = "none"
 _MOST_TOKENS = 100
+# A clause is read again by itself if it is this likely to tell something, and the facts hold little of it.
+_TELLS, _CLAUSES_READ_AGAIN, _LEAD_UP_CHARS = 0.8, 3, 120
+_FRAGMENT_KEYWORDS = 3
 _INSTRUCTION = (
     "List what each message tells about its writer's own life, people and pets. One short fact a line, in the first"
     " person, each complete on its own: write who or what is meant, never he, she or it. Keep the writer's own words,"
@@ -74,6 +78,26 @@ _EXAMPLES = (
         "My dad is going to Fiji.\nMy dad has glaucoma.\nI can't stand the heat.",
     ),
     (
+        Passage("which glue for cork tiles? 20 yrs of laying floors and i still have to ask"),
+        "I have been laying floors for 20 years.",
+    ),
+    (
+        Passage("got a newt, Basalt. bit lazy. cello and banjo is all i play"),
+        "I have a newt called Basalt.\nI play the cello.\nI play the banjo.",
+    ),
+    (
+        Passage("Malta's off, boo. and im done with the brass band. still doing archery tho"),
+        "My trip to Malta is cancelled.\nI am no longer in the brass band.\nI still do archery.",
+    ),
+    (
+        Passage("imagine if i owned a vineyard. anyway back to gritting roads, Odile's minding the hens (got 4)"),
+        "I grit roads.\nI have 4 hens.\nOdile is minding my hens.",
+    ),
+    (
+        Passage("mocktail ideas? Remy drinks anything but one sip of tonic and Yara's on a drip, its the quinine"),
+        "Yara is allergic to quinine.",
+    ),
+    (
         Passage("no its fridays now, same hall. mile swim 41:05 today btw!!", "choir is on sundays"),
         "My choir is on Fridays now.\nI swam a mile in 41:05 today.",
     ),
@@ -83,30 +107,69 @@ _EXAMPLES = (
 def read(models: Models, passage: Passage, *, surely_tells: bool = False) -> list[str]:
     """The facts that the model finds and that stand up to the checks.
 
-    A small model gives up on untidy typing, so where the message `surely_tells` something, it has to try.
+    A small model gives up on untidy typing, so where the message `surely_tells` something, it has to try. It also
+    skips and muddles parts of a busy message, which it then gets one at a time.
     """
-    proposed = [fact for fact in _proposed(models.chat(), passage, surely_tells) if _is_sound(fact, passage)]
-    facts = list(dict.fromkeys(filter(None, (_without_guessed_relation(models, one, passage) for one in proposed))))
+    facts = _verified(models, passage, _proposed(models.chat(), passage, surely_tells))
+    parts = clauses(passage.message) if surely_tells else []
+    telling = [one for one, kind in zip(parts, models.classify("messages", parts), strict=True) if kind["news"] >= _TELLS]
+    for _ in range(_CLAUSES_READ_AGAIN):
+        if (clause := next((one for one in telling if _is_missed(one, facts)), None)) is None:
+            break
+        telling.remove(clause)
+        facts += _verified(models, passage, _proposed_for(models.chat(), passage, clause))
+    return list(dict.fromkeys(facts))
+
+
+def _verified(models: Models, passage: Passage, proposed: Sequence[str]) -> list[str]:
+    sound = [fact for fact in proposed if _is_sound(fact, passage)]
+    facts = list(dict.fromkeys(filter(None, (_without_guessed_relation(models, one, passage) for one in sound))))
     verdicts = models.nli().judge([(passage.premise, fact) for fact in facts])
     return [fact for fact, verdict in zip(facts, verdicts, strict=True) if verdict.entailment >= _ENTAILED]
 
 
-def _proposed(chat: ChatModel, passage: Passage, must_try: bool) -> list[str]:
-    prompt = [Message("system", _INSTRUCTION)]
-    for example, answer in _EXAMPLES:
-        prompt += [example.prompt, Message("assistant", answer)]
-    prompt.append(passage.prompt)
-    rules = 'root ::= fact ("\\n" fact){0,5}' + ("" if must_try else f' | "{_NONE}"')
-    facts = _lines(chat.complete(prompt, _sampling(rules)))
-    # A line that opens with "She" or "It" is begun again with a word that needs a subject after it.
-    if (loose := next((n for n, fact in enumerate(facts) if THIRD_PERSON.match(fact)), None)) is not None:
-        begun = "\n".join([*facts[:loose], "My "])
-        facts += _lines("My " + chat.complete(prompt, _sampling('root ::= rest ("\\n" fact){0,2}'), prefix=begun))
+def _is_missed(clause: str, facts: Sequence[str]) -> bool:
+    """Whether no fact has most of its words, or one of its names and numbers is in none."""
+    held = term_set(" ".join(facts)).union(figures(" ".join(facts)))
+    own, particulars = keywords(clause), {*keywords(_names(clause)), *figures(clause)}
+    return not particulars <= held or 2 * len(held.intersection(own)) < len(own)
+
+
+def _proposed(chat: ChatModel, passage: Passage, must_try: bool, more: int = 5) -> list[str]:
+    rules = f'root ::= fact ("\\n" fact){{0,{more}}}' + ("" if must_try else f' | "{_NONE}"')
+    facts = _lines(chat.complete(_prompt(passage), _sampling(rules)))
+    # A line that leans on "she" or "it" is begun again with a word that needs a subject after it.
+    if (loose := next((n for n, fact in enumerate(facts) if _is_loose(fact)), None)) is not None:
+        facts += _begun(chat, passage, facts[:loose], "My ")
     return list(dict.fromkeys(facts))
 
 
+def _proposed_for(chat: ChatModel, passage: Passage, clause: str) -> list[str]:
+    if keywords(clause) == keywords(passage.message):
+        return _begun(chat, passage, [], "I ")  # Asked the same again, it would answer the same.
+    lead_up = passage.message[: passage.message.find(clause)].strip(" (,")[-_LEAD_UP_CHARS:] or passage.before
+    return _proposed(chat, replace(passage, message=clause, before=lead_up * leans_on_context(clause)), True, more=1)
+
+
+def leans_on_context(text: str) -> bool:
+    """A small model retells whatever background it is given, so it gets some only for a pronoun or a fragment."""
+    return bool(THIRD_PERSON.search(text)) or len(keywords(text)) <= _FRAGMENT_KEYWORDS
+
+
+def _begun(chat: ChatModel, passage: Passage, facts: Sequence[str], opening: str) -> list[str]:
+    rest = chat.complete(_prompt(passage), _sampling("root ::= rest"), prefix="\n".join([*facts, opening]))
+    return _lines(opening + rest)
+
+
+def _prompt(passage: Passage) -> list[Message]:
+    examples = [one for example, answer in _EXAMPLES for one in (example.prompt, Message("assistant", answer))]
+    return [Message("system", _INSTRUCTION), *examples, passage.prompt]
+
+
 def _sampling(rules: str) -> Sampling:
-    return Sampling(max_tokens=_MOST_TOKENS, grammar=f'{rules}\nfact ::= [A-Z] rest\nrest ::= [^\\n?]{{3,160}} "."')
+    """A comma may only stand in a number. After any other, a small model adds a second thing, or one of its own."""
+    forms = 'fact ::= [A-Z] rest\nrest ::= ([^\\n?,] | [0-9] "," [0-9]){3,160} "."'
+    return Sampling(max_tokens=_MOST_TOKENS, grammar=f"{rules}\n{forms}")
 
 
 def _lines(written: str) -> list[str]:
@@ -116,10 +179,14 @@ def _lines(written: str) -> list[str]:
 
 def _is_sound(fact: str, passage: Passage) -> bool:
     """It stands alone, draws on this message, and has no name or number of its own, which NLI often lets through."""
-    particulars = " ".join(re.findall(r"(?<= )[A-Z]\w+|\d+", fact))
-    known = {*term_set(passage.premise), *figures(passage.premise)}
-    from_before = term_set(passage.context).difference(term_set(passage.message)).issuperset(keywords(fact))
-    return not (_is_loose(fact) or from_before) and known.issuperset(keywords(particulars))
+    particulars = keywords(" ".join([_names(fact), *re.findall(r"\d+", fact)]))
+    known, context = {*term_set(passage.premise), *figures(passage.premise)}, term_set(passage.context)
+    from_before = term_set(fact) <= context or context.difference(term_set(passage.message)).issuperset(keywords(fact))
+    return not (_is_loose(fact) or from_before) and known.issuperset(particulars)
+
+
+def _names(text: str) -> str:
+    return " ".join(re.findall(r"(?<= )[A-Z]\w+", text))
 
 
 def _is_loose(fact: str) -> bool:

@@ -7,8 +7,6 @@ from datetime import datetime
 from assistant.core.records import Fact, Refinement, Strategy, Turn, derived_id
 from assistant.core.text import shorten
 from assistant.language.dates import day
-from assistant.language.sentences import sentence
-from assistant.language.terms import keywords
 from assistant.memory.home import Home
 from assistant.persona.arbiter import scored_choice
 from assistant.persona.evidence import Evidence, weigh
@@ -17,13 +15,12 @@ from assistant.persona.history import retire
 from assistant.persona.nominate import nominees
 from assistant.persona.rewrite import qualified
 from assistant.persona.secrets import holds_secret
-from assistant.persona.strategy import Decision, decide
+from assistant.persona.strategy import Decision, decide, of_one_matter
 
 # There are several inferences to a statement and they matter far less, so each gets fewer comparisons.
 _NOMINEES_OF_A_GUESS = 3
 # How far from its quote a change is looked for, in characters.
 _NEARBY = 80
-_ANNOUNCES = 0.7
 
 
 def refine_facts(home: Home, new: Sequence[Fact], *, at_once: bool = False) -> None:
@@ -66,14 +63,14 @@ class Refiner:
             edges.update(self._edges(fact, batch, guesses=False, most=_NOMINEES_OF_A_GUESS if is_guess else None))
             if guessed and not is_guess:
                 edges.update(self._edges(fact, batch, guesses=True, most=_NOMINEES_OF_A_GUESS))
-        return {edge: self._weigh(self._facts[edge[0]], self._facts[edge[1]]) for edge in sorted(edges)}
-
-    def _weigh(self, old: Fact, new: Fact) -> Evidence:
-        models, wording = self._home.models, self._wording(new)
-        # One message may change one thing and merely mention another, so it speaks only for facts of a kind.
-        alike = old.topic == new.topic or not set(keywords(old.text)).isdisjoint(keywords(wording))
-        announced = alike and models.classify("wordings", [wording])[0]["replaces"] >= _ANNOUNCES
-        return weigh(models.nli(), self._root(old), self._root(new), sentence(wording) * announced)
+        models, evidence = self._home.models, dict[Edge, Evidence]()
+        for edge in sorted(edges):
+            old, new_one = (self._root(self._facts[id]) for id in edge)
+            if "inferred" in (old.origin, new_one.origin):
+                evidence[edge] = weigh(models.nli(), old, new_one, "")
+            elif of_one_matter(models, old, new_one):
+                evidence[edge] = weigh(models.nli(), old, new_one, self._wording(self._facts[edge[1]]))
+        return evidence
 
     def refine(self, edge: Edge, evidence: Evidence, *, always_ask: bool = False) -> set[str]:
         """Choose a strategy and carry it out. Returns the facts that it retired."""

@@ -8,14 +8,15 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from assistant.core.models import Labels, Models
+from assistant.core.models import Labels, Models, Verdict
 from assistant.core.records import Fact
 from assistant.language.terms import keywords, term_set
 from assistant.persona.arbiter import JUDGING, RATIONALES, Choice, scored_choice
-from assistant.persona.evidence import Evidence
+from assistant.persona.evidence import Evidence, has_ended
 
-# Log odds of a change. The first six are a logistic regression on `benchmarks/change_pairs.tsv`.
-_RULED_OUT, _REPLACES, _ADDS, _ONE_VALUED_TOPIC, _RELATED, _BASE = 1.2, 0.24, -0.22, 1.8, 0.25, -3.1
+# Log odds of a change. The first two lines are a logistic regression on `benchmarks/change_pairs.tsv`.
+_CONTRADICTS, _RULES_OUT, _BEARS_ON, _HAS_NOT_ENDED = 0.26, 0.16, 0.87, -0.64
+_REPLACES, _ADDS, _ONE_VALUED_TOPIC, _RELATED, _BASE = 0.25, -0.19, 0.86, 0.06, -1.62
 _SAME_SLOT, _EVENT, _OTHER_PERSON = 1.5, -1.6, -3.0
 # Losing a true fact is the worst outcome, so even odds are not enough; and least of all for an allergy.
 _CHANGED, _LIMIT_CHANGED, _IN_DOUBT = 1.2, 2.0, 0.2
@@ -23,6 +24,7 @@ _CONFIDENT, _LIKELY = 0.8, 0.5
 ONE_AT_A_TIME = ("name", "age", "home", "job", "study", "relationship", "vehicle", "device")
 # Facts that share no word, question or topic are of one matter only from this logit of the reranker's up.
 _ONE_MATTER = -4.0
+_FLOOR = 1e-4
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,23 @@ class Decision:
     """When not, both facts stay and the user is asked."""
 
 
+def of_one_matter(models: Models, old: Fact, new: Fact) -> bool:
+    """Facts about unrelated matters are never compared, so they can't retire each other whatever a model says."""
+    if not set(keywords(f"{old.text} {old.question}")).isdisjoint(keywords(f"{new.text} {new.question}")):
+        return True
+    topics = models.classify("facts", [old.text, new.text])
+    return _overlap(topics, topics[0]) >= _LIKELY or _relatedness(models, old, new) > _ONE_MATTER
+
+
 def decide(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: str) -> Decision:
     """`wording` is the message around the newer fact, where a change is often announced."""
-    topics = models.classify("facts", [old.text, new.text])
-    related = models.reranker().score(old.text, [new.text])[0] if models.has("reranker") else _ONE_MATTER
-    shared = set(keywords(old.text)).intersection(keywords(new.text))
-    slot = _same_slot(models, old, new)
-    if not (shared or slot or related > _ONE_MATTER or _overlap(topics, topics[0]) >= _LIKELY):
-        return Decision("preservation", "They are about different matters.")
+    decision = _judged(models, old, new, evidence, wording)
+    if decision.strategy == "resolution" and _only_partly_concerns(old, f"{wording} {new.text}"):
+        return Decision("preservation", "The newer one seems to replace only a part of the older.", sure=False)
+    return decision
+
+
+def _judged(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: str) -> Decision:
     if models.calibration(JUDGING).passed:
         choice, probability = scored_choice(models.chat(), old.text, new.text)
         if probability >= _CONFIDENT or choice != "resolution":
@@ -51,13 +62,18 @@ def decide(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: st
         return Decision("disambiguation", "The newer one is about particular circumstances, so both can hold.")
     # "Tom has it, not me" and "Priya left, it's Kofi now" are about two people, and say so.
     across = old.person != new.person and not (said["replaces"] >= _CONFIDENT and _speaks_of(wording, old))
+    topics, slot = models.classify("facts", [old.text, new.text]), _same_slot(models, old, new)
+    shared = not set(keywords(old.text)).isdisjoint(keywords(f"{new.text} {wording}"))
     odds = (
         _BASE
-        + _RULED_OUT * _logit(evidence.ruled_out)
+        + _CONTRADICTS * _against_neutral(evidence.plain, evidence.plain.contradiction)
+        + _RULES_OUT * _against_neutral(evidence.still, evidence.still.contradiction)
+        + _BEARS_ON * _against_neutral(evidence.still, evidence.still.entailment)
+        + _HAS_NOT_ENDED * _logit(has_ended(models.nli(), old, new, wording).contradiction)
         + _REPLACES * _logit(said["replaces"])
         + _ADDS * _logit(said["adds"])
         + _ONE_VALUED_TOPIC * _overlap(topics, ONE_AT_A_TIME)
-        + _RELATED * related
+        + _RELATED * _relatedness(models, old, new)
         + _SAME_SLOT * slot
         + _EVENT * topics[0]["event"]
         + _OTHER_PERSON * (across and not slot)
@@ -68,6 +84,16 @@ def decide(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: st
     if odds >= _IN_DOUBT and old.category != "event":
         return Decision("preservation", "They seem to conflict, but nothing says which one holds.", sure=False)
     return Decision("preservation", "Both can be true at once.")
+
+
+def _only_partly_concerns(old: Fact, news: str) -> bool:
+    """Whether a fact says two things, and the news is silent on one."""
+    touched = [not term_set(news).isdisjoint(own) for part in old.text.split(" and ") if (own := keywords(part))]
+    return any(touched) and not all(touched)
+
+
+def _relatedness(models: Models, old: Fact, new: Fact) -> float:
+    return models.reranker().score(old.text, [new.text])[0] if models.has("reranker") else _ONE_MATTER
 
 
 def _same_slot(models: Models, old: Fact, new: Fact) -> bool:
@@ -84,6 +110,10 @@ def _speaks_of(wording: str, fact: Fact) -> bool:
 def _overlap(pair: Sequence[Labels], topics: Iterable[str]) -> float:
     """How likely two facts are to share one of the topics."""
     return sum(math.sqrt(pair[0][topic] * pair[1][topic]) for topic in topics)
+
+
+def _against_neutral(verdict: Verdict, probability: float) -> float:
+    return math.log(max(probability, _FLOOR) / max(verdict.neutral, _FLOOR))
 
 
 def _logit(probability: float) -> float:

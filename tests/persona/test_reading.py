@@ -135,3 +135,18 @@ def test_a_huge_message_is_read_only_at_its_ends(models, tell, reads):
     assert tell(f"{paste} I keep bees.") == ["I keep bees."]
     shown = sum(len(asked[-1].content) for asked in models.chat().side_prompts)
     assert shown + sum(len(premise) for premise, _ in models.nli().pairs) < len(paste) / 5
+
+
+def test_the_i_of_a_quotation_is_not_the_user(tell):
+    assert tell('Got a card today. "I am a surgeon now." I keep bees.\n> I live in Ghent.') == ["I keep bees."]
+
+
+def test_a_clause_that_gave_no_fact_is_read_by_itself(tell, reads):
+    reads |= {"Message: i row on Sundays": "I row on Sundays.", "i keep bees, i row on Sundays": "I keep bees."}
+    assert sorted(tell("i keep bees, i row on Sundays")) == ["I keep bees.", "I row on Sundays."]
+
+
+def test_a_game_can_be_left_in_passing(models, tell):
+    models.labels["messages"].append(("leave", "^enough of that$"))
+    messages = ("Let's pretend we're pirates.", "I own a galleon.", "enough of that. I own a canoe.")
+    assert tell(*messages, days=0) == ["I own a canoe."]

@@ -38,6 +38,10 @@ def judges(models, choice, margin=9.0):
     models.chat().scorer = lambda messages, options: [-margin * (one != arbiter._WORDS[choice]) for one in options]
 
 
+def ruling_out(percent):
+    return Evidence(CONTRADICTS, Verdict(0.01, 0.99 - percent / 100, percent / 100))
+
+
 def test_the_heaviest_node_goes_first_with_its_strongest_edge():
     graph = contradiction_graph({("a", "b"): 0.85, ("b", "c"): 0.9, ("d", "e"): 0.99, ("a", "e"): 0.5}, mu=0.8)
     assert list(one_pass(graph)) == [("b", "c"), ("d", "e")]
@@ -93,7 +97,15 @@ def test_unrelated_facts_never_retire_each_other_whatever_the_models_say(kith, h
     judges(models, "resolution")
     told = ["My name is Odile.", "I run the rota.", "I'm allergic to sesame.", "I sold my Vespa.", "I moved to Porto."]
     assert tell(*told) == told
-    assert home.store.all(Refinement) and kith._ledger.conflicts() == []
+    assert kith._ledger.conflicts() == []
+    assert "I moved to Porto." not in tell("I moved to Ghent.")
+
+
+def test_news_of_one_half_of_a_fact_does_not_take_the_other(kith, models, tell):
+    judges(models, "resolution")
+    told = ["I live in Leeds and teach the oboe.", "I live in Porto."]
+    assert tell(*told) == told
+    assert len(kith._ledger.conflicts()) == 1
 
 
 def test_a_plan_or_a_mood_ends_nothing_that_lasts(models, tell):
@@ -110,7 +122,7 @@ def test_one_persons_move_is_not_anothers(models, tell):
 
 def test_between_keeping_and_replacing_there_is_doubt(models):
     old, new = building.fact("a", "I live in Leeds."), building.fact("b", "I live in Porto.")
-    decisions = [decide(models, old, new, Evidence(0.98, percent / 100), new.text) for percent in range(101)]
+    decisions = [decide(models, old, new, ruling_out(percent), new.text) for percent in range(99)]
     assert [outcome for outcome, _ in groupby((one.strategy, one.sure) for one in decisions)] == [
         ("preservation", True),
         ("preservation", False),
@@ -122,8 +134,8 @@ def test_between_keeping_and_replacing_there_is_doubt(models):
 def test_doubt_opens_a_conflict_for_the_user(kith, models, tell, monkeypatch, keep, left):
     told = ["I live in Leeds.", "I live in Porto."]
     pair = [building.fact(text, text) for text in told]
-    doubts = [n / 100 for n in range(101) if not decide(models, *pair, Evidence(0.98, n / 100), told[1]).sure]
-    unsure, plain = Verdict(0, 1 - median(doubts), median(doubts)), models.nli()._verdict
+    doubts = [n / 100 for n in range(99) if not decide(models, *pair, ruling_out(n), told[1]).sure]
+    unsure, plain = Verdict(0.01, 0.99 - median(doubts), median(doubts)), models.nli()._verdict
     monkeypatch.setattr(models.nli(), "_verdict", lambda p, h: unsure if "still" in h else plain(p, h))
     assert tell(*told) == told
     (conflict,) = kith._ledger.conflicts()
