@@ -59,9 +59,11 @@ def gather(home: Home, query: Query, kinds: Collection[HitKind], now: datetime, 
         _credit_sources(shelves["turn"], found)
         turns = sorted((c for c in found.values() if c.passage.kind == "turn"), key=lambda c: (-c.match, c.passage.key))
         extra = shelves["turn"].fetch("place", [c.passage.place(by) for c in turns[:_SEEDS] for by in NEIGHBOURS])
-        if query.period:
-            extra += shelves["turn"].during((query.period.start, query.period.end), _DEPTH_IN_PERIOD)
         found = {p.key: Candidate(p) for p in extra} | found
+    if query.period:
+        span = (query.period.start, query.period.end)
+        dated = [p for kind in kinds if kind != "fact" for p in shelves[kind].during(span, _DEPTH_IN_PERIOD)]
+        found = {p.key: Candidate(p) for p in dated} | found
     return [c for c in found.values() if c.passage.kind in kinds and c.passage.text and c.passage.id != query.own_turn]
 
 

@@ -17,6 +17,10 @@ _LONGEST_EMBEDDED_REPLY = 600
 # The same goes for the bulk of a paste.
 _EMBEDDED_PARTS = 8
 
+OPEN, DONE = "Open to-do:", "Done:"
+"""How a document's checkboxes are written out."""
+_OPEN_TODO = re.compile(rf"(?m)(?:^|[-*+.)] ){OPEN} (.+)")
+
 _BREAKS = (re.compile(r"\n\s*\n"), SENTENCE_END, re.compile(r"\s+"))
 
 
@@ -37,16 +41,29 @@ class Passage:
     said_at: datetime
     embed: bool
     external_id: str | None = None
+    """For a document, its page or heading."""
     external_conversation: str | None = None
 
     @property
     def labelled(self) -> str:
         """The text as the models see it: a speaker's name, or a file's, is part of what was said."""
-        return self.text if self.speaker in (USER, ASSISTANT) else f"{self.speaker}: {self.text}"
+        if self.speaker in (USER, ASSISTANT):
+            return self.text
+        if self.kind != "document":
+            return f"{self.speaker}: {self.text}"
+        # Only the first part of a section holds its heading, and none holds its page.
+        cited = f", {self.external_id}" if self.external_id and self.external_id not in self.text else ""
+        # A question says where to look, which must not favour a document that happens to say so too.
+        kind = "notes with open to-dos, a todo list of tasks" if OPEN in self.text else "notes"
+        return f"{self.speaker} ({kind}){cited}: {self.text}"
 
     def place(self, offset: int = 0) -> str:
         """Names this turn, or the one `offset` turns later in its conversation."""
         return f"{self.conversation}/{self.position + offset}"
+
+
+def open_todos(text: str) -> list[str]:
+    return _OPEN_TODO.findall(text)
 
 
 def kind_of(record: Turn | Fact) -> HitKind:
@@ -78,6 +95,8 @@ def passages_of(record: Turn | Fact) -> list[Passage]:
     long_reply = record.speaker == ASSISTANT and len(record.text) > _LONGEST_EMBEDDED_REPLY
     embedded = len(pieces) if record.role == "document" else 0 if long_reply else _EMBEDDED_PARTS
     whereabouts = f"{record.id}/{record.speaker}/{record.conversation}/{record.position}/{record.said_at.timestamp()}"
+    if record.role == "document" and record.external_id:
+        whereabouts += f"/{record.external_id}"
     return [
         Passage(
             key=derived_id(whereabouts, part, text),

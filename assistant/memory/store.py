@@ -1,6 +1,7 @@
 """The records. All kinds share one table, because LanceDB can make a write atomic only within a table."""
 
 import threading
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -93,9 +94,21 @@ class Store:
 
     def turns(self, conversation: str, last: int | None = None) -> list[Turn]:
         """A conversation's turns in order, or only its last ones."""
-        found = cast(list[Turn], self._select(f"parent = {quoted(conversation)} AND kind = {quoted(Turn.kind)}"))
-        found.sort(key=lambda turn: turn.order)
+        found = self.turns_of([conversation])[conversation]
         return found if last is None else found[max(0, len(found) - last) :]
+
+    def turns_of(self, conversations: Iterable[str]) -> defaultdict[str, list[Turn]]:
+        """The turns of many conversations, in order, in far fewer queries."""
+        found = defaultdict[str, list[Turn]](list)
+        for chunk in _chunks(dict.fromkeys(filter(None, conversations))):
+            turns = cast(list[Turn], self._select(f"{one_of('parent', chunk)} AND kind = {quoted(Turn.kind)}"))
+            for turn in sorted(turns, key=lambda turn: turn.order):
+                found[turn.conversation].append(turn)
+        return found
+
+    def sizes(self) -> dict[str, int]:
+        """For each conversation that has turns, how many."""
+        return dict(Counter(self._scan(f"kind = {quoted(Turn.kind)}", ["parent"])["parent"].to_pylist()))
 
     def activity(self) -> dict[str, float]:
         """For each conversation that has turns, the POSIX time of its latest."""

@@ -1,0 +1,20 @@
+"""Removing a document's replaced wording from the disk, where a later forgetting would not know to look for it."""
+
+from assistant.core.records import Marker
+from assistant.memory.database import RECORDS
+from assistant.memory.home import Home
+
+LEFTOVERS = "marker:leftovers"
+"""Written with the deletion, so that after a kill the next import or sync finishes the work."""
+
+
+def clear_leftovers(home: Home) -> None:
+    """Unlike an erasure, this leaves the backups, the other search tables and the chat model alone."""
+    store = home.store
+    if store.get(Marker, LEFTOVERS):
+        with store.database.locked():
+            store.compact([RECORDS])
+            store.database.scrub(RECORDS)
+            home.index.heal()
+            home.index.shelves["document"].rewrite()
+            store.write(delete=[LEFTOVERS])
