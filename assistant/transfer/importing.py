@@ -1,7 +1,5 @@
 """`kith import`: tell what each file is from its content, read it, and merge it in."""
 
-import zipfile
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Literal, cast
@@ -9,28 +7,36 @@ from typing import IO, Literal, cast
 from assistant.core.cancel import current_cancel
 from assistant.core.errors import InputError
 from assistant.core.events import Progress
+from assistant.core.text import storable
 from assistant.memory.home import Home
 from assistant.transfer import limits, markdown, memory_file
+from assistant.transfer.documents.cards import place_of, read_cards
+from assistant.transfer.documents.changes import compare
+from assistant.transfer.documents.edition import Edition
+from assistant.transfer.documents.filing import Filing
 from assistant.transfer.encryption import PassphraseNeeded, decrypted
-from assistant.transfer.formats import documents
-from assistant.transfer.formats.notes import FACT_LIST, is_fact_list, pasted
-from assistant.transfer.formats.recognise import Recogniser
-from assistant.transfer.incoming import Message, Skip
+from assistant.transfer.formats.notes import FACT_LIST, pasted
+from assistant.transfer.formats.recognise import EXPORTS_WITH_PAGES, Recogniser
+from assistant.transfer.incoming import UNREADABLE, Enclosure, Message, Skip
 from assistant.transfer.intake import FORGOTTEN, Intake
 from assistant.transfer.items import is_json, read_items
 from assistant.transfer.merge import Merge
-from assistant.transfer.sources import DOCUMENT_SUFFIXES, Source, sources
+from assistant.transfer.reading.files import format_of, from_text, read_document
+from assistant.transfer.reading.note import front_matter
+from assistant.transfer.sources import HTML_SUFFIXES, TEXT_SUFFIXES, Source, explained, sources, whereabouts
 from assistant.transfer.summary import ImportSummary, Tally
+from assistant.transfer.whose import is_fact_list
 
 __all__ = ["ImportSummary", "TextAs", "import_path"]
 
 TextAs = Literal["facts", "document"]
 
 _FORMATS = (
-    "Kith reads its own memory files, exports of ChatGPT, Claude, Open WebUI, mem0 and Letta, JSON Lines with `role` "
-    "and `content`, lists of facts, and Markdown or text."
+    "Kith reads its own memory files; exports of ChatGPT, Claude, Gemini, DeepSeek, Open WebUI, Jan, LM Studio, mem0 "
+    "and Letta; JSON Lines with `role` and `content`; lists of facts; and PDF, Word, HTML, EPUB, Markdown and text."
 )
-_OTHER_FILE = Skip("file that holds no messages, memories or plain text", fault=False)
+_OTHER_FILE = Skip("file that holds no messages, memories or document", fault=False)
+_EXPORT_PAGE = Skip("web page that comes with an export, and repeats or lists it", fault=False)
 _MEMORY_FILE = "memory file"
 _ITEMS_PER_REPORT = 200
 
@@ -47,16 +53,17 @@ def import_path(
     """`text_as` settles whether plain text is facts about the user or a document. Raises if nothing is usable."""
     if text_as not in (None, "facts", "document"):
         raise InputError(f"Text can be read as facts or as a document, not as {text_as}.")
-    with sources(path.expanduser()) as found, home.store.database.in_bulk():
+    with sources(path) as found, home.store.database.in_bulk():
         job = _Import(home, found, dry_run, text_as, progress)
-        for source in found:
+        job.filing.note_absent(compare(found, place_of(whereabouts(path).as_posix()), read_cards(home.store)).vanished)
+        # Web pages come last, when it is known whether they belong to an export.
+        for source in sorted(found, key=lambda source: source.suffix in HTML_SUFFIXES):
             job.read(source, passphrase)
         job.intake.flush()
-        if job.tally.added and not dry_run:
-            home.index.settle()
+        job.filing.finish()
     summary = job.tally.summary(dry_run)
     known = summary.already_there or any(skipped.reason == FORGOTTEN.reason for skipped in summary.skipped)
-    if not (summary.added or summary.updated or summary.erased or known):
+    if not (summary.added or summary.updated or summary.erased or summary.removed or known):
         if summary.formats == (_MEMORY_FILE,) and not summary.skipped:
             raise InputError(f"There is nothing to import in {path}: it is the export of an empty memory.")
         reasons = "".join(f"\nSkipped {skipped.describe()}" for skipped in summary.skipped)
@@ -77,6 +84,7 @@ class _Import:
         self._home, self._dry_run, self._text_as, self._progress = home, dry_run, text_as, progress
         self.tally = Tally()
         self.intake = Intake(home, self.tally, dry_run)
+        self.filing = Filing(home, self.tally, dry_run=dry_run)
         self._done, self._total = 0, sum(source.size for source in found if source.wanted)
 
     def report(self, bytes_read: float) -> None:
@@ -86,6 +94,13 @@ class _Import:
 
     def read(self, source: Source, passphrase: str | None) -> None:
         """Among many files, one that can't be read is reported and doesn't stop the rest."""
+        if source.fault:
+            self.tally.skip(source.fault)
+            return
+        if source.suffix in HTML_SUFFIXES and self.tally.formats.keys() & EXPORTS_WITH_PAGES:
+            self.tally.skip(_EXPORT_PAGE)
+            self._done += source.size
+            return
         if not source.wanted:
             nested = Skip("zip inside a zip; unzip the outer one and import the folder")
             self.tally.skip(nested if source.suffix == ".zip" else _OTHER_FILE, source.name)
@@ -93,30 +108,21 @@ class _Import:
         self.report(0)
         self.intake.next_file()
         try:
-            self._read(decrypted(source, passphrase))
+            with explained(source):
+                self._read(decrypted(source, passphrase))
         except PassphraseNeeded:
             raise
         except InputError as error:
             if source.alone:
                 raise
-            self.tally.skip(Skip("unreadable file", str(error)))
+            self.tally.skip(Skip(UNREADABLE, str(error)))
         self._done += source.size
 
     def _read(self, source: Source) -> None:
-        try:
-            if is_json(source) and not (self._text_as and source.suffix in DOCUMENT_SUFFIXES):
-                self._read_json(source)
-            else:
-                self._read_text(source)
-        except UnicodeError as error:
-            raise InputError(
-                f"{source.name} is not UTF-8 or UTF-16 text. If it is text, save it as UTF-8; if not, convert it to "
-                "Markdown or text first."
-            ) from error
-        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-            raise InputError(f"{source.name} is damaged inside its zip. Download it again.") from error
-        except OSError as error:
-            raise InputError(f"Can't read {source.name}: {error.strerror}.") from error
+        if format_of(source) == "text" and is_json(source) and not (self._text_as and source.suffix in TEXT_SUFFIXES):
+            self._read_json(source)
+        else:
+            self._read_document(source)
 
     def _read_json(self, source: Source) -> None:
         recogniser, held = Recogniser(source), list[tuple[Skip, str]]()
@@ -134,42 +140,45 @@ class _Import:
                     if isinstance(found, Skip) and not (source.alone or recogniser.formats):
                         held += [(found, where)] * (len(held) < limits.MAX_FILES)
                     else:
-                        self._take(found, where)
+                        self._take(found, where, source)
                 if count % _ITEMS_PER_REPORT == 0:
                     self.report(cast(IO[bytes], text.buffer).tell())
+        for message in recogniser.rest():
+            self._take(message, source.name, source)
         self.tally.formats |= recogniser.formats
         broken = [(skip, where) for skip, where in held if "JSON" in skip.reason]
         for skip, where in held if recogniser.formats else broken[:1] or [(_OTHER_FILE, "")] * (not source.alone):
             self.tally.skip(skip, where)
 
-    def _read_text(self, source: Source) -> None:
-        with source.text() as stream:
-            text = stream.read(limits.MAX_ITEM_CHARACTERS + 1)
-        if len(text) > limits.MAX_ITEM_CHARACTERS:
-            raise InputError(f"{source.name} is over {limits.MAX_ITEM_CHARACTERS >> 20} MB of text. Split it.")
-        if "\0" in text:
-            raise InputError(f"{source.name} holds binary data (a NUL byte). Convert it to Markdown or text first.")
-        if not (self._text_as or source.suffix in (*DOCUMENT_SUFFIXES, "")):
+    def _read_document(self, source: Source) -> None:
+        document = read_document(source)
+        plain, by_content = document.format == "text", not self._text_as
+        if plain and by_content and source.suffix not in (*TEXT_SUFFIXES, ""):
             raise InputError(
                 f"{source.name} is not in a format that Kith knows. {_FORMATS} "
                 "To take other text as it is, add `--as document`."
             )
-        if text.startswith(markdown.TITLE) and not self._text_as:
+        if document.raw.startswith(markdown.TITLE) and by_content:
             raise InputError(
                 f"{source.name} is an export for reading. Import the memory file that `kith export` writes."
             )
-        if not text.strip():
-            self.tally.skip(Skip("empty file", fault=False))
-            return
         # In a folder of notes, a list of "I" sentences is one more note.
-        facts = self._text_as == "facts" or (not self._text_as and source.alone and is_fact_list(source.name, text))
-        self.tally.formats[FACT_LIST if facts else "document"] = None
-        for message in pasted(text) if facts else documents.read(source.name, text, source.modified_at):
-            self._take(message, source.name)
+        listed = by_content and plain and source.alone and is_fact_list(self._home, document)
+        if document.sections and (listed or self._text_as == "facts"):
+            self.tally.formats[FACT_LIST] = None
+            lines = front_matter(document.raw)[1] if plain else "\n".join(one.text for one in document.sections)
+            for message in pasted(lines):
+                self._take(message, source.name, source)
+        else:
+            self.filing.add(Edition(source, document))
 
-    def _take(self, found: Message | Skip, where: str) -> None:
+    def _take(self, found: Message | Enclosure | Skip, where: str, source: Source) -> None:
         if isinstance(found, Skip):
             self.tally.skip(found, where)
+        elif isinstance(found, Enclosure):
+            name = storable(found.name)
+            inner = Source(name, f"{source.path}/{name}", modified_at=found.at or source.modified_at, packed=True)
+            self.filing.add(Edition(inner, from_text(name, found.text)))
         elif not found.text.strip():
             self.tally.skip(Skip("message with no text", fault=False))
         elif len(found.text) > limits.MAX_MESSAGE_CHARACTERS:

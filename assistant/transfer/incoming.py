@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-Role = Literal["user", "assistant", "note", "document"]
+from assistant.core.errors import InputError
+
+Role = Literal["user", "assistant", "note"]
+UNREADABLE = "unreadable file"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Origin:
-    """The foreign conversation or document that a message belongs to."""
+    """The foreign conversation that a message belongs to."""
 
     source: str
     key: str | None = None
@@ -30,6 +33,15 @@ class Message:
 
 
 @dataclass(frozen=True)
+class Enclosure:
+    """A Markdown document inside an export."""
+
+    name: str
+    text: str
+    at: datetime | None
+
+
+@dataclass(frozen=True)
 class Skip:
     """Something that was left out."""
 
@@ -46,3 +58,11 @@ class Unreadable(Exception):
     def __init__(self, reason: str, detail: str = "") -> None:
         super().__init__(f"{reason}: {detail}" if detail else reason)
         self.skip = Skip(reason, detail)
+
+
+class UnreadableFile(InputError):
+    """`cause` goes on from the file's name, and holds none of its words. A `passing` fault may be gone next time."""
+
+    def __init__(self, name: str, cause: str, *, passing: bool = False) -> None:
+        super().__init__(f"{name} {cause}")
+        self.cause, self.passing = cause, passing

@@ -44,8 +44,8 @@ class Intake:
     def add(self, message: Message) -> None:
         origin, text = message.origin, storable(message.text.replace("\r\n", "\n").strip())
         speaker = storable(message.speaker) or (ASSISTANT if message.role == ASSISTANT else USER)
-        # The date of a note or a document is often only that of its file, which a copy changes.
-        stamp = _stamp(None if message.role in ("note", "document") else message.at)
+        # The date of a note is often only that of its export.
+        stamp = _stamp(None if message.role == "note" else message.at)
         content = derived_id(origin.source, origin.key, message.id, message.role, speaker, stamp, text)
         at = _aware(message.at)
         place = self._open.get(origin) or self._begin(message, text, content)
@@ -79,7 +79,7 @@ class Intake:
         self._undated += timedelta(microseconds=1)
         started_at = _aware(origin.started_at or first.at) or self._undated
         conversation = Conversation(
-            id=derived_id("conversation", origin.title if first.role == "document" else content),
+            id=derived_id("conversation", content),
             started_at=started_at,
             updated_at=started_at,
             title=storable(origin.title) or shorten(text, _TITLE_WIDTH),
@@ -111,6 +111,8 @@ class Intake:
         new.append(record)
         self._counted.add(record.id)
         self._tally.added[label(record)] += 1
+        if isinstance(record, Turn) and record.role == "note" and record.speaker == USER:
+            self._tally.took(record.text)
 
 
 def _revived(conversation: Conversation, turn: Turn, stones: dict[str, Tombstone]) -> Conversation:
@@ -124,7 +126,7 @@ def _revived(conversation: Conversation, turn: Turn, stones: dict[str, Tombstone
 
 def _work(role: str, speaker: str) -> tuple[str, ...]:
     # What an assistant says of itself is no fact, and what it noted for itself is often an order.
-    if role == "document" or speaker == ASSISTANT:
+    if speaker == ASSISTANT:
         return ()
     return ("extract", "traits") if role == speaker == USER else ("extract",)
 

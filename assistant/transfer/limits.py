@@ -11,3 +11,8 @@ MAX_NESTING = 100
 # Chat logs shrink up to thirtyfold, and a zip bomb a thousandfold. Small members can do no harm at any ratio.
 MAX_COMPRESSION_RATIO = 500
 RATIO_APPLIES_FROM_BYTES = 8 * 2**20
+# A PDF, a Word file or a book is opened whole. Most of a large one is pictures.
+MAX_DOCUMENT_BYTES = 256 * 2**20
+MAX_PAGES = 5_000
+# Parsed, markup takes some forty times its size.
+MAX_MARKUP_BYTES = 32 * 2**20

@@ -11,6 +11,7 @@ from assistant.memory.erasure.tombstones import tombstone
 from assistant.memory.home import Home
 from assistant.memory.store import Store
 from assistant.transfer import memory_file
+from assistant.transfer.documents.cards import replaced_passages
 from assistant.transfer.incoming import Skip
 from assistant.transfer.intake import BATCH_CHARACTERS, BATCH_TURNS, FORGOTTEN
 from assistant.transfer.memory_file import encode
@@ -20,6 +21,7 @@ from assistant.transfer.summary import Tally, label
 
 _CROSS_CHECKS = "cross-checks"
 _CLASH = Skip("its id belongs to another kind of record")
+_REPLACED = Skip("passage that an edit of its file has replaced here", fault=False)
 
 
 def without_cross_checks(store: Store, records: Iterable[Record]) -> Iterator[Record]:
@@ -62,9 +64,12 @@ class Merge:
 
     def _check(self) -> None:
         """Read the whole file before anything is written."""
+        replaced = replaced_passages(self._store)
         for line, found in memory_file.read(self._source):
             if isinstance(found, Skip):
                 self._tally.skip(found, f"{self._source.name}, line {line}")
+            elif found.id in replaced:
+                self._tally.skip(_REPLACED)
             elif isinstance(found, Turn):
                 self._their_turns.add(found.id)
             elif (known := self._theirs.get(found.id, found)).kind == found.kind:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from assistant.transfer.formats.fields import chosen_branch, label, mapping, words
+from assistant.transfer.formats.fields import attachments, chosen_branch, label, mapping, not_words, words
 from assistant.transfer.formats.messages import NOT_DIALOGUE, ROLES
 from assistant.transfer.formats.notes import notes
 from assistant.transfer.incoming import Message, Origin, Skip
@@ -51,6 +51,7 @@ def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
         ):
             yield NOT_DIALOGUE
         else:
+            yield from (*not_words(content.get("parts")), *attachments(metadata, "attachments"))
             text = _WIDGET.sub(_widget_text, words(content.get("parts", content.get("text"))))
             yield Message(origin=origin, role=role, text=text, at=times[id], id=label(message.get("id")) or id)
 

@@ -1,12 +1,16 @@
 """Taking fields from foreign JSON, in which anything may be missing, null or of another type."""
 
+import re
 from datetime import datetime
 from typing import Any
 
 from assistant.transfer.incoming import Skip, Unreadable
 
 _TEXT_BLOCKS = (None, "text", "input_text", "output_text", "audio_transcription")
-_OTHER_BRANCH = Skip("message on a branch that was not chosen", fault=False)
+_THINKING = re.compile(r'<details\s+type="[^"]*"[^>]*>.*?(?:</details>|\Z)|\A\s*<think>.*?(?:</think>|\Z)', re.DOTALL)
+NOT_WORDS = Skip("picture, thinking or tool call within a message", fault=False)
+_ATTACHMENT = Skip("file attached to a message", fault=False)
+OTHER_BRANCH = Skip("message on a branch that was not chosen", fault=False)
 
 
 def mapping(value: Any, name: str) -> dict[str, Any]:
@@ -37,6 +41,23 @@ def words(content: Any) -> str:
     return label(content) or ""
 
 
+def not_words(content: Any) -> list[Skip]:
+    """A count of what `words` leaves out."""
+    blocks = [block for block in (content if isinstance(content, list) else [content]) if isinstance(block, dict)]
+    return [NOT_WORDS for block in blocks if block.get("type", block.get("content_type")) not in _TEXT_BLOCKS]
+
+
+def attachments(message: dict[str, Any], *keys: str) -> list[Skip]:
+    listed = [message[key] if isinstance(message[key], list) else [message[key]] for key in keys if message.get(key)]
+    return [_ATTACHMENT for files in listed for _ in files]
+
+
+def without_thinking(text: str) -> tuple[str, list[Skip]]:
+    """Some apps keep a model's thinking in the text of its reply."""
+    said, count = _THINKING.subn("", text)
+    return said.strip(), [NOT_WORDS] * count
+
+
 def chosen_branch(
     parents: dict[str, str | None], times: dict[str, datetime | None], leaf: str | None
 ) -> tuple[list[str], dict[str, Skip]]:
@@ -54,7 +75,7 @@ def chosen_branch(
             raise Unreadable("malformed", "its messages form a loop")
         path[leaf] = None
         leaf = parents[leaf]
-    return list(path)[::-1], {id: _OTHER_BRANCH for id in parents if id not in path}
+    return list(path)[::-1], {id: OTHER_BRANCH for id in parents if id not in path}
 
 
 def _last_written(id: str, parents: dict[str, str | None], times: dict[str, datetime | None]) -> float:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from assistant.core.records import ASSISTANT, USER
-from assistant.transfer.formats.fields import label, mapping, sequence, words
+from assistant.transfer.formats.fields import NOT_WORDS, label, mapping, sequence, words
 from assistant.transfer.formats.messages import NOT_DIALOGUE
 from assistant.transfer.formats.notes import notes
 from assistant.transfer.incoming import Message, Origin, Skip
@@ -16,6 +16,7 @@ NAME = "Letta"
 _MEMORIES = Origin(source="letta", title="Memories from Letta")
 _ABOUT_THE_USER = ("human", "user")
 _OTHER_BLOCK = Skip("memory block that is about neither the user nor the assistant", fault=False)
+_TOOL = Skip("definition of a tool", fault=False)
 
 
 def recognises(item: dict[str, Any]) -> bool:
@@ -35,6 +36,7 @@ def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
             yield from notes(words(block.get("value")), _MEMORIES, saved_at, ASSISTANT if about == "persona" else USER)
         else:
             yield _OTHER_BLOCK
+    yield from (_TOOL for _ in sequence(item.get("tools"), "tools"))
     for agent in agents:
         yield from _conversation(agent, saved_at)
 
@@ -51,6 +53,7 @@ def _conversation(agent: dict[str, Any], saved_at: datetime | None) -> Iterator[
         if role == USER and (text := _typed(content)):
             yield Message(origin=origin, role="user", text=text, at=at)
         elif role == ASSISTANT and (text := _sent(message) or ("" if thinks_aloud else content)):
+            yield from [NOT_WORDS] * bool(content and content != text)
             yield Message(origin=origin, role="assistant", text=text, at=at)
         else:
             yield NOT_DIALOGUE

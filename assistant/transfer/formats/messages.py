@@ -5,7 +5,7 @@ from typing import Any
 
 from assistant.core.records import ASSISTANT, USER
 from assistant.core.text import shorten
-from assistant.transfer.formats.fields import label, words
+from assistant.transfer.formats.fields import label, not_words, words
 from assistant.transfer.incoming import Message, Origin, Role, Skip, Unreadable
 from assistant.transfer.times import AmbiguousDate, read_time
 
@@ -49,6 +49,7 @@ def read(item: dict[str, Any], day_first: Callable[[], bool | None]) -> Iterator
     except AmbiguousDate:
         at = read_time(time_of(item), day_first())
     name = label(item.get("name")) or ""
+    yield from not_words(item["content"])
     yield Message(
         origin=Origin(source="messages", key=label(item.get("conversation", item.get("conversation_id")))),
         role=ROLES[role],

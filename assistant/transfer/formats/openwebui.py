@@ -1,16 +1,24 @@
 """Open WebUI's exported chats, wrapped in `{"chat": ...}` or bare."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
-from assistant.transfer.formats.fields import chosen_branch, label, mapping, sequence, words
+from assistant.transfer.formats.fields import (
+    NOT_WORDS,
+    attachments,
+    chosen_branch,
+    label,
+    mapping,
+    not_words,
+    sequence,
+    without_thinking,
+    words,
+)
 from assistant.transfer.formats.messages import NOT_DIALOGUE, ROLES
 from assistant.transfer.incoming import Message, Origin, Skip
 from assistant.transfer.times import read_time
 
 NAME = "Open WebUI"
-_THINKING = re.compile(r'<details\s+type="[^"]*"[^>]*>.*?(?:</details>|\Z)|\A\s*<think>.*?(?:</think>|\Z)', re.DOTALL)
 
 
 def recognises(item: dict[str, Any]) -> bool:
@@ -35,15 +43,18 @@ def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
         message = mapping(found, "messages")
         if role := ROLES.get(str(message.get("role")).lower()):
             at = read_time(message.get("timestamp"))
-            yield Message(origin=origin, role=role, text=_text(message, role), at=at, id=label(message.get("id")))
+            text, left_out = _text(message, role)
+            yield from (*left_out, *not_words(message.get("content")), *attachments(message, "files"))
+            yield Message(origin=origin, role=role, text=text, at=at, id=label(message.get("id")))
         else:
             yield NOT_DIALOGUE
 
 
-def _text(message: dict[str, Any], role: str) -> str:
+def _text(message: dict[str, Any], role: str) -> tuple[str, list[Skip]]:
     text = words(message.get("content"))
     if role == "user":
-        return text
+        return text, []
     outputs = [mapping(output, "output") for output in sequence(message.get("output"), "output")]
     said = [output.get("content") for output in outputs if output.get("type") == "message"]
-    return _THINKING.sub("", text).strip() or words(said)
+    text, thinking = without_thinking(text)
+    return text or words(said), thinking or [NOT_WORDS] * (len(outputs) - len(said))

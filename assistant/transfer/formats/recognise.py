@@ -5,16 +5,28 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from assistant.transfer.formats import chatgpt, claude, letta, mem0, messages, openwebui
+from assistant.transfer.formats import (
+    chatgpt,
+    claude,
+    deepseek,
+    gemini,
+    jan,
+    letta,
+    lmstudio,
+    mem0,
+    messages,
+    openwebui,
+)
 from assistant.transfer.formats.fields import label
 from assistant.transfer.formats.notes import FACT_LIST, pasted
-from assistant.transfer.incoming import Message, Skip, Unreadable
+from assistant.transfer.incoming import Enclosure, Message, Skip, Unreadable
 from assistant.transfer.items import read_items
 from assistant.transfer.sources import Source
 from assistant.transfer.times import day_comes_first
 
 # The first that recognises an item reads it.
-_READERS: tuple[Any, ...] = (chatgpt, claude, letta, openwebui, mem0)
+_READERS: tuple[Any, ...] = (deepseek, chatgpt, claude, jan, lmstudio, letta, openwebui, mem0)
+EXPORTS_WITH_PAGES = {chatgpt.NAME, gemini.NAME}
 _WRAPPERS = ("results", "memories", "conversations", "messages", "data")
 _UNKNOWN = Skip("not a message, conversation or memory")
 _EMPTY = Skip("empty conversation", fault=False)
@@ -25,17 +37,25 @@ class Recogniser:
         self._source = source
         self.formats: dict[str, None] = {}
         self._wrappers = 0
+        self._exchanges: list[gemini.Exchange] = []
 
-    def read(self, value: Any) -> Iterator[Message | Skip]:
+    def read(self, value: Any) -> Iterator[Message | Enclosure | Skip]:
         """A conversation is read whole or not at all, and a bad one doesn't stop the next."""
         for item in self._unwrapped(value):
             try:
-                yield from list(self._read(item)) or [_EMPTY]
+                if isinstance(item, dict) and gemini.recognises(item):
+                    yield from self._hold(item)
+                else:
+                    yield from list(self._read(item)) or [_EMPTY]
             except Unreadable as error:
                 title = label(item.get("title") or item.get("name")) if "role" not in item else None
                 yield Skip(error.skip.reason, ", ".join(filter(None, (title and f"“{title[:40]}”", error.skip.detail))))
 
-    def _read(self, item: Any) -> Iterator[Message | Skip]:
+    def rest(self) -> Iterator[Message]:
+        """What had to wait for the end of the file."""
+        return gemini.conversations(self._exchanges)
+
+    def _read(self, item: Any) -> Iterator[Message | Enclosure | Skip]:
         if isinstance(item, Skip):
             yield item
         elif isinstance(item, str) and self._source.alone and not self.formats.keys() - {FACT_LIST}:
@@ -43,7 +63,10 @@ class Recogniser:
             yield from pasted(item)
         elif not isinstance(item, dict):
             yield _UNKNOWN
-        elif messages.recognises(item) and "memory" not in item:
+        elif claude.is_manifest(item):
+            self.formats[claude.NAME] = None
+            yield claude.read_manifest(item, self._source)
+        elif messages.recognises(item) and "memory" not in item and not jan.recognises(item):
             self.formats[messages.NAME] = None
             yield from messages.read(item, lambda: self._day_first)
         elif reader := _reader(item):
@@ -51,6 +74,15 @@ class Recogniser:
             yield from reader.read(item)
         else:
             yield _UNKNOWN
+
+    def _hold(self, activity: dict[str, Any]) -> Iterator[Skip]:
+        if gemini.is_its_own(activity):
+            self.formats[gemini.NAME] = None
+        for found in gemini.read(activity):
+            if isinstance(found, Skip):
+                yield found
+            else:
+                self._exchanges.append(found)
 
     def _unwrapped(self, value: Any) -> list[Any]:
         if isinstance(value, str) and value.lstrip().startswith("{"):

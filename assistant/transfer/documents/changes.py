@@ -1,0 +1,35 @@
+"""How the files under a path differ from their cards, going by names, sizes and times alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from assistant.transfer.documents.cards import Card, place_of
+from assistant.transfer.sources import DOCUMENT_SUFFIXES, Source
+
+
+@dataclass
+class Changes:
+    changed: list[Source] = field(default_factory=list)
+    unchanged: list[tuple[Source, Card]] = field(default_factory=list)
+    others: list[Source] = field(default_factory=list)
+    """Those that are no documents, or can't be opened."""
+    vanished: list[Card] = field(default_factory=list)
+
+
+def compare(found: Sequence[Source], root: str, cards: Mapping[str, Card]) -> Changes:
+    """What lies in a subfolder or a zip that can't be opened has not vanished."""
+    changes, seen, closed = Changes(), set(), []
+    for source in found:
+        seen.add(place := place_of(source.path))
+        card = cards.get(place)
+        if source.fault:
+            closed.append(place)
+        if source.fault or not (source.alone or source.suffix in DOCUMENT_SUFFIXES):
+            changes.others.append(source)
+        elif card and card.followed and card.stamp == source.stamp:
+            changes.unchanged.append((source, card))
+        else:
+            changes.changed.append(source)
+    absent = (card for place, card in cards.items() if place not in seen and card.is_at(root))
+    changes.vanished = [card for card in absent if card.within and not any(map(card.is_at, closed))]
+    return changes

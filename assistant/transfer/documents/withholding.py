@@ -1,0 +1,73 @@
+"""Keeping what was forgotten out of a file that is read again, however it has been edited, renamed or copied.
+
+A tombstone names a passage, and one more word makes it another passage. So each sentence that is stored leaves a short
+hash, its print, on the file's card. A print whose sentence has left the store marks something forgotten.
+"""
+
+import re
+import zlib
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from assistant.core.records import Turn
+from assistant.language.sentences import sentences
+from assistant.language.terms import words
+from assistant.memory.passages import DONE, OPEN, split
+from assistant.transfer.documents.cards import Card
+from assistant.transfer.documents.cutting import PASSAGE_CHARACTERS, passage_ids
+from assistant.transfer.reading import Section
+from assistant.transfer.reading.outline import outline
+
+# Ticking a box or renumbering a list makes no new sentence.
+_ITEM = re.compile(rf"^[\s>*+-]*(?:\d{{1,4}}[.)]\s+)?(?:{OPEN}|{DONE}|\[[ xX]\])?")
+_FORMAT_1_HEADING = re.compile(r"\n(?=#{1,6} )")
+
+
+def _print(sentence: str) -> str:
+    said = " ".join(words(_ITEM.sub("", sentence)))
+    return f"{zlib.crc32(said.encode()):08x}" if said else ""
+
+
+def prints(texts: Iterable[str]) -> set[str]:
+    return {_print(sentence) for text in texts for sentence in sentences(text)} - {""}
+
+
+def lost(card: Card, living: Iterable[Turn]) -> set[str]:
+    """The prints of all that has been forgotten of a file."""
+    return {*card.sentences.split(), *card.forgotten.split()} - prints(turn.text for turn in living)
+
+
+def buried_under(names: Sequence[str], passages: Sequence[Section], raw: str, dead: Collection[str]) -> set[str]:
+    """The prints of passages that were forgotten where no card was kept: on another laptop, or by the first release."""
+    found: set[str] = set()
+    for texts in ([passage.text for passage in passages], list(_format_1_passages(raw))):
+        for name in names:
+            buried = [text for text, id in zip(texts, passage_ids(name, texts), strict=True) if id in dead]
+            found |= prints(section.text for text in buried for section in outline(text))
+    return found
+
+
+def _format_1_passages(text: str) -> Iterator[str]:
+    """As the first release cut a text, which its tombstones depend on."""
+    heading = ""
+    for section in _FORMAT_1_HEADING.split(text):
+        section = f"{heading}\n\n{section}".strip()
+        heading = section if all(line.startswith("#") for line in section.splitlines() if line.strip()) else ""
+        yield from () if heading else split(section, PASSAGE_CHARACTERS)
+    yield from split(heading, PASSAGE_CHARACTERS)
+
+
+def without(passage: Section, withheld: set[str]) -> Section | None:
+    """A passage less some sentences. None if it is left with nothing to say."""
+    if not withheld or withheld.isdisjoint(prints([passage.text])):
+        return passage
+    lines = [kept for line in passage.body.split("\n") if (kept := _line_without(line, withheld)) or not line.strip()]
+    body = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    headings = tuple(heading for heading in passage.headings if withheld.isdisjoint(prints([heading])))
+    return replace(passage, body=body, headings=headings) if prints([body]) else None
+
+
+def _line_without(line: str, withheld: set[str]) -> str:
+    said = sentences(line)
+    kept = [sentence for sentence in said if _print(sentence) not in withheld]
+    return line if kept == said else " ".join(kept) if prints(kept) else ""
