@@ -15,22 +15,27 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 NEEDLE = "quincewood"
 
 
-def write_history(path: Path, count: int) -> None:
+def prose_writer() -> Callable[[int], str]:
+    """Gives that many words."""
     chance = random.Random(0)
     words = ["".join(chance.choices("etaoinshrdlucmfwyp", k=chance.randint(2, 8))) for _ in range(30_000)]
     weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    return lambda length: " ".join(chance.choices(words, cum_weights=weights, k=length))
+
+
+def write_history(path: Path, count: int) -> None:
+    prose = prose_writer()
     with path.open("w", encoding="utf-8") as out:
         for number in range(count):
             role, length = ("assistant", 80) if number % 2 else ("user", 20)
-            text = " ".join(chance.choices(words, cum_weights=weights, k=length)) + f" {NEEDLE}" * (
-                number == count // 2
-            )
+            text = prose(length) + f" {NEEDLE}" * (number == count // 2)
             at = datetime(2022, 1, 1, tzinfo=UTC) + timedelta(minutes=15 * number)
             message = {"role": role, "content": text, "at": at.isoformat(), "conversation": f"c{number // 20}"}
             out.write(json.dumps(message) + "\n")

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from assistant.core.records import Turn
+from assistant.transfer.documents import Documents
 
 
 @pytest.fixture
@@ -23,3 +24,29 @@ def save(tmp_path):
 def said(home):
     """The role and text of every stored turn, in order."""
     return lambda: [(turn.role, turn.text) for turn in sorted(home.store.all(Turn), key=lambda turn: turn.order)]
+
+
+@pytest.fixture
+def documents(home):
+    return Documents(home)
+
+
+@pytest.fixture
+def vault(tmp_path):
+    """The folder that `save` writes to."""
+    (tmp_path / "files").mkdir(exist_ok=True)
+    return tmp_path / "files"
+
+
+@pytest.fixture
+def stored(home):
+    """The passages of each document, by its name."""
+
+    def read():
+        found = {}
+        for turn in sorted(home.store.all(Turn), key=lambda turn: turn.position):
+            if turn.role == "document":
+                found.setdefault(turn.speaker, []).append(turn.text)
+        return found
+
+    return read

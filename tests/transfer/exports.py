@@ -121,3 +121,7 @@ def letta():
     blocks = [{"label": "human", "value": "First name: Ines\nAge: ?"}, {"label": "persona", "value": "I am curious."}]
     agent = {"name": "pal", "agent_type": "memgpt_agent", "messages": messages, "secrets": {"KEY": "hunter2"}}
     return {"agents": [agent], "blocks": blocks, "tools": [], "created_at": "2025-01-01T09:00:00Z"}
+
+
+def reasons(summary):
+    return {skipped.reason: skipped.count for skipped in summary.skipped}

@@ -6,12 +6,8 @@ import pytest
 
 from assistant.core.errors import InputError
 from assistant.core.records import Conversation, Turn
-from assistant.transfer.formats.notes import is_fact_list
 from tests.transfer import exports
-
-
-def reasons(summary):
-    return {skipped.reason: skipped.count for skipped in summary.skipped}
+from tests.transfer.exports import reasons
 
 
 def test_chatgpt_keeps_the_chosen_branch_its_dates_and_the_custom_instructions(kith, home, save, said):
@@ -29,6 +25,7 @@ def test_chatgpt_keeps_the_chosen_branch_its_dates_and_the_custom_instructions(k
     assert reasons(summary) == {
         "system, tool or hidden message": 4,
         "message on a branch that was not chosen": 1,
+        "picture, thinking or tool call within a message": 1,
         "conversation marked “do not remember”": 1,
     }
 
@@ -109,24 +106,6 @@ def test_a_pasted_list_of_facts_becomes_facts(kith, home, save):
     assert notes["User lives in Oslo."].said_at.year == 2024
     kith.run_jobs(only=["extract"])
     assert {"I am vegan.", "I live in Oslo."} <= {fact.text for fact in kith.facts()}
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "expected"),
-    [
-        ("a.txt", "I am vegan.\nMy dog is called Rex.\n", True),
-        ("a.txt", "User is vegan.", True),
-        ("a.md", "# Memories\n\n- I am vegan\n- I run", True),
-        ("a.md", "- I am vegan\n- I run", True),
-        ("letter.txt", "I am a surgeon in Oslo.", False),
-        ("memoir.md", "I was born at sea.\n\nMy father was a pirate.", False),
-        ("a.md", "# Chapter one\n\nI was born at sea.\n\nMy father was a pirate.", False),
-        ("a.txt", "I was born on a ship that\nwas bound for Lima, and my\nfather was its cook.", False),
-        ("shopping.txt", "- milk\n- eggs", False),
-    ],
-)
-def test_a_list_of_facts_is_told_from_a_document(name, text, expected):
-    assert is_fact_list(name, text) is expected
 
 
 def test_documents_are_searched_by_name_and_never_mined(kith, home, save):

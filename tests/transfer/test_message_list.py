@@ -168,7 +168,7 @@ def test_a_time_is_never_guessed(spelling):
         ('[{"role": "user", "cont', "a.json", "ends too soon"),
         (lines({"role": "system", "content": "x"}), "a.jsonl", "system, tool"),
         (lines(user("café")).encode("cp1252"), "a.jsonl", "save it as UTF-8"),
-        (b"%PDF-1.4\n\xe2\xe3", "a.pdf", "convert it"),
+        (b"%PDF-1.4\n\xe2\xe3", "a.pdf", "damaged or cut short"),
         (b"PK\x03\x04 cut short", "a.zip", "damaged or unfinished zip"),
         ("[" * 100_000, "a.json", "levels deep"),
         ('{"a":' * 150 + "1" + "}" * 150, "a.json", "levels deep"),
