@@ -24,6 +24,8 @@ _CONVERSATION_MEANING, _NEAREST_TURNS = 3.0, 2
 _NAMED_SPEAKER = 2.0
 # Being said at the right time counts for a little, and for much more when the passage also matches.
 _IN_PERIOD, _MATCH_IN_PERIOD = 1.0, 3.0
+# A note from Monday that has all of the subject is worth as much as the only one that says "Monday".
+_DOCUMENT_OF_THE_TIME = 6.0
 _COVERAGE = 1.0
 # When a query names only a time, nothing else should matter.
 _NOTHING_ELSE = 5.0
@@ -52,7 +54,7 @@ class Ranked:
     candidate: Candidate
     score: float
     asked: str = ""
-    """The question that a fact answers, or that the turn before ended on."""
+    """The question that a fact answers, or that the turn before ended on. For a document, that its date fits."""
     relevance: float | None = None
     """The reranker's logit, for those that it read."""
 
@@ -77,7 +79,7 @@ def rank(candidates: Sequence[Candidate], query: Query) -> list[Ranked]:
     for candidate in candidates:
         passage = candidate.passage
         asked = questions.get(passage.place(), "") if passage.part == 0 else ""
-        asked = candidate.fact.question if candidate.fact else asked
+        asked = candidate.fact.question if candidate.fact else _of_the_time(passage, query) or asked
         score = _WORDS * candidate.words + _MEANING * candidate.meaning + lent[passage.conversation]
         if passage.kind == "turn":
             around = {by: min(1, matches[passage.conversation].get(passage.position + by, 0)) for by in _NEIGHBOURS}
@@ -119,6 +121,13 @@ def named_speakers(query: Query, speakers: Collection[str]) -> set[str]:
     return {name for name in speakers if name not in (USER, ASSISTANT) and said.intersection(words(name)[:1])}
 
 
+def _of_the_time(passage: Passage, query: Query) -> str:
+    """The reranker can't tell that a note is from last Monday, and would prefer any that has the word."""
+    period = query.period if passage.kind == "document" else None
+    fits = period and period.nearness(passage.said_at) == 1 and query.coverage(passage.labelled)
+    return f"Notes from {period.phrase}:" if period and fits else ""
+
+
 def _closing_question(text: str) -> str:
     if "?" not in text[-_QUESTION_CHARS:]:
         return ""
@@ -140,6 +149,7 @@ def _fit(candidate: Candidate, query: Query) -> float:
     score = (_COVERAGE + _FOLLOW_UP * query.follows) * query.coverage(passage.labelled)
     if query.period:
         weight = _IN_PERIOD + _MATCH_IN_PERIOD * (min(1, 2 * candidate.match) if query.subject else _NOTHING_ELSE)
+        weight += _DOCUMENT_OF_THE_TIME * query.coverage(passage.labelled) if _of_the_time(passage, query) else 0
         score += weight * query.period.nearness(passage.said_at)
     if query.phrases:
         text = fold(" ".join(passage.text.split()))
