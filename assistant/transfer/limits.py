@@ -15,4 +15,4 @@ RATIO_APPLIES_FROM_BYTES = 8 * 2**20
 MAX_DOCUMENT_BYTES = 256 * 2**20
 MAX_PAGES = 5_000
 # Parsed, markup takes some forty times its size.
-MAX_MARKUP_BYTES = 32 * 2**20
+MAX_MARKUP_BYTES = 16 * 2**20

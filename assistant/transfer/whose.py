@@ -28,6 +28,8 @@ _MOST = 0.6
 # Where only the lines vouch for a list, one in five may be of another kind, such as "Allergic to nuts".
 _NEARLY_ALL = 0.8
 _LIKELY = 0.5
+# A title overrules the shape of the lines only when it leaves little doubt.
+_SURE = 0.9
 # Just under what each of the three labels gets for a title that is like no example.
 _POSSIBLE = 0.3
 # The lines and titles of a long list are alike, and each costs a look-up.
@@ -44,7 +46,8 @@ def is_fact_list(home: Home, document: Document) -> bool:
     lines = [said for said, _ in statements(text)][:_JUDGED]
     titles = headings(text) + [fields[key] for key in ("title", "name") if isinstance(fields.get(key), str)]
     # Plain text has no mark for a title or a greeting: it is a first line that stands apart.
-    if (opening := _OPENING.match(text)) and lines and lines[0].startswith(opening[1]) and _subject(lines[0]) == "none":
+    opening = " ".join(found[1].split()) if (found := _OPENING.match(text)) else None
+    if lines and lines[0].rstrip(",") == opening and _subject(lines[0]) == "none":
         titles.append(lines.pop(0))
     subjects = Counter(map(_subject, lines))
     share = 1 - subjects["none"] / len(lines) if lines else 0
@@ -54,16 +57,17 @@ def is_fact_list(home: Home, document: Document) -> bool:
     named, *titled = _judged(home, [name, *titles[:_JUDGED]])
     if any(title["other"] > _LIKELY for title in (named, *titled)):
         return False
-    if any(title["own"] > _LIKELY for title in (named, *titled)):
+    if any(title["own"] > _SURE for title in (named, *titled)):
         return True
     # Lines that name no subject may take the file's name for one.
     doubtful = any(title["other"] > _POSSIBLE for title in titled + [named] * (subjects["unnamed"] > 0))
-    return not doubtful and share >= _NEARLY_ALL and not _may_be_anybodys(text, lines, subjects)
+    return not doubtful and share >= _NEARLY_ALL and not _may_be_anybodys(document.name, text, lines, subjects)
 
 
-def _may_be_anybodys(text: str, lines: list[str], subjects: Counter[Subject]) -> bool:
-    """Paragraphs about "I" are prose, and fields alone are a form."""
-    prose = subjects["writer"] == len(lines) and len(text.strip().split("\n\n")) >= len(lines) + len(headings(text))
+def _may_be_anybodys(name: str, text: str, lines: list[str], subjects: Counter[Subject]) -> bool:
+    """One sentence about "I" is prose, as are paragraphs of Markdown, which has bullets. Fields alone are a form."""
+    paragraphs = name.lower().endswith(".md") and len(text.strip().split("\n\n")) >= len(lines) + len(headings(text))
+    prose = subjects["writer"] == len(lines) and (paragraphs or len(lines) == 1)
     return prose or all(map(_FIELD.match, lines))
 
 

@@ -67,7 +67,10 @@ LM_STUDIO = {
 }
 CLAUDE_FILES = {
     "memory_files": [
-        {"path": "/profile.md", "content": "---\nname: profile\n---\n- [stated] Keeps goats\n- [inferred] Is rich"},
+        {
+            "path": "/profile.md",
+            "content": "---\nname: profile\n---\n- [stated] Keeps goats\n-\xa0[inferred]\xa0Is rich",
+        },
         {"path": "/people/ivo.md", "content": "---\nname: Ivo\n---\n- [stated] Is allergic to wasps"},
     ]
 }

@@ -40,6 +40,15 @@ def test_an_edit_replaces_the_old_wording_and_leaves_it_in_no_file(kith, home, d
     assert files_holding(home.folder, "marzipan") == [] and not indexed_anywhere(home.folder, "marzipan")
 
 
+def test_a_wording_that_a_kill_left_on_disk_is_cleared_when_idle(kith, home, documents, save, monkeypatch):
+    kith.import_file(save("The code is marzipan.", "house.md"))
+    with monkeypatch.context() as patch:
+        patch.setattr(filing, "clear_leftovers", lambda home: None)
+        kith.import_file(save("The code is nougat.", "house.md"))
+    assert files_holding(home.folder, "marzipan") and documents.step() == 1
+    assert files_holding(home.folder, "marzipan") == [] and documents.waiting() == 0
+
+
 def test_an_edit_can_be_undone_and_is_seen_even_with_the_same_size_and_time(documents, vault, save, stored):
     for text in ("Locker 14.", "Locker 41.", "Locker 14."):
         os.utime(save(text, "gym.md"), (1e9, 1e9))
@@ -192,12 +201,16 @@ def test_a_note_with_no_date_of_its_own_has_its_files_until_its_words_change(doc
     assert [dated("One.", 2021), dated("One.", 2022), dated("Two.", 2023)] == [2021, 2021, 2023]
 
 
-def test_the_notes_of_a_day_are_found_by_the_day_alone(kith, documents, vault, save):
+@pytest.mark.parametrize("which", ["kith", pytest.param("real_kith", marks=pytest.mark.real)])
+def test_the_notes_of_a_day_come_before_one_that_names_the_day(request, vault, save, which):
+    kith = request.getfixturevalue(which)
     for day in range(1, 10):
         save(f"Walked {day} miles.", f"2026-03-0{day}.md")
-    save("---\ndate: 2025-01-01\n---\nOld notes about notes.", "old.md")
-    documents.add(vault)
-    assert kith.recall("my notes from last Thursday")[0].text == "Walked 5 miles."
+    save("---\ndate: 2025-01-01\n---\n# Meeting notes\n\nThe last review is on Thursday.", "old.md")
+    kith.import_file(vault)
+    assert (
+        kith.recall("my notes from last Thursday", now=datetime(2026, 3, 10).astimezone())[0].text == "Walked 5 miles."
+    )
 
 
 def test_a_heading_finds_all_of_a_long_section(kith, save):

@@ -39,6 +39,17 @@ def test_a_page_that_moves_is_cited_where_it_now_is(kith, save):
     assert [hit.external_id for hit in kith.recall("fuse")] == ["page 2"]
 
 
+def test_the_lines_of_a_paragraph_are_joined_and_those_of_a_table_are_not(save):
+    prose = [
+        "Once a year the filter has to be taken out and sent to the depot in",
+        "Kendal, which returns it within a",
+        "fortnight.",
+    ]
+    rows = ["Washer for the inlet of the cold water hose, in packs of ten 4.20", "Hose 9.00", "Clip 0.50"]
+    page = read_file(save(pdf("\n".join(["Care", *prose, *rows])), "a.pdf")).sections[0]
+    assert page.body.splitlines() == ["Care", " ".join(prose), *rows]
+
+
 def test_a_long_pdf_keeps_every_page_in_order(save):
     document = read_file(save(pdf(*(f"Leaf {n}" for n in range(1, 206))), "long.pdf"))
     assert places(document) == [(f"page {n}", f"Leaf {n}") for n in range(1, 206)]
@@ -61,7 +72,8 @@ def test_word_gives_headings_tables_and_the_text_as_last_edited(save):
 
 def test_a_web_page_gives_what_a_reader_sees_in_the_encoding_that_it_declares(save):
     page = """<!DOCTYPE html><meta charset="windows-1252"><title>Tab</title><style>p {}</style><script>track()</script>
-    <h2>Crêpes</h2><p>Rest the <a href="batter.html">batter</a>&nbsp;an <b>hour</b>.<img src="data:image/png;base64,AA">
+    <h2>Crêpes</h2><p>Rest
+    the <a href="batter.html">batter</a>&nbsp;an <b>hour</b>.<img src="data:image/png;base64,AA">
     <ul><li><input type="checkbox">Buy flour</li></ul>"""
     document = read_file(save(page.encode("cp1252"), "saved.html"))
     assert places(document) == [("Crêpes", "Rest the batter an hour.\n\n- Open to-do: Buy flour")]
@@ -190,11 +202,11 @@ def test_front_matter_that_cannot_be_used_is_named_and_the_note_is_kept(kith, sa
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_a_note_reads_the_same_however_it_was_saved(save, encoding, newline):
-    text = "---\ndate: 2025-03-04\n---\n# Café\n\n- [ ] Pay\n"
+@pytest.mark.parametrize(("newline", "space"), [("\n", "\xa0"), ("\r\n", " "), ("\r", " "), ("  \n", " ")])
+def test_a_note_reads_the_same_however_it_was_saved(save, encoding, newline, space):
+    text = "---\ndate: 2025-03-04\n---\n# Café\n\n- [ ] Pay\n- Tip".replace(" ", space)
     note = read_file(save(text.replace("\n", newline).encode(encoding), "a.md"))
-    assert (places(note), note.dated.date()) == ([("Café", "- Open to-do: Pay")], date(2025, 3, 4))
+    assert (places(note), note.dated.date()) == ([("Café", "- Open to-do: Pay\n- Tip")], date(2025, 3, 4))
 
 
 @settings(max_examples=60)

@@ -10,6 +10,7 @@ PREDICATES = "- Is allergic to latex\n- Lives in Ghent\n- Has asthma\n- Plays th
 FIRST_PERSON = "I have moved to Graz.\nI am expecting twins.\nMy wife is a pilot.\nI am allergic to eggs.\n"
 MINE = [
     ("a.txt", "I am vegan.\nMy dog is called Rex.\n"),
+    ("a.txt", "I am vegan.\n\nMy dog is called Rex.\n"),
     ("a.txt", "User is vegan."),
     ("a.md", "# Memories\n\n- I am vegan\n- I run"),
     ("a.md", "- I am vegan\n- I run"),

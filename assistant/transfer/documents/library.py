@@ -12,6 +12,7 @@ from assistant.core.events import Progress
 from assistant.core.records import Conversation
 from assistant.core.text import storable
 from assistant.memory.home import Home
+from assistant.memory.leftovers import clear_leftovers, has_leftovers
 from assistant.memory.passages import open_todos
 from assistant.transfer.documents.cards import Card, place_of, read_cards
 from assistant.transfer.documents.changes import Changes
@@ -145,7 +146,7 @@ class Documents:
 
     def waiting(self) -> int:
         """How many followed files are new, changed or gone. It reads none of them."""
-        count = 0
+        count = int(has_leftovers(self._home))
         for one in read_followed(self._home.folder):
             with looked_at(self._home, one) as changes:
                 count += len(changes.changed) + len(changes.vanished) if isinstance(changes, Changes) else 0
@@ -166,6 +167,7 @@ class Documents:
                     continue
                 apply(self._home, changes, tally, progress, elsewhere)
             self._note_synced(one)
+        clear_leftovers(self._home)
         return tally.summary(dry_run=False)
 
     def _note_synced(self, synced: Followed) -> None:

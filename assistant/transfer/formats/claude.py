@@ -15,7 +15,7 @@ from assistant.transfer.times import read_time
 
 NAME = "Claude"
 _MEMORIES = Origin(source="claude", title="Memories from Claude")
-_PROVENANCE = re.compile(r"(?m)^(\s*[-*] )\[([a-z]{2,})\] +(.*)")
+_PROVENANCE = re.compile(r"(?m)^(\s*[-*]\s)\[([a-z]{2,})\][^\S\n]+(.*)")
 # The other memory files are each about a person or a project, and their lines name no subject.
 _ABOUT_THE_USER = ("profile.md", "preferences.md", "topics")
 _NOT_STATED = Skip("memory that Claude inferred, and was not told", fault=False)

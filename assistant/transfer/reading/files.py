@@ -99,7 +99,7 @@ def read_text(source: Source) -> str:
 
 def from_text(name: str, text: str, path: str = "") -> Document:
     """Prose is read as Markdown. Anything else, such as code or a table, stays as it is."""
-    raw, text = text, printable(text.replace("\f", "\n"))
+    raw, text = text, printable(text.replace("\f", "\n").replace("\xa0", " "))
     if Path(name).suffix.lower() in (*TEXT_SUFFIXES, ""):
         document = note.read(name, text)
     else:

@@ -41,5 +41,8 @@ def markdown_of(markup: str | bytes) -> str:
         escape_asterisks=False,
         escape_underscores=False,
         table_infer_header=True,
+        # Joins the lines of a paragraph, which would each be taken for a sentence.
+        wrap=True,
+        wrap_width=None,
     )
     return str(converter.convert_soup(page)).replace("\xa0", " ").replace("\xad", "").strip()

@@ -24,7 +24,7 @@ def front_matter(text: str) -> tuple[dict[str, Any], str]:
 
     try:
         # This loader makes only strings, lists and mappings.
-        fields = yaml.load(found[1], yaml.BaseLoader) or {}
+        fields = yaml.load(found[1].replace("\xa0", " "), yaml.BaseLoader) or {}
     except (yaml.YAMLError, RecursionError):
         return {}, text
     if not isinstance(fields, dict):

@@ -26,7 +26,7 @@ def _parser() -> "MarkdownIt":
 
 def outline(markdown: str) -> list[Section]:
     """A heading with nothing under it belongs with what follows."""
-    lines = _EMBEDDED_DATA.sub("", markdown).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = [line.rstrip() for line in re.split(r"\r\n?|\n", _EMBEDDED_DATA.sub("", markdown))]
     tokens = _parser().parse("\n".join(lines))
     code = {number for token in tokens if token.type == "fence" and token.map for number in range(*token.map)}
     lines = [line if number in code or "[" not in line else _in_words(line) for number, line in enumerate(lines)]

@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import closing
+from itertools import pairwise
 from typing import Any
 
 from assistant.core.cancel import current_cancel
@@ -17,6 +18,8 @@ _PAGES_PER_OPENING = 100
 _PLAIN = str.maketrans(
     {"\r": "", "\ufffe": "", "\x02": "", "\xad": "", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
+# In characters: a narrow column's line, and a page's. A full line has this share of the longest one's length.
+_PART_OF_A_LINE, _LINE_OF_PROSE, _FULL = 25, 55, 0.8
 _NO_TEXT = "page with no text, which is blank or scanned"
 
 
@@ -48,4 +51,17 @@ def pages(name: str, data: bytes) -> tuple[list[Section], list[Skip]]:
 def _text(document: Any, number: int) -> str:
     current_cancel().check()
     with closing(document[number]) as page, closing(page.get_textpage()) as words:
-        return str(words.get_text_range()).translate(_PLAIN)
+        return _unwrapped(str(words.get_text_range()).translate(_PLAIN))
+
+
+def _unwrapped(text: str) -> str:
+    """Join the lines that only the margin broke, since each line of a text is taken for a sentence."""
+    lines = [line.strip() for line in text.split("\n")]
+    width = max(map(len, lines))
+    pieces = lines[:1]
+    for line, following in pairwise(lines):
+        runs_on = following[:1].islower() and len(line) >= _PART_OF_A_LINE
+        full = len(line) >= max(_LINE_OF_PROSE, _FULL * width) and following[:1].isalnum()
+        # The rows of a table or of a list of contents are long too, and end in a number.
+        pieces += [" " if runs_on or (full and (line[-1].isalpha() or line[-1] == ",")) else "\n", following]
+    return "".join(pieces)
