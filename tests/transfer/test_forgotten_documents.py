@@ -60,6 +60,22 @@ def test_what_is_written_in_its_place_is_read(documents, note, stored):
     assert "The word is nougat." in stored()["house.md"][0]
 
 
+def test_a_passage_that_is_stored_without_a_sentence_is_counted(documents, note):
+    CHANGES["edited beside it"](note, documents)
+    assert "1 × forgotten earlier" in documents.sync().describe()
+
+
+def test_forgetting_one_daily_note_takes_nothing_from_the_next(kith, documents, vault, save, stored):
+    template = "# Today\n\n- Open to-do: Stretch\n- Open to-do: Water the fig\n\n"
+    save(f"{template}Rained.", "1.md")
+    save(f"{template}Stole the marzipan.", "2.md")
+    documents.add(vault)
+    kith.forget(matching="marzipan")
+    save(f"{template}Snowed.", "3.md")
+    documents.sync()
+    assert stored() == {"1.md": [f"{template}Rained."], "3.md": [f"{template}Snowed."]}
+
+
 def test_a_forgotten_heading_leaves_no_citation(kith, home, save):
     kith.import_file(save("# Quillon\n\n" + "A long story goes on. " * 200, "people.md"))
     kith.forget(matching="Quillon")

@@ -93,16 +93,7 @@ class Filing:
         self._owners = {card.document: card.place for card in self._cards.values() if card.document}
         self._documents = {one.id: one for one in self._store.all(Conversation)}
         self._stones = {stone.target: stone for stone in self._store.all(Tombstone)}
-        touched = [
-            card
-            for card in (self._cards.values() if self._stones else ())
-            if card.forgotten or not self._stones.keys().isdisjoint(card.passages.split())
-        ]
-        living = self._store.turns_of(card.document for card in touched)
-        self._losses = [
-            ({*card.sentences.split(), *card.forgotten.split()}, withholding.lost(card, living[card.document]))
-            for card in touched
-        ]
+        self._losses = withholding.losses(self._store, self._cards.values(), self._stones.keys())
 
     def _commit(self) -> None:
         put, delete, self._put, self._delete = self._put, self._delete, {}, []
@@ -138,7 +129,8 @@ class Filing:
         withheld = self._withheld(edition, card, list(stored.values()))
         # Forgetting a file's name blanks its title, and every passage would carry the name again.
         turns = self._turns_of(edition, name, withheld, card) if name and not (known and not known.title) else []
-        for _ in range(len(edition.passages) - len(turns)):
+        kept = {turn.text for turn in turns}
+        for _ in (passage for passage in edition.passages if passage.text not in kept):
             self._tally.skip(FORGOTTEN)
         if not edition.passages:
             self._tally.skip(EMPTY)

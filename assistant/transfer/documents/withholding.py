@@ -6,13 +6,14 @@ hash, its print, on the file's card. A print whose sentence has left the store m
 
 import re
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from assistant.core.records import Turn
 from assistant.language.sentences import sentences
 from assistant.language.terms import words
 from assistant.memory.passages import DONE, OPEN, split
+from assistant.memory.store import Store
 from assistant.transfer.documents.cards import Card
 from assistant.transfer.documents.cutting import PASSAGE_CHARACTERS, passage_ids
 from assistant.transfer.reading import Section
@@ -35,6 +36,22 @@ def prints(texts: Iterable[str]) -> set[str]:
 def lost(card: Card, living: Iterable[Turn]) -> set[str]:
     """The prints of all that has been forgotten of a file."""
     return {*card.sentences.split(), *card.forgotten.split()} - prints(turn.text for turn in living)
+
+
+def losses(store: Store, cards: Collection[Card], dead: Set[str]) -> list[tuple[set[str], set[str]]]:
+    """For each file of which something was forgotten, the prints that a copy would have, and those to keep out of it.
+
+    What other files still say, such as a daily note's template, neither marks a copy nor is a secret.
+    """
+    touched = {card for card in cards if card.forgotten or not dead.isdisjoint(card.passages.split())} if dead else ()
+    if not touched:
+        return []
+    common = {said for card in cards if card not in touched for said in card.sentences.split()}
+    living = store.turns_of(card.document for card in touched)
+    return [
+        ({*card.sentences.split(), *card.forgotten.split()} - common, lost(card, living[card.document]) - common)
+        for card in touched
+    ]
 
 
 def buried_under(names: Sequence[str], passages: Sequence[Section], raw: str, dead: Collection[str]) -> set[str]:
