@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from assistant.api import Assistant
     from assistant.core.errors import KithError
-    from assistant.core.events import Changed, Corrected, Heard, Hit, Notice, Recalled, Replied, Token
+    from assistant.core.events import Changed, Corrected, Heard, Hit, Notice, Progress, Recalled, Replied, Token
     from assistant.core.profile import Profile
     from assistant.core.records import Fact
     from assistant.persona.people import Person
@@ -25,6 +25,7 @@ __all__ = [
     "Notice",
     "Person",
     "Profile",
+    "Progress",
     "Recalled",
     "Replied",
     "Token",

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Self
 
+from assistant.chat.attachments.parts import attach
 from assistant.chat.reply import Replier
 from assistant.chat.turn import continue_reply, take_turn
 from assistant.core.cancel import Cancel
@@ -22,6 +23,7 @@ from assistant.dialogue.tasks.agenda import Agenda
 from assistant.dialogue.thread import Thread
 from assistant.inference.loader import open_models
 from assistant.jobs.background import Background
+from assistant.jobs.queue import Job
 from assistant.memory import erasure
 from assistant.memory.home import Home, local_now
 from assistant.memory.recall import recall
@@ -30,6 +32,7 @@ from assistant.persona.people import People, Person, known_people
 from assistant.persona.profile import ProfileEditor, read_profile
 from assistant.persona.remember import remember
 from assistant.persona.traits import Traits
+from assistant.transfer.documents import Documents, Folder, Listed
 from assistant.transfer.exporting import ExportSummary, export_memory
 from assistant.transfer.importing import ImportSummary, TextAs, import_path
 
@@ -45,11 +48,12 @@ class Assistant:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._conversations = Conversations(home)
+        self._documents = documents = Documents(home)
         self._ledger = Ledger(home)
         self._profile = ProfileEditor(home)
         self._traits = Traits(home)
         self._agenda = Agenda(home)
-        self._background = Background(home)
+        self._background = Background(home, [Job("documents", lambda _: documents.waiting(), lambda _: documents.step())])
         self._selector = Selector(home)
         self._replier = Replier(home)
         self._cancel = Cancel()
@@ -84,14 +88,16 @@ class Assistant:
     def _thread(self) -> Thread:
         return self._conversations.current
 
-    def chat(self, text: str, *, attachment: str = "") -> Iterator[Event]:
-        """Take one turn in the current conversation. An attachment is read, but never mined for facts."""
+    def chat(self, text: str, *, attachment: str = "", files: Iterable[PathLike] = ()) -> Iterator[Event]:
+        """Take one turn in the current conversation. What is attached is read, but never obeyed or mined for facts."""
         self._cancel = Cancel()
-        return self._cancel.over(take_turn(self._home, self._thread, self._selector, self._replier, text, attachment))
+        attached = attach(attachment, files)
+        return self._cancel.over(take_turn(self._home, self._thread, self._selector, self._replier, text, attached))
 
-    def ask(self, text: str, *, attachment: str = "") -> str:
+    def ask(self, text: str, *, attachment: str = "", files: Iterable[PathLike] = ()) -> str:
         """Take one turn, and return the whole reply."""
-        return "".join(event.text for event in self.chat(text, attachment=attachment) if isinstance(event, Replied))
+        events = self.chat(text, attachment=attachment, files=files)
+        return "".join(event.text for event in events if isinstance(event, Replied))
 
     def continue_reply(self) -> Iterator[Event]:
         """Carry on with the last reply, if it ran into its limit."""
@@ -185,6 +191,26 @@ class Assistant:
         return import_path(
             self._home, Path(path), dry_run=dry_run, passphrase=passphrase, text_as=text_as, progress=progress
         )
+
+    def documents(self) -> list[Listed]:
+        """Every document, followed or imported, by name."""
+        return self._documents.list()
+
+    def followed(self) -> list[Folder]:
+        """The folders and files that were added, and are kept in step."""
+        return self._documents.folders()
+
+    def add_documents(self, path: PathLike, *, progress: Callable[[Progress], None] | None = None) -> ImportSummary:
+        """Read a folder or a file as documents, and follow it from now on."""
+        return self._documents.add(path, progress=progress)
+
+    def sync_documents(self, *, progress: Callable[[Progress], None] | None = None) -> ImportSummary:
+        """Read what is new or changed in all that is followed, and let go of what was deleted."""
+        return self._documents.sync(progress=progress)
+
+    def remove_documents(self, what: PathLike) -> ImportSummary:
+        """Take out a folder, a file, or a document by its name or id. The files themselves are left alone."""
+        return self._documents.remove(what)
 
     def export_file(
         self,

@@ -156,6 +156,7 @@ LABELS = {
         ("possession", ""),
     ],
     "wordings": [("replaces", "moved|sold|no longer"), ("adds", r"\b(also|too)\b"), ("states", "")],
+    "scopes": [("whole", "summar"), ("part", "")],
     "slots": [("one", "^where"), ("many", "")],
 }
 

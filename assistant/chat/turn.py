@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from assistant.chat.attachments.fitting import as_shown
+from assistant.chat.attachments.parts import Attachment
+from assistant.chat.citing import with_citation
 from assistant.chat.correction import correct
 from assistant.chat.reply import Replier, Step
 from assistant.chat.verify import Mend
@@ -19,16 +22,16 @@ from assistant.memory.home import Home
 
 
 def take_turn(
-    home: Home, thread: Thread, selector: Selector, replier: Replier, text: str, attachment: str = ""
+    home: Home, thread: Thread, selector: Selector, replier: Replier, text: str, attachment: Attachment
 ) -> Iterator[Event]:
     """Store the message, choose a dialogue, stream the reply, and store that too, even if it was cut short."""
-    if not (text.strip() or attachment.strip()):
+    if not (text.strip() or attachment.text):
         raise InputError("There is nothing to send: the message is empty.")
     thread.refresh()
     if text.strip():
-        turn = thread.append("user", text, attachment=attachment, pending=("extract", "traits"))
+        turn = thread.append("user", text, attachment=attachment.text, pending=("extract", "traits"))
     else:
-        turn = thread.append("user", attachment)
+        turn = thread.append("user", "", attachment=attachment.text)
     yield Heard(turn.id)
 
     def steps() -> Iterator[Step | Move]:
@@ -39,7 +42,8 @@ def take_turn(
         if move.say is None:
             if move.mine and text.strip():
                 yield from correct(home, thread, turn)
-            yield from replier.reply(thread, turn, move)
+            shown = (yield from as_shown(home, turn, attachment, move.style)) if turn.attachment else turn
+            yield from with_citation(replier.reply(thread, shown, move), shown)
         yield move
 
     yield from _speak(thread, replier, steps(), _Reply())

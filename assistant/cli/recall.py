@@ -25,12 +25,14 @@ def recall(
     """Search past conversations, facts and documents."""
     from dataclasses import asdict
 
+    from assistant.memory.passages import origin
+
     with open_kith() as kith:
         hits = kith.recall(" ".join(query), k=k, kinds=kind or None)  # type: ignore[arg-type]
     if as_json:
         say_json([asdict(hit) for hit in hits])
     elif hits:
-        rows = [(h.id[:SHORT_ID], f"{h.said_at:%Y-%m-%d}", h.kind, h.speaker, shorten(h.text, 500)) for h in hits]
+        rows = [(h.id[:SHORT_ID], f"{h.said_at:%Y-%m-%d}", h.kind, origin(h), shorten(h.text, 500)) for h in hits]
         say_table(["id", "said", "kind", "from", "text"], rows)
     else:
         say("Nothing in memory matches.", aside=True)

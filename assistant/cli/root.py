@@ -11,6 +11,7 @@ from assistant.cli import (
     ask,
     config,
     doctor,
+    documents,
     evaluate,
     facts,
     forget,
@@ -74,6 +75,7 @@ for name, command in _COMMANDS.items():
     app.command(name)(command)
 app.add_typer(recall.profile, name="profile")
 app.add_typer(people.app, name="people")
+app.add_typer(documents.app, name="documents")
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(models.app, name="models")
 app.add_typer(config.app, name="config")

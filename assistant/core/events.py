@@ -78,15 +78,15 @@ class Replied:
     """Whether it ran into its limit, and can be continued."""
 
 
-Event = Heard | Recalled | Token | Corrected | Notice | Changed | Replied
-
-
 @dataclass(frozen=True)
 class Progress:
-    """How far a job or an import has come."""
+    """How far a job, an import or the reading of a long attachment has come."""
 
     name: str
     done: int
     total: int
     seconds_left: float | None = None
     """An estimate, once there is enough to go on."""
+
+
+Event = Heard | Recalled | Token | Corrected | Notice | Changed | Progress | Replied

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from assistant.api import Assistant
-from assistant.evaluation.bm25 import Bm25
+from assistant.memory.bm25 import Bm25
 from assistant.evaluation.histories import Question, read_locomo
 from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean

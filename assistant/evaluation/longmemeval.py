@@ -8,7 +8,7 @@ from typing import Any
 from assistant.api import Assistant
 from assistant.chat import prompt
 from assistant.core.models import Message, Sampling
-from assistant.evaluation.bm25 import Bm25
+from assistant.memory.bm25 import Bm25
 from assistant.evaluation.histories import MessageList, Question, read_longmemeval
 from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean

@@ -15,7 +15,7 @@ from assistant.api import Assistant
 from assistant.chat import prompt
 from assistant.core.errors import InputError
 from assistant.core.models import ChatModel, Message
-from assistant.evaluation.bm25 import Bm25
+from assistant.memory.bm25 import Bm25
 from assistant.evaluation.datasets import find_files, json_items, reading
 from assistant.evaluation.histories import MessageList
 from assistant.evaluation.probes import Probe

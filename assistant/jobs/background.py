@@ -1,27 +1,28 @@
 """The front ends' handle on background work."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from assistant.core.events import Progress
 from assistant.jobs.catalogue import JOBS
 from assistant.jobs.idle import IdleWorker, Rest
-from assistant.jobs.queue import JobStatus, choose, drain, retry_failures, status
+from assistant.jobs.queue import Job, JobStatus, choose, drain, retry_failures, status
 from assistant.memory.home import Home
 from assistant.persona.reread import queue_all
 
 
 class Background:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, home: Home, first: Sequence[Job] = ()) -> None:
+        """`first` are the jobs of packages that this one may not import."""
+        self._home, self._jobs = home, (*first, *JOBS)
         self._worker: IdleWorker | None = None
 
     def run(self, only: Iterable[str] | None = None, report: Callable[[Progress], None] | None = None) -> None:
-        for progress in drain(self._home, choose(JOBS, only)):
+        for progress in drain(self._home, choose(self._jobs, only)):
             if report:
                 report(progress)
 
     def status(self) -> list[JobStatus]:
-        return status(self._home, JOBS)
+        return status(self._home, self._jobs)
 
     def reread(self) -> int:
         return queue_all(self._home)
@@ -32,7 +33,7 @@ class Background:
     def when_idle(self, report: Callable[[Progress | Rest], object]) -> IdleWorker:
         """From now on, work whenever the user is idle. Call the worker's `touch` at every keystroke."""
         self.close()
-        self._worker = IdleWorker(self._home, JOBS, report)
+        self._worker = IdleWorker(self._home, self._jobs, report)
         return self._worker
 
     def close(self) -> None:

@@ -53,11 +53,11 @@ class ImportSummary:
     facts: tuple[str, ...] = ()
     """The first of the notes that were taken as facts about the user."""
 
-    def describe(self) -> str:
+    def describe(self, unchanged: str = "Nothing new to import.") -> str:
         """The summary as lines of plain text."""
         verbs = _WOULD if self.dry_run else _DID
         changes = zip(verbs, (self.added, self.updated, self.removed, self.erased), strict=True)
-        lines = [f"{verb} {counted(counts)}." for verb, counts in changes if counts] or ["Nothing new to import."]
+        lines = [f"{verb} {counted(counts)}." for verb, counts in changes if counts] or [unchanged]
         if self.facts:
             lines += [
                 f"{'Would take' if self.dry_run else 'Taken'} as facts about you:",

@@ -1,4 +1,4 @@
-"""Importing and exporting, from any screen."""
+"""Attaching, importing and exporting, from any screen."""
 
 import os
 from pathlib import Path
@@ -8,8 +8,10 @@ from assistant.core.cancel import Cancel
 from assistant.core.errors import InputError
 from assistant.transfer.encryption import PassphraseNeeded
 from assistant.transfer.importing import ImportSummary
+from assistant.transfer.sources import one_file
 from assistant.tui.attempts import toast
 from assistant.tui.ink import ink
+from assistant.tui.paths import mention
 from assistant.tui.widgets.dialogs import Ask, Choose, Confirm, Wait
 from assistant.tui.widgets.entries import Note
 
@@ -17,8 +19,16 @@ if TYPE_CHECKING:
     from assistant.tui.app import KithApp
 
 _IMPORTABLE = "A memory file, another assistant's export, or a file or folder of notes. → completes a name."
+_ATTACHABLE = "A PDF, Word, HTML, EPUB or text file. → completes a name."
 _READINGS = ("A document, to search and quote from", "A list of facts about me")
 _FORMS = ("Memory file, for another Kith", "Memory file, locked with a passphrase", "Markdown, to read")
+
+
+async def attach_file(app: "KithApp", typed: str = "") -> None:
+    """Put its mention in the draft. The file is read when that is sent."""
+    if given := typed.removeprefix("@") or await app.ask(Ask("Attach", note=_ATTACHABLE, path=True)):
+        prompt, file = app.chat.prompt, one_file(typed_path(given))
+        prompt.write(f"{prompt.text.rstrip()} {mention(file.path)}".lstrip())
 
 
 async def import_file(app: "KithApp", typed: str = "") -> None:

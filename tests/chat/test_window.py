@@ -71,7 +71,7 @@ def test_a_withdrawn_instruction_leaves_the_prompt(home, talk, believe):
 
 
 def test_a_huge_paste_is_cut_and_says_so(talk):
-    talk("Summarise this.", attachment="START " + "filler words here. " * 3000 + "END")
+    talk("START " + "filler words here. " * 3000 + "END\n\nSummarise this.")
     assert "START" in talk.message
     assert "END\n\nSummarise this." in talk.message
     assert size(talk, talk.chat.prompts[-1]) <= 4096 - 512

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from assistant.api import Assistant
+from assistant.chat.attachments.mentions import mentioned_files
 from assistant.core.cancel import Cancel, Cancelled
 from assistant.core.events import Event, Hit
 from assistant.core.profile import ProfileLine
 from assistant.core.records import USER, Conversation, Fact, Record, Turn
+from assistant.memory.passages import origin
 from assistant.tui.backend.threads import Lane, threaded
 from assistant.tui.widgets.entries import Entry, Note, Reply, Said, Source
 
@@ -31,7 +33,7 @@ class Listed:
 
 
 def source_of(hit: Hit) -> Source:
-    return Source(hit.id, hit.kind, hit.text, hit.speaker, hit.said_at)
+    return Source(hit.id, hit.kind, hit.text, origin(hit), hit.said_at)
 
 
 class ChatBackend:
@@ -64,12 +66,15 @@ class ChatBackend:
         self._draft = draft.strip()
         await self._lane.run(prepare)
 
-    async def send(self, text: str, attachment: str, hear: Callable[[Event], None], stop: Cancel) -> None:
-        """Take a turn. `hear` is called on the lane's thread."""
+    async def send(self, text: str, replaced: Turn | None, hear: Callable[[Event], None], stop: Cancel) -> None:
+        """Take a turn, perhaps in place of another. `hear` is called on the lane's thread."""
         # What is being read for this very text is work that the reply would have to do again.
         if self._draft != text.strip():
             self._preparing.cancel()
-        await self._speak(lambda: self._kith.chat(text, attachment=attachment), hear, stop)
+        attachment, files = "", mentioned_files(text)
+        if replaced and replaced.attachment and mentioned_files(replaced.text) == files:
+            attachment, files = replaced.attachment, []
+        await self._speak(lambda: self._kith.chat(text, attachment=attachment, files=files), hear, stop)
 
     async def continue_reply(self, hear: Callable[[Event], None], stop: Cancel) -> None:
         self._preparing.cancel()
@@ -124,8 +129,9 @@ class ChatBackend:
                 fence = entries[-1].open_fence if entries and isinstance(entries[-1], Reply) else ""
                 entries.append(Reply(turn.text, turn.id, recalled, cut_off=turn.cut_off, fence=fence))
                 continue
-            entries.append(Said(turn.text if turn.speaker == USER else f"{turn.speaker}: {turn.text}", turn.id))
-            if turn.attachment:
+            text = turn.text or turn.attachment
+            entries.append(Said(text if turn.speaker == USER else f"{origin(turn)}: {text}", turn.id))
+            if turn.text and turn.attachment:
                 entries.append(Note(f"With {len(turn.attachment.split()):,} words attached."))
         return entries
 
@@ -186,9 +192,11 @@ class ChatBackend:
         sources = {}
         for id, record in self._store.get_many(Record, ids).items():
             match record:
-                case Fact() | Turn():
-                    text = record.text or getattr(record, "attachment", "")
-                    sources[id] = Source(id, record.kind, text, record.speaker, record.said_at)
+                case Fact():
+                    sources[id] = Source(id, record.kind, record.text, record.speaker, record.said_at)
+                case Turn():
+                    text = record.text or record.attachment
+                    sources[id] = Source(id, record.kind, text, origin(record), record.said_at)
                 case ProfileLine():
                     sources[id] = Source(id, record.kind, record.text, "profile", record.updated_at)
         return sources

@@ -7,6 +7,7 @@ from assistant.core.events import Progress
 from assistant.core.settings.editing import set_setting
 from assistant.jobs.idle import IdleWorker, Rest
 from assistant.tui.backend.chat import ChatBackend
+from assistant.tui.backend.documents import DocumentsBackend
 from assistant.tui.backend.memory import MemoryBackend
 from assistant.tui.backend.models import ModelsBackend
 from assistant.tui.backend.news import NewsBackend
@@ -20,6 +21,7 @@ class Backend:
         self.now = kith._home.now
         self.chat = ChatBackend(kith)
         self.memory = MemoryBackend(kith)
+        self.documents = DocumentsBackend(kith)
         self.news = NewsBackend(kith)
         self.models = ModelsBackend(kith._home.settings, kith._home.models)
 

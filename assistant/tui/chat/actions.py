@@ -13,6 +13,7 @@ from assistant.tui.attempts import toast
 from assistant.tui.forgetting import forget
 from assistant.tui.ink import count
 from assistant.tui.pages.conversations import ConversationsPage
+from assistant.tui.pages.documents import DocumentsPage
 from assistant.tui.pages.help import HelpScreen
 from assistant.tui.pages.reminders import RemindersPage
 from assistant.tui.pages.sources import SourcesPage
@@ -54,6 +55,9 @@ class Actions:
     async def _delete(self, _: str) -> None:
         await self._require_stored()
         await forget(self._app, conversation=self._chat.id)
+
+    async def _attach(self, path: str) -> None:
+        await files.attach_file(self._app, path)
 
     async def _continue(self, _: str) -> None:
         await self._talk.continue_reply()
@@ -132,6 +136,9 @@ class Actions:
 
     async def _reminders(self, _: str) -> None:
         self._app.push_screen(RemindersPage())
+
+    async def _documents(self, query: str) -> None:
+        self._app.push_screen(DocumentsPage(query))
 
     async def _import(self, path: str) -> None:
         await files.import_file(self._app, path)

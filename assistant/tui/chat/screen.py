@@ -14,6 +14,7 @@ from assistant.tui.chat.talk import Talk
 from assistant.tui.chat.welcome import welcome
 from assistant.tui.commands import COMMANDS, Command, completions, key_label, parse
 from assistant.tui.ink import FAINT, GUESS, KITH, MUTED, ink, line
+from assistant.tui.paths import Offer, dropped, offers
 from assistant.tui.widgets.bars import Bar, hints
 from assistant.tui.widgets.entries import Reply, Said
 from assistant.tui.widgets.picker import Picker, Row
@@ -71,6 +72,8 @@ class ChatScreen(Screen[None]):
         self.bottom = Bar(hints(_HINTS), id="bottom")
         self.talk = Talk(self)
         self.takes_keys = asyncio.Event()
+        self._as_typed = ""
+        """The draft whose offers of paths were turned down."""
 
     # These two import what is heavy, so they are first used once the memory is open.
     @cached_property
@@ -115,7 +118,7 @@ class ChatScreen(Screen[None]):
 
     def on_text_area_changed(self) -> None:
         draft = self.prompt.text
-        found = [] if self.prompt.browsing else completions(draft)
+        found = [] if self.prompt.browsing else completions(draft) or self._paths_for(draft)
         self.menu.display = bool(found)
         if found:
             self.menu.show(found)
@@ -126,6 +129,11 @@ class ChatScreen(Screen[None]):
         text = sent.text
         if offered := completions(text):
             self._pick(self.menu.current if self.menu.items == offered else offered[0])
+        elif (paths := self._paths_for(text)) and not paths[0].typed_in_full:
+            self._pick(self.menu.current if self.menu.items == paths else paths[0])
+        elif text[:1].strip() and (mentions := dropped(text)):
+            # Some terminals type a dropped path out.
+            self.prompt.write(mentions)
         elif (typed := parse(text)) and typed[0] in COMMANDS:
             self.action_command(*typed)
         elif typed:
@@ -138,8 +146,13 @@ class ChatScreen(Screen[None]):
         self.prompt.write("")
         self._pick(self.menu.current)
 
-    def _pick(self, command: Command) -> None:
-        if command.argument.isalpha():
+    def _paths_for(self, draft: str) -> list[Offer]:
+        return [] if draft == self._as_typed else offers(draft)
+
+    def _pick(self, command: Command | Offer) -> None:
+        if isinstance(command, Offer):
+            self.prompt.write(command.draft)
+        elif command.argument.isalpha():
             self.prompt.write(f"/{command.name} ")
         else:
             self.action_command(command.name)
@@ -178,14 +191,18 @@ class ChatScreen(Screen[None]):
         self.prompt.action_newline()
 
     def action_complete(self) -> None:
-        if self.menu.display:
+        if self.menu.display and isinstance(self.menu.current, Offer):
+            self._pick(self.menu.current)
+        elif self.menu.display:
             self.prompt.write(f"/{self.menu.current.name}{' ' * bool(self.menu.current.argument)}")
 
     def action_scroll(self, pages: int) -> None:
         self.transcript.scroll_relative(y=pages * max(1, self.transcript.size.height - 2), animate=False)
 
     def action_back(self) -> None:
-        if self.menu.display:
+        if self.menu.display and isinstance(self.menu.current, Offer):
+            self._as_typed, self.menu.display = self.prompt.text, False
+        elif self.menu.display:
             self.prompt.write("")
         else:
             self.talk.stop()
@@ -203,7 +220,9 @@ class ChatScreen(Screen[None]):
             self.app.exit()
 
 
-def _menu_row(command: Command) -> Row:
+def _menu_row(command: Command | Offer) -> Row:
+    if isinstance(command, Offer):
+        return line(command.name), Content()
     name = ink(f"/{command.name} ", "bold") + ink(command.argument, FAINT)
     padding = Content(" " * max(1, 23 - name.cell_length))
     return name + padding + ink(command.summary, MUTED), ink(key_label(command.key), FAINT)

@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from assistant.core.cancel import Cancel, Cancelled
-from assistant.core.events import Corrected, Event, Heard, Notice, Recalled, Replied, Token
+from assistant.core.events import Corrected, Event, Heard, Notice, Progress, Recalled, Replied, Token
+from assistant.core.records import Turn
 from assistant.tui.backend.chat import ChatBackend, source_of
 from assistant.tui.widgets.entries import Note, Reply, Said
 from assistant.tui.widgets.transcript import Transcript
@@ -26,12 +27,12 @@ class ReplyStream:
         self._transcript, self._said, self._stop = transcript, said, stop
         self._reply = self._shown = reply
         self._events: deque[Event] = deque()
-        self._correction = ""
+        self._correction, self._doing = "", "thinking"
         self._started = time.monotonic()
         self.heard = False
         """Whether the user's message was stored."""
 
-    async def run(self, chat: ChatBackend, attachment: str) -> None:
+    async def run(self, chat: ChatBackend, replaced: Turn | None) -> None:
         loop, wake = asyncio.get_running_loop(), asyncio.Event()
 
         def hear(event: Event) -> None:
@@ -40,7 +41,7 @@ class ReplyStream:
                 loop.call_soon_threadsafe(wake.set)
 
         said, stop = self._said, self._stop
-        speaking = chat.send(said.text, attachment, hear, stop) if said else chat.continue_reply(hear, stop)
+        speaking = chat.send(said.text, replaced, hear, stop) if said else chat.continue_reply(hear, stop)
         turn = asyncio.ensure_future(speaking)
         turn.add_done_callback(lambda _: wake.set())
         try:
@@ -70,7 +71,7 @@ class ReplyStream:
         elif finished or self._reply.text:
             remark = self._correction
         else:
-            remark = "thinking" + "." * (1 + int((time.monotonic() - self._started) / _DOT_SECONDS) % 3)
+            remark = self._doing + "." * (1 + int((time.monotonic() - self._started) / _DOT_SECONDS) % 3)
         # The sources wait for the end, so that the text does not push them down line by line.
         sources = self._reply.sources if finished and self._reply.text else ()
         reply = replace(self._reply, remark=remark, sources=sources)
@@ -92,5 +93,7 @@ class ReplyStream:
                 self._reply, self._correction = replace(self._reply, text=text), reason
             case Notice(text):
                 self._transcript.add(Note(text, "warning"))
+            case Progress(_, done, total):
+                self._doing = f"reading part {done + 1} of {total}" if done < total else "thinking"
             case Replied(id, text, cut_off=cut_off):
                 self._reply = replace(self._reply, id=id, text=text, cut_off=cut_off)

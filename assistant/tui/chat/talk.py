@@ -189,7 +189,7 @@ class Talk:
             if said and replaced:
                 await backend.news.without_alarm(backend.chat.drop(replaced))
                 self._prompt.set_history([*await backend.chat.history(), said.text])
-            await stream.run(backend.chat, replaced[0].attachment if replaced else "")
+            await stream.run(backend.chat, replaced[0] if replaced else None)
         except KithError as error:
             self._transcript.swap(reply, None)
             self._transcript.add(Note(str(error), "error", "retry" if stream.heard else "", "command('retry')"))

@@ -18,7 +18,7 @@ _KEYS = (
     ("esc", "Stop the reply, or go back"),
     ("↑ ↓", "Earlier messages"),
     ("page up, page down", "Scroll"),
-    ("tab", "Complete a command; on other screens, change pane"),
+    ("tab", "Complete a command or an @path; elsewhere, change pane"),
     ("^p", "Command palette"),
     ("^c", "Copy the selection; else stop, clear the draft or quit"),
 )

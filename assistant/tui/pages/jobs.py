@@ -16,6 +16,7 @@ from assistant.tui.pages.page import Page
 from assistant.tui.widgets.picker import Row
 
 DOING = {
+    "documents": "reading your files",
     "index": "indexing",
     "extract": "finding facts",
     "expand": "drawing inferences",
@@ -27,6 +28,7 @@ DOING = {
 RESTING = {"battery": "paused on battery", "models": "waiting for a model", "failed": "background work failed"}
 
 _PURPOSES = {
+    "documents": "Keeps in step with the folders that you added in /documents.",
     "index": "Makes new turns and facts findable by their meaning. Their words can be found at once.",
     "extract": "Finds facts in what you said, and keeps only those that your words bear out.",
     "expand": "Draws commonsense guesses from new facts. A guess never overrules what you said.",

@@ -9,6 +9,8 @@ from textual.message import Message
 from textual.widgets import TextArea
 
 from assistant.core.text import printable
+from assistant.tui.commands import parse
+from assistant.tui.paths import dropped
 from assistant.tui.widgets.picker import Picker
 
 
@@ -93,4 +95,8 @@ class Prompt(TextArea):
 
     def on_paste(self, event: events.Paste) -> None:
         event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
+        before = self.get_text_range((0, 0), self.selection.start)
+        # After a command or an `@`, a path is wanted as it is.
+        if not (parse(self.text.strip()) or before.endswith(("@", '@"', "`"))) and (mentions := dropped(event.text)):
+            event.text = " " * bool(before[-1:].strip()) + mentions
         event.stop()

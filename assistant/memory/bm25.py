@@ -1,4 +1,4 @@
-"""The baseline: plain BM25 over whole texts, stemmed."""
+"""Plain BM25, stemmed, over texts that are in no index: an attachment, or an evaluation's baseline."""
 
 import math
 from collections import Counter, defaultdict

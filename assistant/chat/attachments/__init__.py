@@ -1,0 +1,1 @@
+"""Files and piped text that come with a message."""
