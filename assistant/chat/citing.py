@@ -12,7 +12,7 @@ from assistant.language.sentences import sentences
 from assistant.language.terms import keywords, term_set
 from assistant.memory.passages import origin
 
-_FROM = "(From "
+FROM = "(From "
 _MOST_CITED = 4
 # Under this share of a sentence's keywords, a passage has only happened to use one of its words.
 _DRAWN_FROM = 1 / 3
@@ -24,10 +24,10 @@ def with_citation(steps: Iterator[Step], shown: Turn) -> Iterator[Step]:
     for step in steps:
         if isinstance(step, Recalled):
             in_view += [Part(origin(hit) if hit.kind == "document" else "", hit.text) for hit in step.hits]
-        if isinstance(step, Mend) and (not step.notice or step.notice.startswith(_FROM)):
+        if isinstance(step, Mend) and not step.notice:
             sources = [source for source in sources_of(step.kept, shown.text, in_view) if source not in step.kept]
             more = "; …" * (len(sources) > _MOST_CITED)
-            step = replace(step, notice=f"{_FROM}{'; '.join(sources[:_MOST_CITED])}{more})" * bool(sources))
+            step = replace(step, notice=f"{FROM}{'; '.join(sources[:_MOST_CITED])}{more})" * bool(sources))
         yield step
 
 

@@ -13,7 +13,7 @@ from assistant.chat.excerpt import Evidence
 from assistant.chat.limits import asks_advice, breaches, limits_for
 from assistant.chat.reckoning import reckon
 from assistant.chat.standing import Standing, standing
-from assistant.chat.verify import Mend, Verifier, files_unnamed
+from assistant.chat.verify import Mend, Verifier
 from assistant.chat.window import MESSAGE_OVERHEAD, Window
 from assistant.core.cancel import Cancelled
 from assistant.core.events import Event, Notice, Recalled, Token
@@ -113,10 +113,7 @@ class Replier:
             if home.settings.chat.check_replies and evidence.limits:
                 yield Notice(f"Stopped before it was checked against “{evidence.limits[0].text}”")
             raise
-        mend = mend or Mend(reply)
-        if not mend.notice and (names := files_unnamed(mend.kept, evidence.excerpts)):
-            mend = replace(mend, notice=f"(From {', '.join(names)})")
-        yield mend
+        yield mend or Mend(reply)
 
     def carry_on(self, thread: Thread, style: str) -> Iterator[Step]:
         """Continue the last reply from where its limit cut it off."""

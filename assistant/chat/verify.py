@@ -205,10 +205,3 @@ def _without(reply: str, found: Sequence[Breach]) -> str:
         return ""
     numbers = iter(range(1, len(kept) + 1))
     return "\n".join([lead, *(re.sub(r"^\d+(?=[.)] )", lambda _: str(next(numbers)), item) for item in kept)]).strip()
-
-
-def files_unnamed(reply: str, excerpts: Sequence[Excerpt]) -> list[str]:
-    """The files that a reply draws on without naming them."""
-    said = set(keywords(reply))
-    used = [one.hit.speaker for one in excerpts if one.source == "document" and said.intersection(keywords(one.text))]
-    return [name for name in dict.fromkeys(used) if name not in reply]

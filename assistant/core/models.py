@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 ModelRole = Literal["chat", "embedder", "nli", "reranker", "commonsense"]
-Table = Literal["requests", "replies", "messages", "facts", "wordings", "slots"]
+Table = Literal["requests", "replies", "messages", "facts", "wordings", "slots", "scopes", "titles"]
 """The tables of labelled examples, in `inference/examples`."""
 
 CUT_OFF = ""

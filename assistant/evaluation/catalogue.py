@@ -17,6 +17,7 @@ EVALUATIONS = {
     "life": Evaluation("life", "Replies to questions after a year of untidy messages. Needs no data.", _HALVES),
     "general": Evaluation("general", "General questions with “I” or “my” that are declined. Needs no data.", _HALVES),
     "chats": Evaluation("chats", "What is learned and changed in short, untidy chats. Needs no data.", _HALVES),
+    "documents": Evaluation("documents", "Answers from notes and PDFs, and their sources. Needs no data.", _HALVES),
     "extraction": Evaluation("extraction", "Facts found in Multi-Session Chat, against its human personas."),
     "memory": Evaluation(
         "memory", "What is believed after short scenarios. Needs no data.", ("facts", "expand", "sealed")

@@ -6,9 +6,9 @@ It errs towards a document. That costs `--as facts`; the other mistake gives the
 import re
 from collections import Counter
 from pathlib import PurePosixPath
-from typing import Literal, cast
+from typing import Literal
 
-from assistant.core.models import Labels, Table
+from assistant.core.models import Labels
 from assistant.core.records import USER, Fact
 from assistant.inference.classifier import classify
 from assistant.language.person import forms
@@ -23,7 +23,6 @@ from assistant.transfer.reading.note import front_matter
 Subject = Literal["user", "writer", "unnamed", "none"]
 """Whom a line speaks of: "the user", "I", whoever the title names ("Is vegan", "Age: 41"), or it is no such line."""
 
-_TITLES = cast(Table, "titles")
 _MOST = 0.6
 # Where only the lines vouch for a list, one in five may be of another kind, such as "Allergic to nuts".
 _NEARLY_ALL = 0.8
@@ -95,5 +94,5 @@ def _judged(home: Home, titles: list[str]) -> list[Labels]:
     mine = set(words(" ".join(own_names(fact for fact in home.store.all(Fact) if fact.speaker == USER))))
     return [
         labels if (said := set(words(title))) and not said <= mine else Labels(own=float(bool(said)), other=0.0)
-        for title, labels in zip(titles, classify(_TITLES, titles, embedder, None), strict=True)
+        for title, labels in zip(titles, classify("titles", titles, embedder, None), strict=True)
     ]

@@ -23,10 +23,10 @@ class Talk:
             self.kith.close()
         self.kith = Assistant.open(self._home.folder, settings=settings, _models=self._home.models, _now=self._clock)
 
-    def __call__(self, text, *replies, attachment=""):
+    def __call__(self, text, *replies, attachment="", files=()):
         self.chat.replies.clear()
         self.chat.replies.extend(replies)
-        self.events = list(self.kith.chat(text, attachment=attachment))
+        self.events = list(self.kith.chat(text, attachment=attachment, files=files))
         return self.of(Replied)[-1].text
 
     def afresh(self, text, *replies):

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from dataclasses import replace
-from typing import cast
 
 from assistant.chat.allowance import Allowance, allowance
 from assistant.chat.attachments.parts import Attachment, joined, passages
@@ -11,12 +10,8 @@ from assistant.chat.attachments.summarising import batches, summarise
 from assistant.chat.standing import standing
 from assistant.chat.window import Window
 from assistant.core.events import Notice, Progress
-from assistant.core.models import Table
 from assistant.core.records import Turn
 from assistant.memory.home import Home
-
-SCOPES = cast(Table, "scopes")
-"""Whether a request needs the `whole` of a text, or a `part`."""
 
 _SUMMARISE = "Summarise this."
 # For what frames a message, and for the line above summaries.
@@ -47,7 +42,7 @@ def as_shown(home: Home, turn: Turn, attachment: Attachment, style: str) -> Gene
     if room < _LEAST_TOKENS:
         return turn
     parts, lead = passages(turn.attachment), f"There is too much in {name} to read at once, so"
-    if home.models.classify(SCOPES, [turn.text])[0].best == "part":
+    if home.models.classify("scopes", [turn.text])[0].best == "part":
         tokens = min(room, max(_SEARCHED_TOKENS, allowed.evidence_tokens * allowed.able))
         found = best_passages(home.models, parts, turn.text, tokens)
         sources = list(dict.fromkeys(part.source for part in found if part.source))

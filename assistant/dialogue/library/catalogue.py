@@ -17,6 +17,7 @@ from assistant.dialogue.tasks.desk import Desk
 from assistant.dialogue.tasks.lists.service import Lists
 from assistant.dialogue.tasks.reminders.service import Reminders
 from assistant.dialogue.tasks.service import Service
+from assistant.dialogue.tasks.table.files import unused_columns
 from assistant.dialogue.tasks.table.service import TableService
 from assistant.memory.home import Home
 from assistant.persona.traits import Traits
@@ -30,7 +31,7 @@ class Library:
     """In the order in which they get to claim a message."""
     services: dict[str, Service]
     problems: tuple[str, ...]
-    """Why some of the user's files are left out."""
+    """Why some of the user's files, or columns of them, are left out."""
 
 
 def file_stamps(home: Home) -> list[tuple[Path, int]]:
@@ -50,7 +51,9 @@ def load_library(home: Home, desk: Desk) -> Library:
             if name in (*_OWN, *services):
                 raise InputError(f"{path}: there is already a dialogue called '{name}'. Rename it.")
             if path in folders:
-                services[name] = TableService(home, path)
+                service = TableService(home, path)
+                problems += unused_columns(path, service.schema)
+                services[name] = service
             else:
                 customs[name] = Custom(path)
         except InputError as error:

@@ -1,7 +1,8 @@
 """Reading a service's folder: `schema.json`, and `records.csv`, `records.json` or `records.jsonl`."""
 
-import csv
 import json
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from pydantic import ValidationError
 
 from assistant.core.errors import InputError
 from assistant.dialogue.tasks.schema import Schema
+from assistant.dialogue.tasks.table.sheet import Sheet, SheetError
 
 Row = dict[str, str]
 _TABLES = ("records.csv", "records.json", "records.jsonl")
@@ -36,32 +38,57 @@ def read_schema(folder: Path) -> Schema:
 def read_rows(folder: Path, schema: Schema) -> list[Row]:
     """Columns that are not slots are left out, as are empty cells."""
     path = _table_file(folder)
-    lines = _text(path).splitlines(keepends=True)
+    text, slot_of = _text(path), _slot_finder(schema)
     if path.suffix == ".csv":
-        found: Any = _csv_rows(path, lines)
+        found: Any = _csv_records(path, Sheet.find(text, slot_of), slot_of)
     elif path.suffix == ".jsonl":
-        found = [_parsed(path, line, number) for number, line in enumerate(lines) if line.strip()]
+        found = [_parsed(path, line, number) for number, line in enumerate(text.split("\n")) if line.strip()]
     else:
-        found = _parsed(path, "".join(lines))
+        found = _parsed(path, text)
     if not (isinstance(found, list) and all(isinstance(row, dict) for row in found)):
         raise InputError(f"{path} must hold a list of records, each an object with slots as its keys.")
-    slots = {slot.name for slot in schema.slots}
-    rows = [{k: str(v).strip() for k, v in row.items() if k in slots and v not in (None, "")} for row in found]
+    rows = [{slot_of(key): cell for key, value in row.items() if slot_of(key) and (cell := _cell(value))} for row in found]
     if not any(rows):
-        raise InputError(f"{path} has no record with any of the schema's slots ({', '.join(sorted(slots))}).")
+        slots = ", ".join(sorted(slot.name for slot in schema.slots))
+        raise InputError(f"{path} has no record with any of the schema's slots ({slots}).")
     return [row for row in rows if row]
 
 
-def _csv_rows(path: Path, lines: list[str]) -> list[Row]:
-    reader, rows = csv.DictReader(lines, skipinitialspace=True), []
+def unused_columns(folder: Path, schema: Schema) -> list[str]:
+    """A sentence about the headings that name no slot, if a slot is without a column: one may be meant for it."""
+    if (path := _table_file(folder)).suffix != ".csv":
+        return []
+    headings = Sheet.find(_text(path), slot_of := _slot_finder(schema)).headings
+    unused = [f"“{heading}”" for heading in headings if heading and not slot_of(heading)]
+    searched = {slot for one in schema.intents if not one.is_transactional for slot in (*one.slots, *one.result_slots)}
+    lacking = sorted((searched or {slot.name for slot in schema.slots}) - set(map(slot_of, headings)))
+    mend = f"If it is meant for a slot, give it that slot's name: {', '.join(lacking)}."
+    return [f"{path}: a column is not used, since it is no slot: {', '.join(unused)}. {mend}"] * bool(unused and lacking)
+
+
+def _slot_finder(schema: Schema) -> Callable[[str], str]:
+    """From a heading to its slot, if it has one. Letter case, spaces and punctuation don't count."""
+    names = [slot.name for slot in schema.slots]
+    slots = dict(zip(map(_bare, names), names, strict=True))
+    return cache(lambda heading: heading if heading in names else slots.get(_bare(heading), ""))
+
+
+def _bare(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold())) or name
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else " ".join(str(value).split())
+
+
+def _csv_records(path: Path, sheet: Sheet, slot_of: Callable[[str], str]) -> list[Row]:
+    slots = [slot for slot in map(slot_of, sheet.headings) if slot]
+    if twice := next((slot for slot in slots if slots.count(slot) > 1), None):
+        raise InputError(f"{path} has two columns for the slot {twice}. Rename or remove one.")
     try:
-        for row in reader:
-            if None in row:
-                raise csv.Error("more cells than headings; put quotes round any that holds a comma")
-            rows.append(row)
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}.") from error
-    return rows
+        return [dict(zip(sheet.headings, cells, strict=False)) for cells in sheet.rows()] if slots else []
+    except SheetError as error:
+        raise InputError(f"{path}, {error}.") from error
 
 
 def _table_file(folder: Path) -> Path:
@@ -74,7 +101,8 @@ def _text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} can't be read: {getattr(error, 'strerror', 'it is not UTF-8')}.") from error
+        cause = getattr(error, "strerror", "it is not UTF-8. Save it again as that (in a spreadsheet, “CSV UTF-8”)")
+        raise InputError(f"{path} can't be read: {cause}.") from error
 
 
 def _parsed(path: Path, text: str, lines_before: int = 0) -> Any:

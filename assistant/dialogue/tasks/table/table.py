@@ -3,15 +3,13 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Literal
 
 from assistant.dialogue.tasks.schema import ANY, Schema, Slot, in_words
+from assistant.dialogue.tasks.table.cells import Kind, plain_forms
 from assistant.dialogue.tasks.table.files import Row
 from assistant.dialogue.tasks.table.synonyms import widened
 from assistant.dialogue.wording import stems
 
-Kind = Literal["flag", "count", "date", "time", "text"]
-_TRUTH = {"true": "True", "yes": "True", "1": "True", "false": "False", "no": "False", "0": "False"}
 _EMPTY_WORDS = stems("number num has option allowed available name range per length total offer serve")
 
 
@@ -36,10 +34,14 @@ class Table:
     def __init__(self, schema: Schema, rows: list[Row]) -> None:
         self.schema = schema
         self.kinds = {slot.name: kind_of(slot) for slot in schema.slots}
-        self.rows = [
-            {k: _TRUTH.get(v.lower(), v) if self.kinds[k] == "flag" else v for k, v in row.items()} for row in rows
-        ]
         self.columns = {slot for row in rows for slot in row}
+        compared = {slot for intent in schema.intents for slot in intent.slots}
+        plain = {
+            slot: plain_forms(schema.slot(slot), kind, [row[slot] for row in rows if slot in row])
+            for slot, kind in self.kinds.items()
+            if kind == "flag" or slot in compared
+        }
+        self.rows = [{slot: plain.get(slot, {}).get(cell, cell) for slot, cell in row.items()} for row in rows]
 
     @cached_property
     def title(self) -> str:
