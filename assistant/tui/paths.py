@@ -61,5 +61,10 @@ def dropped(text: str) -> str:
 
 
 def _is_file(path: str) -> bool:
+    """A document that is not there counts too: sent as mere words, its content would be guessed at."""
     full = os.path.expanduser(path)  # noqa: PTH111 (these never raise)
-    return os.path.isabs(full) and os.path.isfile(full)  # noqa: PTH113, PTH117
+    if not os.path.isabs(full):  # noqa: PTH117
+        return False
+    from assistant.transfer.sources import DOCUMENT_SUFFIXES
+
+    return os.path.isfile(full) or (" " not in path and Path(path).suffix.lower() in DOCUMENT_SUFFIXES)  # noqa: PTH113

@@ -82,10 +82,12 @@ class ChatBackend:
 
     async def _speak(self, begin: Callable[[], Iterator[Event]], hear: Callable[[Event], None], stop: Cancel) -> None:
         def take() -> None:
-            events = begin()
-            with suppress(Cancelled), stop.interrupting(self._kith.stop):
-                for event in events:
-                    hear(event)
+            with suppress(Cancelled):
+                with stop.active():
+                    events = begin()  # It reads the attached files.
+                with stop.interrupting(self._kith.stop):
+                    for event in events:
+                        hear(event)
 
         with suppress(Cancelled), stop.interrupting(self._preparing.cancel):
             await self._lane.run(take)
