@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 ModelRole = Literal["chat", "embedder", "nli", "reranker", "commonsense"]
-Table = Literal["requests", "replies", "messages", "facts", "wordings", "slots", "actions", "occasions"]
+Table = Literal[
+    "requests", "replies", "messages", "facts", "wordings", "slots", "scopes", "titles", "actions", "occasions"
+]
 """The tables of labelled examples, in `inference/examples`."""
 
 CUT_OFF = ""
