@@ -48,7 +48,7 @@ def news_in(models: Models, piece: str) -> float:
 
 
 def _is_borrowed(models: Models, text: str) -> bool:
-    """An introduction reads much like a pasted letter, so one line in which nothing is cited is seldom taken for one."""
+    """An introduction reads much like a pasted letter, so one line that cites nothing is seldom taken for one."""
     cited = "\n" in text or _FIRST_PERSON.search(text.partition(":")[2])
     return models.classify("messages", [text])[0]["borrowed"] >= (_BORROWED if cited else _SURELY)
 

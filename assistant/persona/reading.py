@@ -112,7 +112,9 @@ def read(models: Models, passage: Passage, *, surely_tells: bool = False) -> lis
     """
     facts = _verified(models, passage, _proposed(models.chat(), passage, surely_tells))
     parts = clauses(passage.message) if surely_tells else []
-    telling = [one for one, kind in zip(parts, models.classify("messages", parts), strict=True) if kind["news"] >= _TELLS]
+    telling = [
+        one for one, kind in zip(parts, models.classify("messages", parts), strict=True) if kind["news"] >= _TELLS
+    ]
     for _ in range(_CLAUSES_READ_AGAIN):
         if (clause := next((one for one in telling if _is_missed(one, facts)), None)) is None:
             break
