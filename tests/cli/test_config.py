@@ -45,7 +45,7 @@ def test_set_get_and_unset_keep_the_comments(config, tmp_path):
         (("unset", "colour"), "no setting 'colour'"),
         (("set", "jobs", "5"), "no setting 'jobs'"),
         (("set", "facts.mu", "2"), "'facts.mu' can't be '2'"),
-        (("set", "preset", "huge"), "'standard' or 'small'"),
+        (("set", "preset", "huge"), "'standard', 'medium' or 'small'"),
     ],
 )
 def test_bad_keys_and_values_are_refused_by_name(config, tmp_path, words, message):

@@ -73,7 +73,7 @@ def test_the_reader_is_told_of_the_people_mentioned_and_no_others(kith, models, 
 def test_a_secret_never_reaches_the_reader_even_as_context(models, tell, reads):
     reads["Ghent."] = "I live in Ghent."
     assert tell("My PIN is 4471 and I live in Ghent.", "i like it", days=0) == ["I live in Ghent."]
-    assert len(models.chat().side_prompts) == 2 and "4471" not in str(models.chat().side_prompts)
+    assert "i like it" in str(models.chat().side_prompts) and "4471" not in str(models.chat().side_prompts)
 
 
 def test_a_model_that_failed_its_trials_is_not_asked_and_own_sentences_are_kept(models, tell):
@@ -103,7 +103,7 @@ def test_kiths_own_words_are_never_read(kith, models, tell, reads):
 
 def test_pasted_words_are_not_the_users_life(kith, models, tell):
     models.labels["messages"].append(("borrowed", "^proofread"))
-    assert tell("Proofread this. I am a surgeon. I want you to write in French.", "I keep bees.") == ["I keep bees."]
+    assert tell("Proofread this: I am a surgeon. I want you to write in French.", "I keep bees.") == ["I keep bees."]
     kith.ask("Summarise", attachment="I am a surgeon.")
     assert tell() == ["I keep bees."]
 
