@@ -33,6 +33,8 @@ _MAY_BE_GENERAL = 0.2
 _IS_SUCH_A_SENTENCE = 0.7
 # From this logit of the reranker's up, what was said is near enough to a question to be worth quoting.
 _REALLY_NEAR = 1.0
+# From this one up, it may hold the answer. Under the next, it is about something else.
+_MAY_ANSWER, _UNRELATED = -2.0, -9.0
 _SENTENCES_CHECKED, _PREMISES_TRIED, _PREMISE_CHARS = 5, 3, 1200
 _RETRIES = 2
 _NO_ACTION = (
@@ -64,6 +66,8 @@ class Verifier:
     retry: Callable[[str], str]
     """Has the model answer again, under one more instruction."""
     reckoning: Reckoning | None = None
+    least: float = _SUPPORTED
+    """The entailment that counts as support."""
 
     def verify(self, reply: str) -> Mend | None:
         if self.reckoning:
@@ -91,7 +95,7 @@ class Verifier:
                 _IS_SUCH_A_SENTENCE if first_person(answer) != answer else _SURELY_PERSONAL
             )
             if held and not self._supported(answer) and self._needs_memory():
-                return self._declined()
+                return self._from_the_nearest() or self._declined()
             if held and (mend := self._check_age(answer)):
                 return mend
             kinds.pop(answer)
@@ -103,6 +107,22 @@ class Verifier:
         kept = re.sub("|".join(rf"{re.escape(claim)} *" for claim in invented), "", reply).strip()
         reason = f"Nothing that you've told me supports “{shorten(invented[0], 80)}”"
         return self._check_limits(kept) or Mend(kept, "" if kept else "Noted." if self._is_news else NOT_TOLD, reason)
+
+    def _from_the_nearest(self) -> Mend | None:
+        """A small model embroiders, or mixes its notes up. Where one plainly answers, it tries again from that."""
+        best = max(
+            (one for one in self.evidence.excerpts if not one.ended), key=lambda one: one.relevance, default=None
+        )
+        if self.able or best is None or best.relevance < _MAY_ANSWER:
+            return None
+        again = self.retry(f'(Answer from this note alone, in its own words: "{best.text}")')
+        alone = replace(self, evidence=Evidence((best,)), in_view=(), least=_SURELY)
+        said = sentences(again)[:1]
+        return (
+            Mend(said[0], reason="The first answer went beyond what you told me.")
+            if said and alone._supported(said[0])
+            else None
+        )
 
     def _check_age(self, answer: str) -> Mend | None:
         """A small model may give the older of two values. If a later excerpt rules its answer out, it is shown that."""
@@ -146,9 +166,15 @@ class Verifier:
             return True
         if not self.home.models.has("nli"):
             return known.issuperset(keywords(" ".join(re.findall(r"(?<= )[A-Z]\w+|\d+", claim))))
+        asked = set(keywords(self.request.text))
+        far = all(one.relevance < _UNRELATED for one in self.evidence.excerpts)
+        # NLI lets "my blood group is 35" pass on any stray 35, so a matter that nothing mentions needs more.
+        least = (
+            _SURELY if far and asked and asked <= own and asked.isdisjoint(term_set(" ".join(premises))) else self.least
+        )
         joined = shorten(" ".join(premises[: 2 * _PREMISES_TRIED]), _PREMISE_CHARS)
         for premise in dict.fromkeys([*premises[:_PREMISES_TRIED], joined]):
-            if self.home.models.nli().judge([(premise, claim)])[0].entailment >= _SUPPORTED:
+            if self.home.models.nli().judge([(premise, claim)])[0].entailment >= least:
                 return True
         return self.able and self._follows(" ".join(premises), claim)
 

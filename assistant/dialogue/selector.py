@@ -132,6 +132,8 @@ class Selector:
 
     def _guessed(self, thread: Thread, text: str, library: Library) -> Dialogue | None:
         """For a request in unusual words. The chat model is asked only if the nearest examples disagree."""
+        if meant := next((d for d in library.dialogues.values() if d.meant(text)), None):
+            return meant
         suspects = [d for d in library.dialogues.values() if len(text) <= _LONGEST_GUESSED and d.suspected(text)]
         if not (suspects and self._home.models.has("embedder")):
             return None

@@ -50,8 +50,8 @@ def evaluate(run: Run) -> Report:
 
 
 def _play(run: Run, case: Row) -> Row:
-    """The chat model's replies are left out: they are most of the time, and no fact is drawn from them."""
-    seconds, reply, probe = count(), "", Probe(run.models, silent=True)
+    """Replies are most of the time, and no fact is drawn from them. They are only written for "delete that" to mean."""
+    seconds, reply, probe = count(), "", Probe(run.models, silent="no_export" not in case)
     with run.kith(
         settings={"facts.expand": False}, now=lambda: _START + timedelta(seconds=next(seconds)), models=probe.models
     ) as kith:

@@ -12,6 +12,7 @@ _TO_SECOND |= {"myself": "yourself", "mine": "yours", "our": "your"}
 _TO_FIRST = {"you are": "I am", "you were": "I was", "you're": "I'm", "you": "I", "your": "my", "yours": "mine"}
 _TO_FIRST |= {"yourself": "myself"}
 _AGREEING = {"is": "am", "are": "am", "were": "was", "isn't": "am not", "doesn't": "don't", "hasn't": "haven't"}
+FIRST_PERSON = re.compile(r"\b(?:I|me|my|mine|we|us|our)\b", re.IGNORECASE)
 THIRD_PERSON = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their)\b", re.IGNORECASE)
 
 
@@ -60,6 +61,21 @@ def third_person(verb: str) -> str:
 
 def _agreeing(verb: str) -> str:
     return _AGREEING.get(verb.lower()) or (_inflected(verb, "VB") if "VBZ" in forms(verb) else verb)
+
+
+def has_finite_verb(text: str) -> bool:
+    """Whether a word after the first can be a sentence's verb."""
+    return any(
+        word.endswith("n't") or forms(word) & {"VBZ", "VBD", "VBP"}
+        for word in re.findall(r"[\w']+", text)[1:]
+        if word.islower()
+    )
+
+
+def is_common_word(word: str) -> bool:
+    import lemminflect
+
+    return bool(lemminflect.getAllLemmas(word.lower()))
 
 
 def forms(word: str) -> set[str]:

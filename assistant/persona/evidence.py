@@ -1,11 +1,13 @@
 """What NLI says about a pair of facts: the weight of their edge in the graph."""
 
+import re
 from dataclasses import dataclass
 
 from assistant.core.models import Nli, Verdict
 from assistant.core.records import Fact
 from assistant.language.dates import undated
 from assistant.language.sentences import sentence
+from assistant.language.terms import keywords, term_set
 
 
 @dataclass(frozen=True)
@@ -14,15 +16,21 @@ class Evidence:
     """On the newer fact, given the older."""
     still: Verdict
     """On the older one's still being true, given the newer and its message. This tells a change far better."""
+    ongoing: float = 0.0
+    """The contradiction of "I still own a harp" by a newer fact that speaks of the harp. This tells an ending."""
 
     @property
     def delta(self) -> float:
-        return max(self.plain.contradiction, self.still.contradiction)
+        return max(self.plain.contradiction, self.still.contradiction, self.ongoing)
 
 
 def weigh(nli: Nli, old: Fact, new: Fact, wording: str) -> Evidence:
     """`wording` is the message around the newer fact, which may tell of a change where the fact alone does not."""
-    return Evidence(*nli.judge([(_claim(old), undated(new.text)), (_news(new, wording), still(_claim(old)))]))
+    claim, news = _claim(old), undated(new.text)
+    plain, lasting = nli.judge([(claim, news), (_news(new, wording), still(claim))])
+    if not (claim.startswith("I ") and (thing := keywords(claim)[1:]) and term_set(news).issuperset(thing)):
+        return Evidence(plain, lasting)
+    return Evidence(plain, lasting, nli.judge([(news, re.sub(r"^I(?: am)? ", r"\g<0>still ", claim))])[0].contradiction)
 
 
 def has_ended(nli: Nli, old: Fact, new: Fact, wording: str) -> Verdict:

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 
+from assistant.core.models import Models
 from assistant.core.records import ASSISTANT, Fact, Record, Turn
 from assistant.core.text import shorten
+from assistant.language.person import FIRST_PERSON
 from assistant.language.sentences import sentences
 from assistant.memory.home import Home
 from assistant.memory.neighbours import said_next_to, turns_before
 from assistant.persona import own_words
 from assistant.persona.amending import amended
+from assistant.persona.describing import is_limit
 from assistant.persona.gate import GAME_TURNS, SURELY_TELLS, news_in, worth_reading
 from assistant.persona.learn import Learning, Statement
 from assistant.persona.people import mentioned
 from assistant.persona.readers import DICTATION, SENTENCES, best_reader
 from assistant.persona.reading import Passage, leans_on_context, read
+from assistant.persona.refine import replace_outright
 from assistant.persona.remember import take_down
 from assistant.persona.reread import EarlierReading
 from assistant.persona.secrets import holds_secret
@@ -62,12 +66,16 @@ def _read_turn(home: Home, turn: Turn) -> bool:
         if not holds_secret(fact)
     ]
     may_amend = pieces and reader != SENTENCES and not holds_secret(turn.text)
-    if may_amend and (amendment := amended(home, turn, learning.of(turn.speaker))):
+    if amendment := amended(home, turn, learning.of(turn.speaker)) if may_amend else None:
         others = [one for one in found if not amendment.covers(one.text)]
         found = [Statement(amendment.text, own_words.quote(amendment.text, turn.text)), *others]
-    for statement in former.give_way(learning, found):
-        learning.add(turn, statement, [one.id for one in earlier[-2:]])
+    added = {
+        statement.text: learning.add(turn, statement, [one.id for one in earlier[-2:]])
+        for statement in former.give_way(learning, found)
+    }
     _commit(home, learning, [turn], former.decisions)
+    if amendment and amendment.plain and amendment.text in added:
+        replace_outright(home, amendment.was, added[amendment.text])
     return True
 
 
@@ -77,7 +85,15 @@ def _facts_in(home: Home, reader: str, passage: Passage) -> list[str]:
         return own_words.kept(models, passage.message)
     facts = read(models, passage, surely_tells=news_in(models, passage.message) >= SURELY_TELLS)
     kinds = models.classify("messages", facts)
-    return [fact for fact, kind in zip(facts, kinds, strict=True) if kind["nothing"] < _CHATTER]
+    facts = [fact for fact, kind in zip(facts, kinds, strict=True) if kind["nothing"] < _CHATTER]
+    return facts + _limits_missed(models, passage.message, facts)
+
+
+def _limits_missed(models: Models, message: str, facts: Sequence[str]) -> list[str]:
+    """An allergy that the model has passed over is better kept in the user's own words than lost."""
+    if any(is_limit(models, fact) for fact in facts):
+        return []
+    return [one for one in own_words.kept(models, message) if is_limit(models, one) and FIRST_PERSON.search(one)]
 
 
 def _passage(home: Home, piece: str, turn: Turn, earlier: Sequence[Turn], learning: Learning) -> Passage:

@@ -7,19 +7,21 @@ from functools import partial
 
 from assistant.core.models import ChatModel, Message, Models, Sampling, Skill
 from assistant.language.figures import figures
-from assistant.language.person import THIRD_PERSON
-from assistant.language.sentences import clauses
+from assistant.language.person import FIRST_PERSON, THIRD_PERSON, first_person, has_finite_verb, is_common_word
+from assistant.language.sentences import clauses, sentence
 from assistant.language.terms import keywords, term_set
 
 # Of the facts that the reference model proposes, nearly all true ones pass this, and few false ones.
 _ENTAILED = 0.6
+# A model that is made to try again makes more up. An allergy, though, is often told by its signs, which NLI doubts.
+_ENTAILED_WHEN_PRESSED, _LIMIT_IMPLIED, _TELLS_A_LIMIT = 0.75, 0.25, 0.5
 # NLI takes "my friend Jo" for granted, so a relation that the model has supplied is put to it outright.
 _MINE = re.compile(r"\b[Mm]y (?P<noun>[a-z][a-z-]+)(?: (?P<name>[A-Z]\w+))?")
 _NONE = "none"
 _MOST_TOKENS = 100
 # A clause is read again by itself if it is this likely to tell something, and the facts hold little of it.
 _TELLS, _CLAUSES_READ_AGAIN, _LEAD_UP_CHARS = 0.8, 3, 120
-_FRAGMENT_KEYWORDS = 3
+_FRAGMENT_KEYWORDS, _INTRODUCTION_WORDS, _INTRODUCES = 3, 4, 0.05
 _INSTRUCTION = (
     "List what each message tells about its writer's own life, people and pets. One short fact a line, in the first"
     " person, each complete on its own: write who or what is meant, never he, she or it. Keep the writer's own words,"
@@ -110,7 +112,7 @@ def read(models: Models, passage: Passage, *, surely_tells: bool = False) -> lis
     A small model gives up on untidy typing, so where the message `surely_tells` something, it has to try. It also
     skips and muddles parts of a busy message, which it then gets one at a time.
     """
-    facts = _verified(models, passage, _proposed(models.chat(), passage, surely_tells))
+    facts = _verified(models, passage, _proposed(models.chat(), passage, surely_tells), _ENTAILED)
     parts = clauses(passage.message) if surely_tells else []
     telling = [
         one for one, kind in zip(parts, models.classify("messages", parts), strict=True) if kind["news"] >= _TELLS
@@ -119,15 +121,41 @@ def read(models: Models, passage: Passage, *, surely_tells: bool = False) -> lis
         if (clause := next((one for one in telling if _is_missed(one, facts)), None)) is None:
             break
         telling.remove(clause)
-        facts += _verified(models, passage, _proposed_for(models.chat(), passage, clause))
+        # Only what draws on the clause: pressed, the model also goes over the rest of the message again.
+        missed = set(keywords(clause)) - term_set(" ".join(facts))
+        proposed = [one for one in _proposed_for(models.chat(), passage, clause) if missed & term_set(one)]
+        facts += _verified(models, passage, proposed, _ENTAILED_WHEN_PRESSED)
     return list(dict.fromkeys(facts))
 
 
-def _verified(models: Models, passage: Passage, proposed: Sequence[str]) -> list[str]:
-    sound = [fact for fact in proposed if _is_sound(fact, passage)]
+def _verified(models: Models, passage: Passage, proposed: Sequence[str], least: float) -> list[str]:
+    own = [fact if FIRST_PERSON.search(fact) else sentence(first_person(fact)) for fact in proposed]
+    sound = [fact for fact in own if _is_sound(fact, passage) and _is_of_someone(fact, passage)]
     facts = list(dict.fromkeys(filter(None, (_without_guessed_relation(models, one, passage) for one in sound))))
     verdicts = models.nli().judge([(passage.premise, fact) for fact in facts])
-    return [fact for fact, verdict in zip(facts, verdicts, strict=True) if verdict.entailment >= _ENTAILED]
+    return [
+        fact
+        for fact, verdict in zip(facts, verdicts, strict=True)
+        if (verdict.entailment >= least and not _is_guessed_name(models, fact, passage))
+        or (verdict.entailment >= _LIMIT_IMPLIED > verdict.contradiction and _is_implied_limit(models, fact, passage))
+    ]
+
+
+def _is_implied_limit(models: Models, fact: str, passage: Passage) -> bool:
+    """Whether it and the message both read as an allergy, and it adds one word at most."""
+    own, *said = models.classify("facts", [fact, passage.message, *clauses(passage.message)])
+    close = len(set(keywords(fact)) - term_set(passage.premise)) <= 1
+    return close and min(own["allergy"], max(one["allergy"] for one in said)) >= _TELLS_A_LIMIT
+
+
+def _is_guessed_name(models: Models, fact: str, passage: Passage) -> bool:
+    """NLI lets any name in a message pass for its writer's, so the message has to read as an introduction."""
+    if not fact.startswith("My name is") or term_set(fact) <= term_set(passage.premise):
+        return False
+    name = term_set(fact.removeprefix("My name is"))
+    said = [one for one in re.split(r"[,.;:!?\n]", passage.message) if name <= term_set(one)]
+    long = [one for one in said if len(one.split()) > _INTRODUCTION_WORDS]
+    return said == long and all(kind["name"] < _INTRODUCES for kind in models.classify("facts", long))
 
 
 def _is_missed(clause: str, facts: Sequence[str]) -> bool:
@@ -185,6 +213,15 @@ def _is_sound(fact: str, passage: Passage) -> bool:
     known, context = {*term_set(passage.premise), *figures(passage.premise)}, term_set(passage.context)
     from_before = term_set(fact) <= context or context.difference(term_set(passage.message)).issuperset(keywords(fact))
     return not (_is_loose(fact) or from_before) and known.issuperset(particulars)
+
+
+def _is_of_someone(fact: str, passage: Passage) -> bool:
+    """A fact speaks of its writer, or is a sentence with a name or a number in it. The rest is chatter."""
+    if FIRST_PERSON.search(fact):
+        return True
+    first = re.split(r"\W", fact)[0]
+    named = bool(keywords(first)) and (first in passage.premise or not is_common_word(first))
+    return has_finite_verb(fact) and bool(named or _names(fact) or figures(fact))
 
 
 def _names(text: str) -> str:

@@ -42,6 +42,14 @@ def refine_facts(home: Home, new: Sequence[Fact], *, at_once: bool = False) -> N
     home.store.excuse("refine", [fact.id for fact in new])
 
 
+def replace_outright(home: Home, old: Fact, new: Fact) -> None:
+    """For a plain correction, in which the user has said which fact is wrong. It needs no weighing."""
+    refiner = Refiner(home, at_once=True)
+    if home.settings.facts.policy == "caffeine" and refiner.may_replace(old, new):
+        evidence = weigh(home.models.nli(), old, new, "")
+        refiner.refine((old.id, new.id), evidence, decided=Decision("resolution", "You corrected it."))
+
+
 def _strongest_first(graph: Graph) -> list[Edge]:
     return sorted(graph, key=lambda edge: (-graph[edge], edge))
 
@@ -72,7 +80,13 @@ class Refiner:
                 evidence[edge] = weigh(models.nli(), old, new_one, self._wording(self._facts[edge[1]]))
         return evidence
 
-    def refine(self, edge: Edge, evidence: Evidence, *, always_ask: bool = False) -> set[str]:
+    def may_replace(self, old: Fact, new: Fact) -> bool:
+        held = all(fact.id in self._facts and _comparable(self._facts[fact.id]) for fact in (old, new))
+        return held and old.id != new.id and self._verdict_id(old, new) not in self._judged
+
+    def refine(
+        self, edge: Edge, evidence: Evidence, *, always_ask: bool = False, decided: Decision | None = None
+    ) -> set[str]:
         """Choose a strategy and carry it out. Returns the facts that it retired."""
         old, new = self._facts[edge[0]], self._facts[edge[1]]
         if always_ask:
@@ -81,7 +95,7 @@ class Refiner:
         if guesses := [fact for fact in (old, new) if fact.origin == "inferred"]:
             kept = new if guesses[0] is old else old
             return self._write(edge, evidence, "resolution", f"This guess does not fit “{kept.text}”", guesses[:1])
-        decision = decide(self._home.models, self._root(old), self._root(new), evidence, self._wording(new))
+        decision = decided or decide(self._home.models, self._root(old), self._root(new), evidence, self._wording(new))
         if decision.strategy == "resolution" and _protected(old):
             rationale = "The newer one seems to replace the older, which you pinned or wrote yourself."
             decision = Decision("preservation", rationale, sure=False)

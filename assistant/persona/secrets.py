@@ -8,7 +8,7 @@ _NAMED = re.compile(
             [\s_-]?(?:key|token|secret)s?|token|
         (?:security|door|gate|alarm|lock|safe|access|entry|unlock|backup|recovery|verification|sort|garage|key\w*)
             \s(?:code|combination|combo|answer)s?|
-        (?:seed|recovery|secret)\s(?:phrase|words)|combination|
+        (?:seed|recovery|secret)\s(?:phrase|words)|combination(?=[^.!?]*\d)|
         (?:card|account|routing|passport|social\ssecurity|national\sinsurance)\s(?:number|no)|
         code\s(?:to|for))\b
         (?:[^.!?]{0,50}?(?:\b(?:is|was|are|to|as)\b|['’]s\b|[:=])\s*\S|\s+\S*\d)""",
@@ -20,6 +20,8 @@ _VALUE_FIRST = re.compile(
 _KEY_SHAPED = re.compile(
     r"\b(?=[\w+/-]*\d)(?=[\w+/-]*[A-Za-z]\d|[\w+/-]*\d[A-Za-z])[\w+/-]{20,}"
     r"|\b(?:\d[ -]?){13,19}\b|\b\d{3}-\d\d-\d{4}\b|PRIVATE KEY"
+    # Letters and digits with a symbol among them, as no word or address has.
+    r"|(?<!\S)(?=[^\s/]*\d)(?=[^\s/]*[A-Z])(?=[^\s/]*[a-z])(?=[^\s/]*\w[!#$%^&*]\w)[^\s/]{8,64}(?!\S)"
 )
 
 

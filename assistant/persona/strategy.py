@@ -20,7 +20,7 @@ _REPLACES, _ADDS, _ONE_VALUED_TOPIC, _RELATED, _BASE = 0.25, -0.19, 0.86, 0.06, 
 _SAME_SLOT, _EVENT, _OTHER_PERSON = 1.5, -1.6, -3.0
 # Losing a true fact is the worst outcome, so even odds are not enough; and least of all for an allergy.
 _CHANGED, _LIMIT_CHANGED, _IN_DOUBT = 1.2, 2.0, 0.2
-_CONFIDENT, _LIKELY = 0.8, 0.5
+_SURELY, _CONFIDENT, _ENDED, _LIKELY = 0.97, 0.8, 0.7, 0.5
 ONE_AT_A_TIME = ("name", "age", "home", "job", "study", "relationship", "vehicle", "device")
 # Facts that share no word, question or topic are of one matter only from this logit of the reranker's up.
 _ONE_MATTER = -4.0
@@ -64,12 +64,14 @@ def _judged(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: s
     across = old.person != new.person and not (said["replaces"] >= _CONFIDENT and _speaks_of(wording, old))
     topics, slot = models.classify("facts", [old.text, new.text]), _same_slot(models, old, new)
     shared = not set(keywords(old.text)).isdisjoint(keywords(f"{new.text} {wording}"))
+    over = has_ended(models.nli(), old, new, wording)
+    ended = evidence.ongoing >= _SURELY and over.entailment >= _ENDED
     odds = (
         _BASE
         + _CONTRADICTS * _against_neutral(evidence.plain, evidence.plain.contradiction)
         + _RULES_OUT * _against_neutral(evidence.still, evidence.still.contradiction)
         + _BEARS_ON * _against_neutral(evidence.still, evidence.still.entailment)
-        + _HAS_NOT_ENDED * _logit(has_ended(models.nli(), old, new, wording).contradiction)
+        + _HAS_NOT_ENDED * _logit(over.contradiction)
         + _REPLACES * _logit(said["replaces"])
         + _ADDS * _logit(said["adds"])
         + _ONE_VALUED_TOPIC * _overlap(topics, ONE_AT_A_TIME)
@@ -78,12 +80,20 @@ def _judged(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: s
         + _EVENT * topics[0]["event"]
         + _OTHER_PERSON * (across and not slot)
     )
-    if odds >= (_LIMIT_CHANGED if old.category == "limit" else _CHANGED) and (shared or old.category != "limit"):
+    # "I'm a welder in Leeds" is more than an address, and a name changes only when its bearer says so.
+    barred = (not slot and _of_two_topics(topics)) or (old.topic == "name" and said["replaces"] < _LIKELY)
+    least = _LIMIT_CHANGED if old.category == "limit" else _CHANGED
+    if (odds >= least or (ended and not across)) and not barred and (shared or old.category != "limit"):
         why = "Both answer one question, which has one answer at a time." if slot else "The two can't both hold now."
         return Decision("resolution", why)
     if odds >= _IN_DOUBT and old.category != "event":
         return Decision("preservation", "They seem to conflict, but nothing says which one holds.", sure=False)
     return Decision("preservation", "Both can be true at once.")
+
+
+def _of_two_topics(pair: Sequence[Labels]) -> bool:
+    """Whether one fact is of a home and the other of a job, which change apart from each other."""
+    return {labels.best for labels in pair if labels[labels.best] >= _LIKELY} == {"home", "job"}
 
 
 def _only_partly_concerns(old: Fact, news: str) -> bool:

@@ -126,7 +126,7 @@ def test_a_failed_job_is_not_reported_as_no_contradictions(run_with, models):
     models.nli().error = ModelError("out of memory")
     with pytest.raises(ModelError, match="out of memory"):
         remembered(
-            run_with([[("Hi.", "I like plums."), ("Hi.", ""), ("Oh.", "I own a kayak.")]] * 3), Condition(False, "all")
+            run_with([[("Hi.", "I like plums."), ("Hi.", ""), ("Oh.", "I hate plums.")]] * 3), Condition(False, "all")
         )
 
 

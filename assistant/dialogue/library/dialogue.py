@@ -35,6 +35,10 @@ class Dialogue:
         """Whether the wording leaves no doubt that a message asks for this."""
         return False
 
+    def meant(self, text: str) -> bool:
+        """Whether labelled examples say that a message asks for this. Tried when no dialogue's wording has claimed it."""
+        return False
+
     def suspected(self, text: str) -> bool:
         """Whether a message has enough in common with this to be worth asking the models."""
         return False

@@ -65,8 +65,9 @@ class Forgetting(Dialogue):
         self._home = home
 
     def requested(self, text: str) -> bool:
-        if _subject(text) is not None:
-            return True
+        return _subject(text) is not None
+
+    def meant(self, text: str) -> bool:
         points_back = len(text.split()) <= _LONGEST_POINTER and not cancels(text)
         return points_back and self._home.models.classify("requests", [text])[0]["delete"] >= _ASKS_TO_DELETE
 
