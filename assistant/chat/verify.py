@@ -33,8 +33,9 @@ _MAY_BE_GENERAL = 0.2
 _IS_SUCH_A_SENTENCE = 0.7
 # From this logit of the reranker's up, what was said is near enough to a question to be worth quoting.
 _REALLY_NEAR = 1.0
-# From this one up, it may hold the answer. Under the next, it is about something else.
-_MAY_ANSWER, _UNRELATED = -2.0, -9.0
+# Under this one, it is about something else.
+_UNRELATED = -9.0
+_MOSTLY = 0.7
 _SENTENCES_CHECKED, _PREMISES_TRIED, _PREMISE_CHARS = 5, 3, 1200
 _RETRIES = 2
 _NO_ACTION = (
@@ -95,7 +96,7 @@ class Verifier:
                 _IS_SUCH_A_SENTENCE if first_person(answer) != answer else _SURELY_PERSONAL
             )
             if held and not self._supported(answer) and self._needs_memory():
-                return self._from_the_nearest() or self._declined()
+                return self._from_its_note(answer) or self._declined()
             if held and (mend := self._check_age(answer)):
                 return mend
             kinds.pop(answer)
@@ -108,21 +109,20 @@ class Verifier:
         reason = f"Nothing that you've told me supports “{shorten(invented[0], 80)}”"
         return self._check_limits(kept) or Mend(kept, "" if kept else "Noted." if self._is_news else NOT_TOLD, reason)
 
-    def _from_the_nearest(self) -> Mend | None:
-        """A small model embroiders, or mixes its notes up. Where one plainly answers, it tries again from that."""
-        best = max(
-            (one for one in self.evidence.excerpts if not one.ended), key=lambda one: one.relevance, default=None
-        )
-        if self.able or best is None or best.relevance < _MAY_ANSWER:
+    def _from_its_note(self, answer: str) -> Mend | None:
+        """A small model embroiders. If most of its answer is from one excerpt, it tries again from that alone."""
+        asked = set(keywords(self.request.text))
+        own = set(keywords(answer)) - asked
+        drawn = {one: len(own & term_set(one.text)) for one in self.evidence.excerpts if not one.ended}
+        best = max(drawn, key=drawn.__getitem__, default=None)
+        if self.able or best is None or drawn[best] < max(2, _MOSTLY * len(own)):
             return None
-        again = self.retry(f'(Answer from this note alone, in its own words: "{best.text}")')
+        again = "".join(sentences(self.retry(f'(Add nothing to this note: "{best.text}")'))[:1])
         alone = replace(self, evidence=Evidence((best,)), in_view=(), least=_SURELY)
-        said = sentences(again)[:1]
-        return (
-            Mend(said[0], reason="The first answer went beyond what you told me.")
-            if said and alone._supported(said[0])
-            else None
-        )
+        # Retelling the note is no answer to a question that it does not answer.
+        if 2 * len(asked & term_set(again)) >= len(asked) > 0 and alone._supported(again):
+            return Mend(again, reason="The first answer went beyond what you told me.")
+        return None
 
     def _check_age(self, answer: str) -> Mend | None:
         """A small model may give the older of two values. If a later excerpt rules its answer out, it is shown that."""

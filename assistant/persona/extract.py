@@ -25,7 +25,7 @@ from assistant.persona.secrets import holds_secret
 # Each word of context is read again with every message, and more of it tempts the model to repeat old facts.
 _CONTEXT_CHARS = 200
 _PEOPLE_SHOWN = 3
-_CHATTER = 0.75
+_CHATTER, _ALLERGY = 0.75, 0.6
 
 
 def extract_facts(home: Home, records: Sequence[Record]) -> None:
@@ -93,7 +93,10 @@ def _limits_missed(models: Models, message: str, facts: Sequence[str]) -> list[s
     """An allergy that the model has passed over is better kept in the user's own words than lost."""
     if any(is_limit(models, fact) for fact in facts):
         return []
-    return [one for one in own_words.kept(models, message) if is_limit(models, one) and FIRST_PERSON.search(one)]
+    said = [one for one in own_words.kept(models, message) if FIRST_PERSON.search(one)]
+    return [
+        one for one, topics in zip(said, models.classify("facts", said), strict=True) if topics["allergy"] >= _ALLERGY
+    ]
 
 
 def _passage(home: Home, piece: str, turn: Turn, earlier: Sequence[Turn], learning: Learning) -> Passage:

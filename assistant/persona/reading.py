@@ -150,6 +150,8 @@ def _is_implied_limit(models: Models, fact: str, passage: Passage) -> bool:
 
 def _is_guessed_name(models: Models, fact: str, passage: Passage) -> bool:
     """NLI lets any name in a message pass for its writer's, so the message has to read as an introduction."""
+    if fact.startswith("My name is not "):
+        return True
     if not fact.startswith("My name is") or term_set(fact) <= term_set(passage.premise):
         return False
     name = term_set(fact.removeprefix("My name is"))
