@@ -8,6 +8,7 @@ from datetime import datetime
 from assistant.chat import prompt
 from assistant.chat.excerpt import Evidence, Excerpt
 from assistant.chat.limits import Breach, breaches
+from assistant.chat.quoting import replacements
 from assistant.chat.reckoning import Reckoning
 from assistant.core.errors import UnusableAnswerError
 from assistant.core.models import Labels, Message
@@ -38,6 +39,7 @@ _UNRELATED = -9.0
 _MOSTLY = 0.7
 _SENTENCES_CHECKED, _PREMISES_TRIED, _PREMISE_CHARS = 5, 3, 1200
 _RETRIES = 2
+_NEWER = "You've told me something newer."
 _NO_ACTION = (
     "I haven't done that. For a reminder, a list or forgetting, tell me outright, as in “remind me to call Jo at 6pm”."
 )
@@ -133,16 +135,19 @@ class Verifier:
         own = set(keywords(claim)) - asked
         source = max(excerpts, key=lambda one: (len(own & term_set(one.premise)), one.hit.said_at))
         topics = {fact.topic for fact in source.facts if own & term_set(fact.text)}
+        replaced_by = replacements(self.home)[0]
+        successors = {replaced_by[fact.id] for fact in source.ended if own and own <= term_set(fact.text)}
         later = [one for one in excerpts if one.hit.said_at > source.hit.said_at]
         for one in sorted(later, key=lambda one: one.hit.said_at, reverse=True):
             rivals = [fact.text for fact in one.facts if fact.topic in topics and fact.topic in ONE_AT_A_TIME]
             verdicts = self.home.models.nli().judge([(rival, still(claim)) for rival in rivals])
-            if any(verdict.contradiction >= _RULED_OUT for verdict in verdicts):
+            replaces = not successors.isdisjoint(fact.id for fact in one.facts)
+            if replaces or any(verdict.contradiction >= _RULED_OUT for verdict in verdicts):
                 again = self.retry(f'(That has changed. Answer from the newer note: "{one.text}" {" ".join(rivals)})')
-                newer = replace(self, evidence=Evidence((one,)), in_view=())
-                return (
-                    Mend(again, reason="You've told me something newer.") if again and newer._supported(again) else None
-                )
+                if again and replace(self, evidence=Evidence((one,)), in_view=())._supported(again):
+                    return Mend(again, reason=_NEWER)
+                told = f"The latest that I have on this is from {prompt.age(one, self.now)}: “{one.text}”"
+                return Mend("", told, _NEWER) if replaces else None
         return None
 
     @property

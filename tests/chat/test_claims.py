@@ -107,3 +107,26 @@ def test_only_an_able_model_may_vouch_for_what_nli_cannot_see(talk, told, models
 def test_the_check_can_be_switched_off(talk):
     talk.reopen({"chat.check_replies": False})
     assert talk("what is my dog called", "Your dog is called Rex.") == "Your dog is called Rex."
+
+
+@pytest.mark.parametrize(
+    ("question", "again", "stands"),
+    [
+        ("where did i buy my kiln", "You did buy your kiln at Vigo harbour market.", True),
+        ("where did i learn pottery", "You did buy your kiln at Vigo harbour market.", False),
+    ],
+)
+def test_an_embroidered_answer_is_tried_again_but_must_answer_the_question(talk, told, question, again, stands):
+    told("I did buy my kiln at Vigo harbour market.", 9)
+    reply = talk(question, "You did buy your kiln at Vigo harbour market in Spain.", again)
+    assert reply == again if stands else reply.startswith(NOT_TOLD)
+
+
+def test_a_value_that_was_replaced_is_never_the_last_word(talk, models, clock):
+    models.nli().clashes.append(("Leeds", "Porto"))
+    for news in ("I live in Leeds.", "I moved to Porto."):
+        talk(news)
+        talk.kith.run_jobs(only=["index", "extract", "refine"])
+        clock.advance(days=30)
+    reply = talk.afresh("where do i live", "You live in Leeds.", "You live in Leeds.")
+    assert "Porto" in reply and "Leeds" not in reply

@@ -1,5 +1,7 @@
 """A correction in chat, which does not wait for the jobs."""
 
+from dataclasses import replace
+
 import pytest
 
 from assistant.core.events import Changed, Token
@@ -8,6 +10,7 @@ from assistant.core.events import Changed, Token
 @pytest.fixture(autouse=True)
 def corrections(models):
     models.labels["requests"].append(("correction", "^wrong"))
+    models.labels["messages"].append(("news", "^wrong"))
     models.nli().clashes.append(("Leeds", "Porto"))
 
 
@@ -59,3 +62,49 @@ def test_without_nli_a_correction_is_answered_and_waits(kith, models, tell):
     assert kith.ask("Wrong! I moved to Porto.")
     models.installed["nli"] = nli
     assert tell() == ["I moved to Porto."]
+
+
+@pytest.fixture
+def known(kith, tell, reads):
+    """Facts that were read just as they were said."""
+
+    def say(*facts):
+        reads.update({f"Message: {fact}": fact for fact in facts})
+        tell(*facts)
+
+    return say
+
+
+def test_a_correction_that_states_nothing_by_itself_amends_the_fact(kith, clock, known, reads):
+    known("My cousin Petra lives in Leeds.", "I keep bees.")
+    reads["Correction: Wrong, Porto not Leeds"] = "My cousin Petra lives in Porto."
+    clock.advance(days=1)
+    (changed,) = changes(kith, "Wrong, Porto not Leeds")
+    assert believed(kith) == ["I keep bees.", "My cousin Petra lives in Porto."]
+    kith.undo(changed.id)
+    kith.run_jobs(only=["refine"])
+    assert "My cousin Petra lives in Leeds." in believed(kith)
+
+
+def test_an_amendment_with_a_word_of_the_models_own_is_refused(kith, clock, known, reads):
+    known("My cousin Petra lives in Leeds.")
+    reads["Correction: Wrong, not Leeds"] = "My cousin Petra lives in Porto."
+    clock.advance(days=1)
+    assert (changes(kith, "Wrong, not Leeds"), believed(kith)) == ([], ["My cousin Petra lives in Leeds."])
+
+
+def test_a_pinned_fact_is_not_amended_without_asking(kith, home, clock, known, reads, fact):
+    known("My cousin Petra lives in Leeds.")
+    home.store.write([replace(fact("Leeds"), pinned=True)])
+    reads["Correction: Wrong, Porto not Leeds"] = "My cousin Petra lives in Porto."
+    clock.advance(days=1)
+    assert changes(kith, "Wrong, Porto not Leeds") == []
+    assert believed(kith) == ["My cousin Petra lives in Leeds.", "My cousin Petra lives in Porto."]
+
+
+def test_a_plan_is_called_off_in_the_users_own_words(kith, models, clock, known):
+    models.labels["wordings"].append(("replaces", "is off"))
+    known("I fly to Tartu.", "I keep bees.")
+    clock.advance(days=1)
+    assert len(changes(kith, "Wrong, Tartu is off")) == 1
+    assert believed(kith) == ["I keep bees.", "Wrong, Tartu is off."]

@@ -80,6 +80,9 @@ def test_dates_can_always_be_taken_out_again(days, when):
         ("My card is 4111 1111 1111 1111", True),
         ("I use a password manager", False),
         ("I collect enamel pins", False),
+        ("I get in with Tr4!lmixer", True),
+        ("The combination is 12-40-7", True),
+        ("My favourite combination is fig and feta", False),
     ],
 )
 def test_secrets_are_recognised(text, secret):

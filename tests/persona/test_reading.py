@@ -150,3 +150,20 @@ def test_a_game_can_be_left_in_passing(models, tell):
     models.labels["messages"].append(("leave", "^enough of that$"))
     messages = ("Let's pretend we're pirates.", "I own a galleon.", "enough of that. I own a canoe.")
     assert tell(*messages, days=0) == ["I own a canoe."]
+
+
+@pytest.mark.parametrize("chatter", ["The weather is foul.", "Hives everywhere.", "My name is not Jo."])
+def test_a_line_that_is_about_no_one_is_dropped(tell, reads, credulous, chatter):
+    message = "the weather is foul, hives everywhere, i keep bees with Jo"
+    reads[message] = f"I keep bees with Jo.\n{chatter}"
+    assert tell(message) == ["I keep bees with Jo."]
+
+
+def test_a_place_is_not_taken_for_the_writers_name(tell, reads, credulous):
+    message = "Ferran here. no water in my flat in Vigo again"
+    reads[message] = "My name is Ferran.\nMy name is Vigo."
+    assert tell(message) == ["My name is Ferran."]
+
+
+def test_an_allergy_that_the_model_passes_over_is_kept_as_it_was_said(tell, reads):
+    assert tell("i am allergic to quince") == ["I am allergic to quince."]
