@@ -8,6 +8,7 @@ from datetime import datetime
 from assistant.chat import prompt
 from assistant.chat.excerpt import Evidence, Excerpt
 from assistant.chat.limits import Breach, breaches
+from assistant.chat.quoting import replacements
 from assistant.chat.reckoning import Reckoning
 from assistant.core.errors import UnusableAnswerError
 from assistant.core.models import Labels, Message
@@ -33,8 +34,12 @@ _MAY_BE_GENERAL = 0.2
 _IS_SUCH_A_SENTENCE = 0.7
 # From this logit of the reranker's up, what was said is near enough to a question to be worth quoting.
 _REALLY_NEAR = 1.0
+# Under this one, it is about something else.
+_UNRELATED = -9.0
+_MOSTLY = 0.7
 _SENTENCES_CHECKED, _PREMISES_TRIED, _PREMISE_CHARS = 5, 3, 1200
 _RETRIES = 2
+_NEWER = "You've told me something newer."
 _NO_ACTION = (
     "I haven't done that. For a reminder, a list or forgetting, tell me outright, as in “remind me to call Jo at 6pm”."
 )
@@ -64,6 +69,8 @@ class Verifier:
     retry: Callable[[str], str]
     """Has the model answer again, under one more instruction."""
     reckoning: Reckoning | None = None
+    least: float = _SUPPORTED
+    """The entailment that counts as support."""
 
     def verify(self, reply: str) -> Mend | None:
         if self.reckoning:
@@ -91,7 +98,7 @@ class Verifier:
                 _IS_SUCH_A_SENTENCE if first_person(answer) != answer else _SURELY_PERSONAL
             )
             if held and not self._supported(answer) and self._needs_memory():
-                return self._declined()
+                return self._from_its_note(answer) or self._declined()
             if held and (mend := self._check_age(answer)):
                 return mend
             kinds.pop(answer)
@@ -104,6 +111,21 @@ class Verifier:
         reason = f"Nothing that you've told me supports “{shorten(invented[0], 80)}”"
         return self._check_limits(kept) or Mend(kept, "" if kept else "Noted." if self._is_news else NOT_TOLD, reason)
 
+    def _from_its_note(self, answer: str) -> Mend | None:
+        """A small model embroiders. If most of its answer is from one excerpt, it tries again from that alone."""
+        asked = set(keywords(self.request.text))
+        own = set(keywords(answer)) - asked
+        drawn = {one: len(own & term_set(one.text)) for one in self.evidence.excerpts if not one.ended}
+        best = max(drawn, key=drawn.__getitem__, default=None)
+        if self.able or best is None or drawn[best] < max(2, _MOSTLY * len(own)):
+            return None
+        again = "".join(sentences(self.retry(f'(Add nothing to this note: "{best.text}")'))[:1])
+        alone = replace(self, evidence=Evidence((best,)), in_view=(), least=_SURELY)
+        # Retelling the note is no answer to a question that it does not answer.
+        if 2 * len(asked & term_set(again)) >= len(asked) > 0 and alone._supported(again):
+            return Mend(again, reason="The first answer went beyond what you told me.")
+        return None
+
     def _check_age(self, answer: str) -> Mend | None:
         """A small model may give the older of two values. If a later excerpt rules its answer out, it is shown that."""
         excerpts, kinds = self.evidence.excerpts, self.request.kinds
@@ -113,16 +135,19 @@ class Verifier:
         own = set(keywords(claim)) - asked
         source = max(excerpts, key=lambda one: (len(own & term_set(one.premise)), one.hit.said_at))
         topics = {fact.topic for fact in source.facts if own & term_set(fact.text)}
+        replaced_by = replacements(self.home)[0]
+        successors = {replaced_by[fact.id] for fact in source.ended if own and own <= term_set(fact.text)}
         later = [one for one in excerpts if one.hit.said_at > source.hit.said_at]
         for one in sorted(later, key=lambda one: one.hit.said_at, reverse=True):
             rivals = [fact.text for fact in one.facts if fact.topic in topics and fact.topic in ONE_AT_A_TIME]
             verdicts = self.home.models.nli().judge([(rival, still(claim)) for rival in rivals])
-            if any(verdict.contradiction >= _RULED_OUT for verdict in verdicts):
+            replaces = not successors.isdisjoint(fact.id for fact in one.facts)
+            if replaces or any(verdict.contradiction >= _RULED_OUT for verdict in verdicts):
                 again = self.retry(f'(That has changed. Answer from the newer note: "{one.text}" {" ".join(rivals)})')
-                newer = replace(self, evidence=Evidence((one,)), in_view=())
-                return (
-                    Mend(again, reason="You've told me something newer.") if again and newer._supported(again) else None
-                )
+                if again and replace(self, evidence=Evidence((one,)), in_view=())._supported(again):
+                    return Mend(again, reason=_NEWER)
+                told = f"The latest that I have on this is from {prompt.age(one, self.now)}: “{one.text}”"
+                return Mend("", told, _NEWER) if replaces else None
         return None
 
     @property
@@ -146,9 +171,15 @@ class Verifier:
             return True
         if not self.home.models.has("nli"):
             return known.issuperset(keywords(" ".join(re.findall(r"(?<= )[A-Z]\w+|\d+", claim))))
+        asked = set(keywords(self.request.text))
+        far = all(one.relevance < _UNRELATED for one in self.evidence.excerpts)
+        # NLI lets "my blood group is 35" pass on any stray 35, so a matter that nothing mentions needs more.
+        least = (
+            _SURELY if far and asked and asked <= own and asked.isdisjoint(term_set(" ".join(premises))) else self.least
+        )
         joined = shorten(" ".join(premises[: 2 * _PREMISES_TRIED]), _PREMISE_CHARS)
         for premise in dict.fromkeys([*premises[:_PREMISES_TRIED], joined]):
-            if self.home.models.nli().judge([(premise, claim)])[0].entailment >= _SUPPORTED:
+            if self.home.models.nli().judge([(premise, claim)])[0].entailment >= least:
                 return True
         return self.able and self._follows(" ".join(premises), claim)
 
