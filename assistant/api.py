@@ -53,7 +53,9 @@ class Assistant:
         self._profile = ProfileEditor(home)
         self._traits = Traits(home)
         self._agenda = Agenda(home)
-        self._background = Background(home, [Job("documents", lambda _: documents.waiting(), lambda _: documents.step())])
+        self._background = Background(
+            home, [Job("documents", lambda _: documents.waiting(), lambda _: documents.step())]
+        )
         self._selector = Selector(home)
         self._replier = Replier(home)
         self._cancel = Cancel()

@@ -52,15 +52,18 @@ def evaluate(run: Run) -> Report:
 
 def _answers(run: Run, path: Path) -> list[Row]:
     with reading(path, "questions about documents") as file:
-        rows = [
-            {"any": list(row["any"]), "where": str(row.get("where", ""))} | {k: str(row[k]) for k in ("question", "source")}
+        rows: list[Row] = [
+            {"any": list(row["any"]), "where": str(row.get("where", ""))}
+            | {k: str(row[k]) for k in ("question", "source")}
             for row in json_lines(file)
         ]
     contents, probe = _contents(path.with_name("files")), Probe(run.models)
     with ExitStack() as stack:
         kith = cache(lambda: stack.enter_context(_having_read(run, contents, probe)))
         label = f"{path.parent.name} {derived_id(contents)}"
-        return run.each(label, run.sample(rows), lambda row: marked(row, probe.ask(kith(), row["question"], silent=False)))
+        return run.each(
+            label, run.sample(rows), lambda row: marked(row, probe.ask(kith(), row["question"], silent=False))
+        )
 
 
 def _contents(folder: Path) -> dict[str, bytes]:

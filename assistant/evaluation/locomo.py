@@ -6,11 +6,11 @@ from functools import cache
 from typing import Any
 
 from assistant.api import Assistant
-from assistant.memory.bm25 import Bm25
 from assistant.evaluation.histories import Question, read_locomo
 from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean
 from assistant.evaluation.run import Run
+from assistant.memory.bm25 import Bm25
 
 _K = 10
 _RECALL = "evidence turns in the top 10"

@@ -8,7 +8,6 @@ from typing import Any
 from assistant.api import Assistant
 from assistant.chat import prompt
 from assistant.core.models import Message, Sampling
-from assistant.memory.bm25 import Bm25
 from assistant.evaluation.histories import MessageList, Question, read_longmemeval
 from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean
@@ -16,6 +15,7 @@ from assistant.evaluation.run import Run, import_messages
 from assistant.language.dates import age
 from assistant.language.english import NUMBER_WORDS
 from assistant.language.terms import words
+from assistant.memory.bm25 import Bm25
 
 _TURNS, _CONVERSATIONS = 50, 5
 _SHORT_ANSWER_WORDS = 3

@@ -15,13 +15,13 @@ from assistant.api import Assistant
 from assistant.chat import prompt
 from assistant.core.errors import InputError
 from assistant.core.models import ChatModel, Message
-from assistant.memory.bm25 import Bm25
 from assistant.evaluation.datasets import find_files, json_items, reading
 from assistant.evaluation.histories import MessageList
 from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean
 from assistant.evaluation.run import Run, import_messages
 from assistant.language.terms import keywords
+from assistant.memory.bm25 import Bm25
 
 _OTHER_TURNS = 300
 _NOW = datetime(2026, 3, 10, 12, tzinfo=UTC)

@@ -86,7 +86,7 @@ def _one_edit(fact: str, message: str) -> Sampling:
     new = {*said, *(word[0].upper() + word[1:] for word in said), *_DENIALS}
     new |= {word + unit for word in said if word.isdigit() for unit in units}
     edits = [
-        f"{_literal(''.join(f'{word} ' for word in old[:start]))} new {_literal(''.join(f' {word}' for word in old[end:]))}"
+        f"{_literal(' '.join([*old[:start], '']))} new {_literal(' '.join(['', *old[end:]]))}"
         for start in range(len(old))
         for end in range(start, min(start + _SPAN, len(old)) + 1)
     ]

@@ -84,7 +84,7 @@ def test_two_files_of_one_name_are_told_apart(talk, save):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(None, "Can't read"), (b"\0\1\2" * 99, "binary"), (pdf(""), "scan"), (pdf("x", locked=True), "encrypted")],
+    [(None, "Can't read"), (b"\0\1\2" * 99, "not UTF-8"), (pdf(""), "scan"), (pdf("x", locked=True), "encrypted")],
     ids=["missing", "binary", "scan", "locked"],
 )
 def test_a_file_that_cannot_be_read_is_an_error_and_no_turn(talk, home, save, tmp_path, content, cause):

@@ -52,7 +52,10 @@ def test_ask_shows_its_progress_through_a_long_text(cli, models):
 
 
 def test_ask_never_guesses_at_a_missing_file_or_piped_bytes(cli, models):
-    for call, cause in ((cli("ask", "summarise @standup.txt"), "standup.txt"), (cli("ask", stdin="%PDF-1.4"), "--file")):
+    for call, cause in (
+        (cli("ask", "summarise @standup.txt"), "standup.txt"),
+        (cli("ask", stdin="%PDF-1.4"), "--file"),
+    ):
         assert call[:2] == (1, "") and cause in call[2]
     assert models.chat().prompts == []
 

@@ -55,7 +55,7 @@ def test_dates_times_and_counts_are_compared_in_one_form(rows, days):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("city,cuisine\nLeeds,Thai\nHull,\"Thai\nYork,Greek\n", "line 3: a quote is never closed"),
+        ('city,cuisine\nLeeds,Thai\nHull,"Thai\nYork,Greek\n', "line 3: a quote is never closed"),
         ("Title\ncity;cuisine\nLeeds;Thai;hot\n", "line 3: more cells than headings"),
         ("City,city\nLeeds,Hull\n", "two columns for the slot city"),
         ("date\n03/04/2026\n", "the day or the month may come first in “03/04/2026”"),

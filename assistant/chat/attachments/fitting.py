@@ -52,7 +52,9 @@ def as_shown(home: Home, turn: Turn, attachment: Attachment, style: str) -> Gene
         return replace(turn, attachment=joined(found))
     runs = batches(chat, parts, room)
     if len(runs) > _MOST_PARTS:
-        yield Notice(f"{lead} the model reads the first {_MOST_PARTS} of its {len(runs):,} parts, and none of the rest.")
+        yield Notice(
+            f"{lead} the model reads the first {_MOST_PARTS} of its {len(runs):,} parts, and none of the rest."
+        )
     else:
         yield Notice(f"{lead} the model reads it in {len(runs)} parts, and answers from its summaries of them.")
     return replace(turn, attachment=(yield from summarise(chat, runs[:_MOST_PARTS], turn.text, room)))

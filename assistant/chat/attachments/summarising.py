@@ -32,7 +32,9 @@ def batches(chat: ChatModel, parts: Sequence[Part], tokens: int) -> list[list[Pa
     return runs
 
 
-def summarise(chat: ChatModel, runs: Sequence[Sequence[Part]], request: str, tokens: int) -> Generator[Progress, None, str]:
+def summarise(
+    chat: ChatModel, runs: Sequence[Sequence[Part]], request: str, tokens: int
+) -> Generator[Progress, None, str]:
     """The runs' summaries, summarised in their turn until they fit in `tokens`."""
     longest = min(_LONGEST_SUMMARY, int(tokens * _SHRINKS_TO))
     sampling = Sampling(max_tokens=longest, repeat_penalty=_REPEAT_PENALTY)

@@ -36,7 +36,7 @@ class Dialogue:
         return False
 
     def meant(self, text: str) -> bool:
-        """Whether labelled examples say that a message asks for this. Tried when no dialogue's wording has claimed it."""
+        """Whether labelled examples say that a message asks for this. Tried when no wording has claimed it."""
         return False
 
     def suspected(self, text: str) -> bool:

@@ -45,7 +45,11 @@ class DocumentsPage(Page[Folder | Listed]):
         if isinstance(item, Folder):
             missing = ink("It is missing. Its documents are kept until it is back, or you remove it.", WARNING)
             return stack(ink(str(item.path), "bold"), missing if item.missing else ink("Followed.", MUTED))
-        marks = (day(item.dated, self.now), count(item.passages, "passage"), "followed" if item.followed else "imported")
+        marks = (
+            day(item.dated, self.now),
+            count(item.passages, "passage"),
+            "followed" if item.followed else "imported",
+        )
         opening = await self.app.backend.documents.opening(item.id)
         return stack(ink(item.name, "bold"), ink(" · ".join(marks), MUTED), "", opening)
 

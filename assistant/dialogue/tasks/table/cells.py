@@ -14,7 +14,10 @@ Kind = Literal["flag", "count", "date", "time", "text"]
 _TRUTH = dict.fromkeys(("true", "yes", "y", "1"), "True") | dict.fromkeys(("false", "no", "n", "0"), "False")
 _WHOLE = re.compile(r"(\d+)[.,]00?")
 _MIDNIGHT = re.compile(r"[ T]0?0:00(?::00)?$")
-_DAYS = ("%Y %m %d", *(f"{day} {year}" for day in ("%d %m", "%m %d", "%d %b", "%b %d", "%d %B", "%B %d") for year in ("%Y", "%y")))
+_DAYS = (
+    "%Y %m %d",
+    *(f"{day} {year}" for day in ("%d %m", "%m %d", "%d %b", "%b %d", "%d %B", "%B %d") for year in ("%Y", "%y")),
+)
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M%p", "%I:%M:%S%p", "%I%p")
 
 
@@ -37,7 +40,7 @@ def _days(slot: Slot, cells: Sequence[str]) -> dict[str, str]:
     """`01/02/2026` is read as the column's other dates show."""
     read = {cell: _readings(re.sub(r"[-/., ]+", " ", _MIDNIGHT.sub("", cell)), _DAYS) for cell in cells}
     proven = {form for readings in read.values() if len(readings) == 1 for form in readings}
-    days = {}
+    days = dict[str, str]()
     for cell, readings in read.items():
         meant = {readings[form] for form in proven.intersection(readings) or readings}
         if len(meant) > 1:
@@ -45,7 +48,8 @@ def _days(slot: Slot, cells: Sequence[str]) -> dict[str, str]:
                 f"In the table's column {slot.name}, the day or the month may come first in “{cell}”. "
                 "Write its dates as 2026-03-31."
             )
-        days |= {cell: str(day.date()) for day in meant}
+        if meant:
+            days[cell] = str(meant.pop().date())
     return days
 
 

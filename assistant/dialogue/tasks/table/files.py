@@ -47,7 +47,9 @@ def read_rows(folder: Path, schema: Schema) -> list[Row]:
         found = _parsed(path, text)
     if not (isinstance(found, list) and all(isinstance(row, dict) for row in found)):
         raise InputError(f"{path} must hold a list of records, each an object with slots as its keys.")
-    rows = [{slot_of(key): cell for key, value in row.items() if slot_of(key) and (cell := _cell(value))} for row in found]
+    rows = [
+        {slot_of(key): cell for key, value in row.items() if slot_of(key) and (cell := _cell(value))} for row in found
+    ]
     if not any(rows):
         slots = ", ".join(sorted(slot.name for slot in schema.slots))
         raise InputError(f"{path} has no record with any of the schema's slots ({slots}).")
@@ -63,7 +65,9 @@ def unused_columns(folder: Path, schema: Schema) -> list[str]:
     searched = {slot for one in schema.intents if not one.is_transactional for slot in (*one.slots, *one.result_slots)}
     lacking = sorted((searched or {slot.name for slot in schema.slots}) - set(map(slot_of, headings)))
     mend = f"If it is meant for a slot, give it that slot's name: {', '.join(lacking)}."
-    return [f"{path}: a column is not used, since it is no slot: {', '.join(unused)}. {mend}"] * bool(unused and lacking)
+    return [f"{path}: a column is not used, since it is no slot: {', '.join(unused)}. {mend}"] * bool(
+        unused and lacking
+    )
 
 
 def _slot_finder(schema: Schema) -> Callable[[str], str]:
