@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from assistant.core.models import Models
 from assistant.core.records import ASSISTANT, Fact, Record, Turn
 from assistant.core.text import shorten
-from assistant.language.person import FIRST_PERSON
 from assistant.language.sentences import sentences
 from assistant.memory.home import Home
 from assistant.memory.neighbours import said_next_to, turns_before
@@ -25,7 +23,7 @@ from assistant.persona.secrets import holds_secret
 # Each word of context is read again with every message, and more of it tempts the model to repeat old facts.
 _CONTEXT_CHARS = 200
 _PEOPLE_SHOWN = 3
-_CHATTER, _ALLERGY = 0.75, 0.6
+_CHATTER = 0.75
 
 
 def extract_facts(home: Home, records: Sequence[Record]) -> None:
@@ -86,17 +84,8 @@ def _facts_in(home: Home, reader: str, passage: Passage) -> list[str]:
     facts = read(models, passage, surely_tells=news_in(models, passage.message) >= SURELY_TELLS)
     kinds = models.classify("messages", facts)
     facts = [fact for fact, kind in zip(facts, kinds, strict=True) if kind["nothing"] < _CHATTER]
-    return facts + _limits_missed(models, passage.message, facts)
-
-
-def _limits_missed(models: Models, message: str, facts: Sequence[str]) -> list[str]:
-    """An allergy that the model has passed over is better kept in the user's own words than lost."""
-    if any(is_limit(models, fact) for fact in facts):
-        return []
-    said = [one for one in own_words.kept(models, message) if FIRST_PERSON.search(one)]
-    return [
-        one for one, topics in zip(said, models.classify("facts", said), strict=True) if topics["allergy"] >= _ALLERGY
-    ]
+    # A limit that the model has passed over is better kept in the user's own words than lost.
+    return facts if any(is_limit(models, fact) for fact in facts) else facts + own_words.limits(models, passage.message)
 
 
 def _passage(home: Home, piece: str, turn: Turn, earlier: Sequence[Turn], learning: Learning) -> Passage:

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from assistant.core.models import Models
 from assistant.core.text import shorten
 from assistant.language.person import THIRD_PERSON, from_note
-from assistant.language.sentences import sentence, sentences
+from assistant.language.sentences import clauses, sentence, sentences
 from assistant.language.terms import keywords
 
 # Where a second statement with a subject of its own begins.
 _JOINT = re.compile(r"(?<=\w\w)(?:,? (?:and|but|so)|;) (?=(?:I|[Mm]y)\b(?:['’]\w+)? \w+ \w)")
 _LONGEST = 240
-_TELLS = 0.6
+_TELLS, _SURELY_TELLS = 0.6, 0.9
+_ALLERGY, _HEALTH = 0.6, 0.6
 
 
 def dictated(text: str, names: Sequence[str] = ()) -> list[str]:
@@ -34,6 +35,23 @@ def kept(models: Models, message: str) -> list[str]:
             found += map(sentence, _parts(said))
     found = [one for one in found if " " in one and len(one) <= _LONGEST]
     return [one for one, kind in zip(found, models.classify("messages", found), strict=True) if kind["news"] >= _TELLS]
+
+
+def limits(models: Models, message: str) -> list[str]:
+    """The first sentence that tells of an allergy or a condition. A "she" in it keeps what comes before."""
+    said = sentences(message)
+    for number, one in enumerate(said):
+        parts = [one, *clauses(one)]
+        topics = models.classify("facts", parts)
+        if max(kind["news"] for kind in models.classify("messages", parts)) < _SURELY_TELLS:
+            continue
+        if max(topic["allergy"] for topic in topics) >= _ALLERGY or (
+            max(topic.of("allergy", "health") for topic in topics) >= _HEALTH
+            and models.nli().judge([(one, "Someone has a medical condition.")])[0].entailment >= _SURELY_TELLS
+        ):
+            text = " ".join(said[max(0, number - bool(THIRD_PERSON.search(one))) : number + 1])
+            return [sentence(text)] if len(text) <= _LONGEST and not THIRD_PERSON.match(text) else []
+    return []
 
 
 def statements(message: str) -> list[str]:

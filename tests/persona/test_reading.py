@@ -167,3 +167,8 @@ def test_a_place_is_not_taken_for_the_writers_name(tell, reads, credulous):
 
 def test_an_allergy_that_the_model_passes_over_is_kept_as_it_was_said(tell, reads):
     assert tell("i am allergic to quince") == ["I am allergic to quince."]
+
+
+def test_so_is_someone_elses_with_the_sentence_that_says_whose(models, tell, reads):
+    models.labels["messages"].append(("news", "allergic"))
+    assert tell("Cake for Bruno. Sadly he is allergic to lupin") == ["Cake for Bruno. Sadly he is allergic to lupin."]
