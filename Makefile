@@ -7,8 +7,9 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 run: $(VENV)/.installed
 	@$(BIN)/kith
 
+# A process to a core, and a thread to a model: threads that outnumber the cores wait on each other.
 test: models
-	$(BIN)/python -m pytest
+	KITH_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n logical --maxprocesses 4 --dist worksteal
 
 test-slow: models
 	$(BIN)/python -m pytest --slow -m slow
@@ -20,6 +21,7 @@ quality: $(VENV)/.installed-dev
 	$(BIN)/kith --preset medium eval general
 	$(BIN)/kith --preset medium eval chats
 	$(BIN)/kith --preset medium eval memory --part sealed
+	$(BIN)/kith --preset medium eval documents
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
