@@ -113,7 +113,7 @@ def test_chats_are_marked_by_what_is_held_afterwards(evaluate, models):
         "limits kept, as the right person's": (1, 1),
     }
     assert "missing 1, missing 2, unwanted 1, exported umbrella" in failure
-    assert models.chat().prompts == []
+    assert len(models.chat().prompts) == 2, "only the case that checks the export needs its replies"
 
 
 @pytest.mark.parametrize(("module", "row"), [(life, {"say": "Hi."}), (chats, {"kind": "learn"})])
