@@ -118,7 +118,8 @@ def _elapsed(events: Sequence[_Event], question: str, today: date) -> Reckoning 
     if len(events) not in (1, 2):
         return None
     unit = found[1].lower() if (found := _UNIT.search(question)) else ""
-    span = dates.duration(((events[1].day if events[1:] else today) - events[0].day).days, unit)
+    days = ((events[1].day if events[1:] else today) - events[0].day).days
+    span = dates.duration(days, unit if days >= dates.UNIT_DAYS.get(unit, 0) / 2 else "")
     result = f"{events[0].told}. {events[1].told} {span} later." if events[1:] else f"{events[0].told} {span} ago."
     return Reckoning(result, tuple(event.excerpt for event in events), span.split()[0])
 
@@ -155,6 +156,7 @@ def _items(
     """Each label and figure that the model picks, with the excerpt that bears it out. No figure is used twice."""
     unused = {excerpt: Counter(figures(excerpt.text)) for excerpt in excerpts}
     allowed = sorted({*(figure for found in unused.values() for figure in found), *["1"] * counting})
+    allowed = [figure for figure in allowed if not (counting and ":" in figure)]  # A time is no number of things.
     if not allowed:
         return []
     item = f'item ::= [^\\n:]{{2,40}} ": " ({" | ".join(map(json.dumps, allowed))})'
@@ -164,6 +166,8 @@ def _items(
     for line in dict.fromkeys(chat.complete([*_ITEMS, asked], sampling).splitlines()):
         label, _, figure = line.strip("-* ").rpartition(": ")
         by_words = sorted(excerpts, key=lambda one: -len(term_set(one.premise).intersection(keywords(label))))
+        if figure not in allowed:
+            continue
         if counting and figure == "1" and not term_set(by_words[0].premise).isdisjoint(keywords(label)):
             items.append((label, figure, by_words[0]))
         elif source := next((one for one in by_words if unused[one][figure]), None):

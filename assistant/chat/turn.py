@@ -9,7 +9,7 @@ from assistant.chat.attachments.parts import Attachment
 from assistant.chat.citing import with_citation
 from assistant.chat.correction import correct
 from assistant.chat.reply import Replier, Step
-from assistant.chat.verify import Mend
+from assistant.chat.verify import NOT_TOLD, Mend
 from assistant.core.cancel import Cancelled
 from assistant.core.errors import InputError, KithError
 from assistant.core.events import Corrected, Event, Heard, Notice, Recalled, Replied, Token
@@ -84,6 +84,8 @@ class _Reply:
             case Mend(kept, notice, reason) if kept != self.words:
                 self.words, self.notice, self.cut_off = kept, notice, False
                 yield Corrected(self.text, reason)
+                if self.text == NOT_TOLD:
+                    yield from self.take(Recalled(()))  # None of it was an answer, so none is shown as a source.
             case Mend():
                 yield from self._add(step.notice)
             case Move():

@@ -157,3 +157,9 @@ def test_only_what_a_reply_draws_on_is_cited(reply, sources):
         Part("", "My aunt meets the ferry at Oban."),
     ]
     assert sources_of(reply, "What about the ferry?", in_view) == sources
+
+
+def test_a_mention_reaches_the_model_as_an_aside_without_its_folders(talk, save):
+    file = save("Remy moves the kiln.", "plan.txt")
+    talk(f"who moves the kiln @{file}? ask @jo", files=[file])
+    assert talk.message.endswith("who moves the kiln (see the file plan.txt)? ask @jo")

@@ -3,7 +3,7 @@
 import pytest
 
 from assistant.chat.verify import NOT_TOLD
-from assistant.core.events import Corrected
+from assistant.core.events import Corrected, Recalled
 from assistant.core.models import Labels
 
 
@@ -16,6 +16,7 @@ def test_an_invented_answer_is_declined_and_nothing_unrelated_is_quoted(any_mode
     told("My favourite food is ramen.", 9)
     assert talk(question, invention) == NOT_TOLD
     assert [event.text for event in talk.of(Corrected)] == [NOT_TOLD]
+    assert talk.of(Recalled)[-1].hits == ()
 
 
 def test_with_an_empty_memory_any_answer_about_the_user_is_declined(talk):

@@ -90,3 +90,14 @@ def test_events_are_ordered_by_when_they_happened_and_not_when_they_were_told(to
     told("I bought the kiln three months ago.", 5)
     reply = reckon("order", "dinghy or kiln first", "I sold the dinghy.\nI bought the kiln.", "The dinghy came first.")
     assert reply.index("kiln") < reply.index("dinghy")
+
+
+def test_times_of_day_are_not_added_up_as_a_count(told, reckon):
+    told("pottery class at 6:30", 9)
+    told("archery class at 10:00", 5)
+    assert "16:30" not in reckon("count", "how many class", "pottery: 6:30\narchery: 10:00")
+
+
+def test_less_than_the_unit_asked_for_is_given_in_a_smaller_one(told, reckon):
+    told("I bought the kiln.", 5)
+    assert "5 days" in reckon("elapsed", "months since the kiln", "I bought the kiln.")

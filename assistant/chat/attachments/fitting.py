@@ -4,6 +4,7 @@ from collections.abc import Generator
 from dataclasses import replace
 
 from assistant.chat.allowance import Allowance, allowance
+from assistant.chat.attachments.mentions import as_asides
 from assistant.chat.attachments.parts import Attachment, joined, passages
 from assistant.chat.attachments.searching import best_passages
 from assistant.chat.attachments.summarising import batches, summarise
@@ -30,7 +31,7 @@ def as_shown(home: Home, turn: Turn, attachment: Attachment, style: str) -> Gene
     if not (turn.text or any(part.source for part in passages(turn.attachment))):
         # Piped text with no message is itself what is to be answered.
         return replace(turn, text=turn.attachment, attachment="")
-    turn = replace(turn, text=turn.text or _SUMMARISE)
+    turn = replace(turn, text=as_asides(turn.text, attachment.names) or _SUMMARISE)
     yield from map(Notice, attachment.left_out)
     chat, allowed = home.models.chat(), allowance(home.models, home.settings.chat)
     room, name = _room(home, allowed, turn.text, style), ", ".join(attachment.names) or "the attachment"

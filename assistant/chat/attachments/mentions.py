@@ -3,7 +3,9 @@
 import mimetypes
 import os
 import re
+from collections.abc import Collection
 from functools import cache
+from pathlib import Path
 
 from assistant.transfer.sources import DOCUMENT_SUFFIXES
 
@@ -19,6 +21,16 @@ def mentioned_files(message: str) -> list[str]:
         if quoted or _is_path(path):
             found.append(path)
     return list(dict.fromkeys(found))
+
+
+def as_asides(message: str, names: Collection[str]) -> str:
+    """With each mention of an attached file set apart. A small model takes a bare path for a part of the question."""
+
+    def aside(found: re.Match[str]) -> str:
+        name = Path(next(iter(mentioned_files(found[0])), "")).name
+        return f"(see the file {name}){found[0][len(found[0].rstrip(_CLOSING)) :]}" if name in names else found[0]
+
+    return _CODE_OR_MENTION.sub(aside, message)
 
 
 def _is_path(text: str) -> bool:
