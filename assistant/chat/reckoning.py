@@ -165,9 +165,9 @@ def _items(
     items = []
     for line in dict.fromkeys(chat.complete([*_ITEMS, asked], sampling).splitlines()):
         label, _, figure = line.strip("-* ").rpartition(": ")
-        by_words = sorted(excerpts, key=lambda one: -len(term_set(one.premise).intersection(keywords(label))))
         if figure not in allowed:
             continue
+        by_words = sorted(excerpts, key=lambda one: -len(term_set(one.premise).intersection(keywords(label))))
         if counting and figure == "1" and not term_set(by_words[0].premise).isdisjoint(keywords(label)):
             items.append((label, figure, by_words[0]))
         elif source := next((one for one in by_words if unused[one][figure]), None):

@@ -69,7 +69,7 @@ def describe(models: Models, fact: str, *, ask_model: bool) -> Description:
     answer = _answer(models.chat(), fact) if ask_model else None
     # A small model calls nearly everything lasting. Only one that can judge a change has a vote.
     category = _category(labels, answer["category"] if answer and models.calibration(JUDGING).passed else "")
-    if is_limit(models, fact):
+    if is_limit(models, fact, labels):
         category = "limit"
     name, role = (_if_said(answer[part] or "", fact) if answer else "" for part in ("name", "role"))
     name, role = _person(models, fact, name if name.istitle() and name != "I" and "," not in name else "", role.lower())
@@ -89,9 +89,9 @@ def _is_a_being(models: Models, role: str) -> bool:
     return bool(role) and models.classify("facts", [f"My {role} is called Sam."])[0].of(*_OF_OTHERS) >= _OF_A_PERSON
 
 
-def is_limit(models: Models, fact: str) -> bool:
+def is_limit(models: Models, fact: str, labels: Labels) -> bool:
     """The examples take any talk of food for a diet, and miss "my mother is diabetic", so NLI has to agree."""
-    likely = models.classify("facts", [fact])[0].of(*_TOPICS["limit"])
+    likely = labels.of(*_TOPICS["limit"])
     if likely < _MAY_BE_A_LIMIT or likely >= _SURELY_A_LIMIT or not models.has("nli"):
         return likely >= _AGREES
     *medical, diet = (verdict.entailment for verdict in models.nli().judge([(fact, one) for one in _LIMITS]))

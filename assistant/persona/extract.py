@@ -85,7 +85,9 @@ def _facts_in(home: Home, reader: str, passage: Passage) -> list[str]:
     kinds = models.classify("messages", facts)
     facts = [fact for fact, kind in zip(facts, kinds, strict=True) if kind["nothing"] < _CHATTER]
     # A limit that the model has passed over is better kept in the user's own words than lost.
-    return facts if any(is_limit(models, fact) for fact in facts) else facts + own_words.limits(models, passage.message)
+    if any(is_limit(models, *pair) for pair in zip(facts, models.classify("facts", facts), strict=True)):
+        return facts
+    return facts + own_words.limits(models, passage.message)
 
 
 def _passage(home: Home, piece: str, turn: Turn, earlier: Sequence[Turn], learning: Learning) -> Passage:

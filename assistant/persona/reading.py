@@ -150,11 +150,12 @@ def _is_implied_limit(models: Models, fact: str, passage: Passage) -> bool:
 
 def _is_guessed_name(models: Models, fact: str, passage: Passage) -> bool:
     """NLI lets any name in a message pass for its writer's, so the message has to read as an introduction."""
-    if fact.startswith("My name is not "):
-        return True
     if not fact.startswith("My name is") or term_set(fact) <= term_set(passage.premise):
         return False
-    name = term_set(fact.removeprefix("My name is"))
+    given = fact.removeprefix("My name is").strip()
+    if (first := given.partition(" ")[0]).islower() and not keywords(first):
+        return True  # No name opens with a word of grammar.
+    name = term_set(given)
     said = [one for one in re.split(r"[,.;:!?\n]", passage.message) if name <= term_set(one)]
     long = [one for one in said if len(one.split()) > _INTRODUCTION_WORDS]
     return said == long and all(kind["name"] < _INTRODUCES for kind in models.classify("facts", long))
