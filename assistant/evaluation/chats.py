@@ -81,8 +81,8 @@ def exported(kith: Assistant) -> str:
 
 
 def _play(run: Run, case: Row) -> Row:
-    """The chat model's replies are left out: they are most of the time, and no fact is drawn from them."""
-    with played(run, case, silent=True) as (kith, _):
+    """Replies are most of the time, and no fact is drawn from them. They are only written for "delete that" to mean."""
+    with played(run, case, silent="no_export" not in case) as (kith, _):
         current, ever, export = _own(kith.facts()), _own(kith.facts(history=True)), exported(kith)
     present = [fact for fact in current if not _WORDED_AS_PAST.search(fact.text)]
     superseded = [fact for fact in ever if fact.status == "superseded"]

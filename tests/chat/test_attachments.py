@@ -84,7 +84,7 @@ def test_two_files_of_one_name_are_told_apart(talk, save):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(None, "Can't read"), (b"\0\1\2" * 99, "binary"), (pdf(""), "scan"), (pdf("x", locked=True), "encrypted")],
+    [(None, "Can't read"), (b"\0\1\2" * 99, "not UTF-8"), (pdf(""), "scan"), (pdf("x", locked=True), "encrypted")],
     ids=["missing", "binary", "scan", "locked"],
 )
 def test_a_file_that_cannot_be_read_is_an_error_and_no_turn(talk, home, save, tmp_path, content, cause):
@@ -157,3 +157,9 @@ def test_only_what_a_reply_draws_on_is_cited(reply, sources):
         Part("", "My aunt meets the ferry at Oban."),
     ]
     assert sources_of(reply, "What about the ferry?", in_view) == sources
+
+
+def test_a_mention_reaches_the_model_as_an_aside_without_its_folders(talk, save):
+    file = save("Remy moves the kiln.", "plan.txt")
+    talk(f"who moves the kiln @{file}? ask @jo", files=[file])
+    assert talk.message.endswith("who moves the kiln (see the file plan.txt)? ask @jo")

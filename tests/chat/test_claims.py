@@ -3,7 +3,7 @@
 import pytest
 
 from assistant.chat.verify import NOT_TOLD
-from assistant.core.events import Corrected
+from assistant.core.events import Corrected, Recalled
 from assistant.core.models import Labels
 
 
@@ -16,6 +16,7 @@ def test_an_invented_answer_is_declined_and_nothing_unrelated_is_quoted(any_mode
     told("My favourite food is ramen.", 9)
     assert talk(question, invention) == NOT_TOLD
     assert [event.text for event in talk.of(Corrected)] == [NOT_TOLD]
+    assert talk.of(Recalled)[-1].hits == ()
 
 
 def test_with_an_empty_memory_any_answer_about_the_user_is_declined(talk):
@@ -107,3 +108,26 @@ def test_only_an_able_model_may_vouch_for_what_nli_cannot_see(talk, told, models
 def test_the_check_can_be_switched_off(talk):
     talk.reopen({"chat.check_replies": False})
     assert talk("what is my dog called", "Your dog is called Rex.") == "Your dog is called Rex."
+
+
+@pytest.mark.parametrize(
+    ("question", "again", "stands"),
+    [
+        ("where did i buy my kiln", "You did buy your kiln at Vigo harbour market.", True),
+        ("where did i learn pottery", "You did buy your kiln at Vigo harbour market.", False),
+    ],
+)
+def test_an_embroidered_answer_is_tried_again_but_must_answer_the_question(talk, told, question, again, stands):
+    told("I did buy my kiln at Vigo harbour market.", 9)
+    reply = talk(question, "You did buy your kiln at Vigo harbour market in Spain.", again)
+    assert reply == again if stands else reply.startswith(NOT_TOLD)
+
+
+def test_a_value_that_was_replaced_is_never_the_last_word(talk, models, clock):
+    models.nli().clashes.append(("Leeds", "Porto"))
+    for news in ("I live in Leeds.", "I moved to Porto."):
+        talk(news)
+        talk.kith.run_jobs(only=["index", "extract", "refine"])
+        clock.advance(days=30)
+    reply = talk.afresh("where do i live", "You live in Leeds.", "You live in Leeds.")
+    assert "Porto" in reply and "Leeds" not in reply

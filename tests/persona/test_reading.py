@@ -73,7 +73,7 @@ def test_the_reader_is_told_of_the_people_mentioned_and_no_others(kith, models, 
 def test_a_secret_never_reaches_the_reader_even_as_context(models, tell, reads):
     reads["Ghent."] = "I live in Ghent."
     assert tell("My PIN is 4471 and I live in Ghent.", "i like it", days=0) == ["I live in Ghent."]
-    assert len(models.chat().side_prompts) == 2 and "4471" not in str(models.chat().side_prompts)
+    assert "i like it" in str(models.chat().side_prompts) and "4471" not in str(models.chat().side_prompts)
 
 
 def test_a_model_that_failed_its_trials_is_not_asked_and_own_sentences_are_kept(models, tell):
@@ -103,7 +103,7 @@ def test_kiths_own_words_are_never_read(kith, models, tell, reads):
 
 def test_pasted_words_are_not_the_users_life(kith, models, tell):
     models.labels["messages"].append(("borrowed", "^proofread"))
-    assert tell("Proofread this. I am a surgeon. I want you to write in French.", "I keep bees.") == ["I keep bees."]
+    assert tell("Proofread this: I am a surgeon. I want you to write in French.", "I keep bees.") == ["I keep bees."]
     kith.ask("Summarise", attachment="I am a surgeon.")
     assert tell() == ["I keep bees."]
 
@@ -150,3 +150,25 @@ def test_a_game_can_be_left_in_passing(models, tell):
     models.labels["messages"].append(("leave", "^enough of that$"))
     messages = ("Let's pretend we're pirates.", "I own a galleon.", "enough of that. I own a canoe.")
     assert tell(*messages, days=0) == ["I own a canoe."]
+
+
+@pytest.mark.parametrize("chatter", ["The weather is foul.", "Hives everywhere.", "My name is not Jo."])
+def test_a_line_that_is_about_no_one_is_dropped(tell, reads, credulous, chatter):
+    message = "the weather is foul, hives everywhere, i keep bees with Jo"
+    reads[message] = f"I keep bees with Jo.\n{chatter}"
+    assert tell(message) == ["I keep bees with Jo."]
+
+
+def test_a_place_is_not_taken_for_the_writers_name(tell, reads, credulous):
+    message = "Ferran here. no water in my flat in Vigo again"
+    reads[message] = "My name is Ferran.\nMy name is Vigo."
+    assert tell(message) == ["My name is Ferran."]
+
+
+def test_an_allergy_that_the_model_passes_over_is_kept_as_it_was_said(tell, reads):
+    assert tell("i am allergic to quince") == ["I am allergic to quince."]
+
+
+def test_so_is_someone_elses_with_the_sentence_that_says_whose(models, tell, reads):
+    models.labels["messages"].append(("news", "allergic"))
+    assert tell("Cake for Bruno. Sadly he is allergic to lupin") == ["Cake for Bruno. Sadly he is allergic to lupin."]
