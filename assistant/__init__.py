@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from assistant.core.events import Changed, Corrected, Heard, Hit, Notice, Progress, Recalled, Replied, Token
     from assistant.core.profile import Profile
     from assistant.core.records import Fact
-    from assistant.core.tasks import Reminder
+    from assistant.core.tasks import ListItem, Reminder
     from assistant.persona.people import Person
     from assistant.tasks.agenda.entry import AgendaEntry
 
@@ -25,6 +25,7 @@ __all__ = [
     "Heard",
     "Hit",
     "KithError",
+    "ListItem",
     "Notice",
     "Person",
     "Profile",
@@ -36,7 +37,8 @@ __all__ = [
 ]
 
 _MODULES = {"Assistant": "api", "KithError": "core.errors", "Profile": "core.profile", "Fact": "core.records"}
-_MODULES |= {"Person": "persona.people", "Reminder": "core.tasks", "AgendaEntry": "tasks.agenda.entry"}
+_MODULES |= {"Person": "persona.people", "AgendaEntry": "tasks.agenda.entry"}
+_MODULES |= {"Reminder": "core.tasks", "ListItem": "core.tasks"}
 
 
 def __getattr__(name: str) -> Any:

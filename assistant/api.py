@@ -17,8 +17,8 @@ from assistant.core.paths import home_folder
 from assistant.core.profile import Profile
 from assistant.core.records import Fact, Refinement
 from assistant.core.settings import load_settings
-from assistant.core.tasks import Reminder
 from assistant.dialogue.conversations import Conversations
+from assistant.dialogue.day import open_day
 from assistant.dialogue.selector import Selector
 from assistant.dialogue.thread import Thread
 from assistant.inference.loader import open_models
@@ -55,7 +55,7 @@ class Assistant:
         self._ledger = Ledger(home)
         self._profile = ProfileEditor(home)
         self._traits = Traits(home)
-        self._planner = Planner(home)
+        self.planner = Planner(home)
         self._background = Background(
             home, [Job("documents", lambda _: documents.waiting(), lambda _: documents.step())]
         )
@@ -179,19 +179,9 @@ class Assistant:
         """What is on in the `days` from `first`, by default today, in order; and then the open to-dos."""
         return agenda(self._home, first, days)
 
-    def reminders(self) -> list[Reminder]:
-        """Those that have yet to fire, soonest first."""
-        return self._planner.reminders()
-
-    def remind(self, text: str, at: datetime, repeat: str = "") -> Reminder:
-        """Set a reminder. `at` is on the user's clocks unless it has a zone, and `repeat` is an iCalendar RRULE."""
-        if self._conversations.incognito:
-            raise InputError("No reminder is set in an incognito conversation. Start an ordinary one first.")
-        return self._planner.remind(text, at, repeat)
-
-    def cancel_reminder(self, id: str) -> Reminder:
-        """The start of its id is enough."""
-        return self._planner.cancel(id)
+    def open_day(self) -> list[str]:
+        """Once a day, a few lines: what is on, what was missed, and one thing to follow up."""
+        return open_day(self._home, self._thread)
 
     def reread(self) -> int:
         """Queue every message to be read for facts again, and return how many. `run_jobs` does the reading."""

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import date, datetime
 from importlib.metadata import version
 from typing import Annotated
 
@@ -16,11 +16,14 @@ from assistant.api import Assistant
 from assistant.core.errors import KithError
 from assistant.core.events import HitKind
 from assistant.core.profile import Heading
+from assistant.tasks.agenda.entry import EntryKind
+from assistant.tasks.agenda.gathering import MOST_DAYS
 
 # More than this would flood the caller's context.
 _MOST_HITS = 100
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+_CHANGES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
 
 
 class Memory(BaseModel):
@@ -42,6 +45,34 @@ class Line(BaseModel):
 
 class Lines(BaseModel):
     lines: list[Line]
+
+
+class Entry(BaseModel):
+    id: str
+    kind: EntryKind
+    text: str
+    day: date | None = Field(description="Null for a to-do.")
+    at: datetime | None = Field(description="Null if it has no time of day.")
+    ends_at: datetime | None
+    repeat: str | None = Field(description="An iCalendar RRULE.")
+    missed: bool
+
+
+class Agenda(BaseModel):
+    now: datetime = Field(description="The time on the user's clocks.")
+    entries: list[Entry]
+
+
+class Reminder(BaseModel):
+    id: str
+    text: str
+    due_at: datetime
+    repeat: str = Field(description="An iCalendar RRULE, or empty.")
+    status: str
+
+
+class Reminders(BaseModel):
+    reminders: list[Reminder]
 
 
 def build_server(kith: Assistant) -> MCPServer:
@@ -89,5 +120,38 @@ def build_server(kith: Assistant) -> MCPServer:
         with call():
             lines = kith.profile().lines
         return Lines(lines=[Line(heading=line.heading, text=line.text) for line in lines if not line.hidden])
+
+    @server.tool(annotations=_READS)
+    def agenda(
+        first: Annotated[date | None, Field(description="The first day; by default, today.")] = None,
+        days: Annotated[int, Field(ge=1, le=MOST_DAYS)] = 7,
+    ) -> Agenda:
+        """The user's reminders, plans, birthdays and calendar events, by day; then their open to-dos."""
+        with call():
+            entries, now = kith.agenda(first, days), kith.planner.now()
+        return Agenda(now=now, entries=[Entry.model_validate(entry, from_attributes=True) for entry in entries])
+
+    @server.tool(annotations=_READS)
+    def reminders() -> Reminders:
+        """The reminders that have yet to fire, soonest first."""
+        with call():
+            found = kith.planner.reminders()
+        return Reminders(reminders=[Reminder.model_validate(one, from_attributes=True) for one in found])
+
+    @server.tool(annotations=_ADDS)
+    def remind(
+        text: Annotated[str, Field(min_length=1, description="What to remind the user of.")],
+        at: Annotated[datetime, Field(description="ISO 8601. With no offset, it is on the user's clocks.")],
+        repeat: Annotated[str, Field(description="An iCalendar RRULE, such as FREQ=WEEKLY;BYDAY=MO.")] = "",
+    ) -> Reminder:
+        """Set a reminder."""
+        with call():
+            return Reminder.model_validate(kith.planner.remind(text, at, repeat), from_attributes=True)
+
+    @server.tool(annotations=_CHANGES)
+    def cancel_reminder(id: Annotated[str, Field(min_length=1, description="As `reminders` gives it.")]) -> Reminder:
+        """Stop a reminder, with all its repeats. Its record is kept."""
+        with call():
+            return Reminder.model_validate(kith.planner.cancel(id), from_attributes=True)
 
     return server

@@ -18,16 +18,15 @@ def reminders(
 ) -> None:
     """List your reminders. To set one, ask for it: kith ask "remind me to stretch at 4pm"."""
     from assistant.tasks.when.spoken import spoken_repeat
-    from assistant.tasks.zones import local_time
 
     with open_kith() as kith:
         if cancel is not None:
-            say(f"Cancelled: {kith._planner.cancel(cancel).text}", aside=as_json)
+            say(f"Cancelled: {kith.planner.cancel(cancel).text}", aside=as_json)
         if ics is not None:
-            _write_calendar(ics.expanduser(), kith._planner.icalendar())
+            _write_calendar(ics.expanduser(), kith.planner.icalendar())
         if (cancel is not None or ics is not None) and not as_json:
             return
-        found, now = kith._planner.reminders(past), local_time(kith._home)
+        found, now = kith.planner.reminders(past), kith.planner.now()
     timed = [(reminder, reminder.due_at.astimezone(now.tzinfo)) for reminder in found]
     if as_json:
         say_json(
@@ -85,8 +84,8 @@ def lists(
 
     with open_kith() as kith:
         if tick is not None:
-            say(f"Ticked off: {kith._planner.tick(tick).text}", aside=True)
-        items = kith._planner.items(name and (list_name(name) or name), past)
+            say(f"Ticked off: {kith.planner.tick(tick).text}", aside=True)
+        items = kith.planner.items(name and (list_name(name) or name), past)
     if as_json:
         say_json([{"id": i.id, "list": i.list_name, "text": i.text, "status": i.status} for i in items])
     elif items:

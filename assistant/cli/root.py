@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from assistant.cli import (
+    agenda,
     ask,
     config,
     doctor,
@@ -21,6 +22,7 @@ from assistant.cli import (
     people,
     recall,
     reminders,
+    service,
     transfer,
 )
 
@@ -64,6 +66,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "forget": forget.forget,
     "import": transfer.import_,
     "export": transfer.export,
+    "agenda": agenda.agenda,
     "reminders": reminders.reminders,
     "lists": reminders.lists,
     "traits": reminders.traits,
@@ -77,5 +80,6 @@ app.add_typer(recall.profile, name="profile")
 app.add_typer(people.app, name="people")
 app.add_typer(documents.app, name="documents")
 app.add_typer(jobs.app, name="jobs")
+app.add_typer(service.app, name="service")
 app.add_typer(models.app, name="models")
 app.add_typer(config.app, name="config")

@@ -21,6 +21,11 @@ def model_folder(given: str | os.PathLike[str] | None = None) -> Path:
     return _resolve(given, "KITH_MODELS", "models")
 
 
+def timer_file(home: Path) -> Path:
+    """It exists while `kith service` is installed for a home."""
+    return home / "service.json"
+
+
 def bundled(name: str) -> Path:
     """The `models` or `migrations` folder: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent.parent

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from assistant.core.errors import InputError, ModelError, StoreError
+from assistant.core.paths import timer_file
 from assistant.core.records import Turn
-from assistant.core.tasks import ListItem
+from assistant.core.tasks import ListItem, Reminder
 from assistant.dialogue.details import answered
 from assistant.dialogue.library import choosing
 from assistant.dialogue.move import Move
@@ -24,6 +25,7 @@ from assistant.tasks.zones import local_time
 NAMES = ("reminders", "lists", "agenda")
 INCOGNITO = "Tasks, remembering and forgetting aren't available in incognito. Start an ordinary conversation first."
 UNDO = "Say “undo” to take it back."
+_OFFERED = "service-offered"
 # A longer "no" goes on to say something else.
 _LONGEST_NO = 4
 # "Undo" reaches back over this many turns.
@@ -156,6 +158,8 @@ class Acting:
         said = "\n\n".join(outcome.text for outcome in work.outcomes)
         if changes:
             said += ("\n\n" if "\n" in said else " ") + UNDO
+        if any(isinstance(new, Reminder) for _, new in changes):
+            work.notices += self._offer()
         move = self._ask(thread, work, said)
         rest = [clause.text for clause in work.rest if len(keywords(clause.text)) >= _TELLING_WORDS]
         mine = bool(rest) or any(command.label == "did" for command in work.commands)
@@ -163,6 +167,13 @@ class Acting:
         if any(self._needs_reply(text) for text in rest):
             return replace(move, say=None, follow_up=move.say or "", query=" ".join(rest))
         return move
+
+    def _offer(self) -> list[str]:
+        """With the first reminder, and never again."""
+        if timer_file(self._home.folder).exists() or self._home.store.marker(_OFFERED):
+            return []
+        self._home.store.mark(_OFFERED, "yes")
+        return ["Reminders fire while Kith is open. To get them when it is closed too, run `kith service install`."]
 
     def _needs_reply(self, text: str) -> bool:
         return is_question(text) or self._home.models.classify("requests", [text])[0].of("remark", "correction") < 0.1

@@ -107,7 +107,7 @@ class Thread:
         store = self._home.store
         records: list[Record] = [turn]
         conversation = store.get(Conversation, self.id)
-        title = shorten(turn.text, _TITLE_WIDTH)
+        title = shorten(turn.text, _TITLE_WIDTH) if turn.role == "user" else ""
         if conversation and not conversation.title and turn.role == "user":
             # Forgetting the first message took the title with it.
             records.append(replace(conversation, title=title, updated_at=turn.said_at))

@@ -40,5 +40,5 @@ def _stored(run: Run, messages: list[str]) -> list[list[object]]:
             step(kith, message)
         return [
             [f"{r.due_at.astimezone(NOW.tzinfo):%Y-%m-%d %H:%M}", r.repeat, words(r.text)]
-            for r in kith._planner.reminders()
+            for r in kith.planner.reminders()
         ]

@@ -33,13 +33,14 @@ def _play(run: Run, case: Row) -> Row:
     """The chat model replies only in a case that reads the reply."""
     reads_reply = bool(case.keys() & {"reply", "no_reply"})
     with played(run, case, silent=not reads_reply) as (kith, reply):
-        zone, last = kith._home.now().tzinfo, kith._thread.last_reply()
+        zone, last = kith.planner.now().tzinfo, kith._thread.last_reply()
         held = {
             "reply": [reply],
             "reminders": [
-                f"{r.text} | {r.due_at.astimezone(zone):%a %H:%M} | {r.repeat or 'once'}" for r in kith.reminders()
+                f"{r.text} | {r.due_at.astimezone(zone):%a %H:%M} | {r.repeat or 'once'}"
+                for r in kith.planner.reminders()
             ],
-            "items": [item.text for item in kith._planner.items()],
+            "items": [item.text for item in kith.planner.items()],
         }
         found = held | {"export": [exported(kith)]}
         own = last.text[: len(last.text) - last.notice_length] if last and reads_reply else ""

@@ -14,6 +14,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from assistant.core.cancel import Cancel, Cancelled
 from assistant.core.errors import KithError
 from assistant.core.events import Progress
+from assistant.core.presence import app_lock, on_battery
 from assistant.jobs.queue import Job, drain
 from assistant.memory.home import Home
 
@@ -29,14 +30,6 @@ class Rest:
     detail: str = ""
 
 
-def on_battery() -> bool:
-    try:
-        battery = psutil.sensors_battery() if hasattr(psutil, "sensors_battery") else None
-    except OSError:
-        return False  # Some containers and virtual machines have no power supply to ask.
-    return battery is not None and battery.power_plugged is False
-
-
 class IdleWorker:
     """Starts work `jobs.idle_seconds` after the last `touch`, and drops it at the next.
 
@@ -47,6 +40,7 @@ class IdleWorker:
         self._home, self._jobs, self._report = home, jobs, report
         self._cancel = Cancel()
         self._running = threading.Lock()
+        self._presence = app_lock(home.folder)
         # With the default grace of one second, a run that fell due while the laptop slept would be dropped.
         defaults = {"misfire_grace_time": None, "coalesce": True, "max_instances": 2}
         self._clock = BackgroundScheduler(job_defaults=defaults, timezone=UTC)
@@ -57,6 +51,9 @@ class IdleWorker:
     def touch(self, wait: float | None = None) -> None:
         """The user did something: stop any work, and start again once they have been idle for `wait` seconds."""
         self.hold()
+        with suppress(OSError):  # A second app has it, which keeps the timer away just as well.
+            if not self._presence.is_locked:
+                self._presence.acquire()
         self._cancel = Cancel()
         start = datetime.now(UTC) + timedelta(seconds=self._home.settings.jobs.idle_seconds if wait is None else wait)
         self._clock.add_job(
@@ -75,6 +72,7 @@ class IdleWorker:
 
     def close(self) -> None:
         self.hold()
+        self._presence.release(force=True)
         if self._clock.running:
             self._clock.shutdown(wait=False)
 

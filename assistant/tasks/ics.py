@@ -6,6 +6,7 @@ from datetime import UTC, timedelta
 from icalendar import Alarm, Calendar, Event, vRecur
 
 from assistant.core.tasks import Reminder
+from assistant.core.text import printable
 from assistant.tasks.zones import zone_named
 
 
@@ -26,13 +27,13 @@ def _event(reminder: Reminder) -> Event:
     event.add("uid", f"{reminder.id}@kith")
     event.add("dtstamp", reminder.updated_at.astimezone(UTC))
     event.add("dtstart", reminder.starts_at.astimezone(zone))
-    event.add("summary", reminder.text)
+    event.add("summary", printable(reminder.text))
     if reminder.repeat:
         event.add("rrule", vRecur.from_ical(reminder.repeat))
     for left_out in reminder.skipped:
         event.add("exdate", left_out.astimezone(zone))
     alarm.add("action", "DISPLAY")
-    alarm.add("description", reminder.text)
+    alarm.add("description", printable(reminder.text))
     alarm.add("trigger", timedelta(0))
     event.add_component(alarm)
     return event

@@ -1,4 +1,4 @@
-"""Reminders and lists, as the front ends see them."""
+"""Reminders and lists, for front ends and programs."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -9,9 +9,9 @@ from assistant.core.errors import InputError
 from assistant.core.records import Marker, new_id, starting_with
 from assistant.core.tasks import ListItem, Reminder
 from assistant.core.text import storable
+from assistant.language.rrules import wall_rule
 from assistant.memory.home import Home
 from assistant.tasks.when.moments import next_repeat, repeats_after
-from assistant.tasks.when.rules import wall_rule
 from assistant.tasks.zones import local_time, on_the_clock, zone_name, zone_named
 
 _LAST_FIRED = "marker:last-fired"
@@ -22,6 +22,10 @@ class Planner:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._store = home.store
+
+    def now(self) -> datetime:
+        """On the user's clocks."""
+        return local_time(self._home)
 
     def reminders(self, past: bool = False) -> list[Reminder]:
         """Those that have yet to fire, soonest first; with `past`, the fired and cancelled ones too."""

@@ -10,11 +10,13 @@ from assistant.core.events import Progress
 from assistant.core.text import storable
 from assistant.memory.home import Home
 from assistant.transfer import limits, markdown, memory_file
+from assistant.transfer.calendars import import_calendar
 from assistant.transfer.documents.cards import place_of, read_cards
 from assistant.transfer.documents.changes import compare
 from assistant.transfer.documents.edition import Edition
 from assistant.transfer.documents.filing import Filing
 from assistant.transfer.encryption import PassphraseNeeded, decrypted
+from assistant.transfer.formats import ical
 from assistant.transfer.formats.notes import FACT_LIST, pasted
 from assistant.transfer.formats.recognise import EXPORTS_WITH_PAGES, Recogniser
 from assistant.transfer.incoming import UNREADABLE, Enclosure, Message, Skip
@@ -33,7 +35,8 @@ TextAs = Literal["facts", "document"]
 
 _FORMATS = (
     "Kith reads its own memory files; exports of ChatGPT, Claude, Gemini, DeepSeek, Open WebUI, Jan, LM Studio, mem0 "
-    "and Letta; JSON Lines with `role` and `content`; lists of facts; and PDF, Word, HTML, EPUB, Markdown and text."
+    "and Letta; JSON Lines with `role` and `content`; lists of facts; iCalendar; and PDF, Word, HTML, EPUB, "
+    "Markdown and text."
 )
 _OTHER_FILE = Skip("file that holds no messages, memories or document", fault=False)
 _EXPORT_PAGE = Skip("web page that comes with an export, and repeats or lists it", fault=False)
@@ -119,8 +122,11 @@ class _Import:
         self._done += source.size
 
     def _read(self, source: Source) -> None:
-        if format_of(source) == "text" and is_json(source) and not (self._text_as and source.suffix in TEXT_SUFFIXES):
+        plain = format_of(source) == "text"
+        if plain and is_json(source) and not (self._text_as and source.suffix in TEXT_SUFFIXES):
             self._read_json(source)
+        elif plain and not self._text_as and ical.recognises(source):
+            import_calendar(self._home, source, self.tally, self._dry_run)
         else:
             self._read_document(source)
 

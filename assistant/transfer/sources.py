@@ -24,7 +24,7 @@ HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 _PACKED_SUFFIXES = {".pdf", ".docx", ".epub"}
 DOCUMENT_SUFFIXES = TEXT_SUFFIXES | HTML_SUFFIXES | _PACKED_SUFFIXES
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".af", ".kith"}
-_READ_IN_BULK = DOCUMENT_SUFFIXES | JSON_SUFFIXES | {".age"}
+_READ_IN_BULK = DOCUMENT_SUFFIXES | JSON_SUFFIXES | {".age", ".ics"}
 ZIP_OPENINGS = (b"PK\x03\x04", b"PK\x05\x06")
 WORD_PART, EPUB_PART = "word/document.xml", "META-INF/container.xml"
 """The members that make a zip a document."""

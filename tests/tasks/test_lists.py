@@ -2,7 +2,7 @@ import pytest
 
 
 def items(kith):
-    return [(item.list_name, item.text) for item in kith._planner.items()]
+    return [(item.list_name, item.text) for item in kith.planner.items()]
 
 
 def test_adding_is_done_at_once_and_can_be_amended(kith, talk):

@@ -16,7 +16,7 @@ from assistant.dialogue.acting import UNDO
 
 
 def stored(kith):
-    return [(r.text, f"{r.due_at:%m-%d %H:%M}") for r in kith._planner.reminders()]
+    return [(r.text, f"{r.due_at:%m-%d %H:%M}") for r in kith.planner.reminders()]
 
 
 def test_a_request_carries_across_processes_and_needs_no_model(tmp_path, models, clock):
@@ -49,7 +49,7 @@ def test_a_no_to_something_else_takes_nothing_back_but_undo_does(kith, talk):
 
 def test_undo_leaves_what_has_changed_since(kith, talk):
     talk("remind me to call Jo at 5pm", "move it to 6pm")
-    kith.cancel_reminder(kith.reminders()[0].id)
+    kith.cancel_reminder(kith.planner.reminders()[0].id)
     assert "has changed since" in talk("undo").say
     assert not stored(kith)
 
@@ -79,15 +79,15 @@ def test_the_text_can_be_corrected(kith, talk, correction):
 def test_another_request_leaves_the_question_open(kith, talk):
     talk("remind me to call Jo", "add eggs to my shopping list", "yes", "at 5pm")
     assert stored(kith) == [("call Jo", "03-10 17:00")]
-    assert [item.text for item in kith._planner.items()] == ["eggs"]
+    assert [item.text for item in kith.planner.items()] == ["eggs"]
 
 
 def test_several_in_one_message_are_undone_together(kith, talk):
     talk("remind me to call Jo at 5pm and stir at 6pm, and add jam to my shopping list")
     assert stored(kith) == [("call Jo", "03-10 17:00"), ("stir", "03-10 18:00")]
-    assert [item.text for item in kith._planner.items()] == ["jam"]
+    assert [item.text for item in kith.planner.items()] == ["jam"]
     talk("undo")
-    assert not (stored(kith) or kith._planner.items())
+    assert not (stored(kith) or kith.planner.items())
 
 
 def test_a_question_beside_a_request_is_answered_too(kith, models):
@@ -134,26 +134,26 @@ def test_moving_cancelling_and_listing(kith, talk):
 
 def test_a_series_moves_whole_and_skips_one(kith, talk, clock):
     talk("remind me every Wednesday at 7pm to put the bins out", "push the bins reminder to Thursday 8am")
-    assert (stored(kith)[0][1], kith.reminders()[0].repeat) == ("03-12 08:00", "FREQ=WEEKLY;BYDAY=TH")
+    assert (stored(kith)[0][1], kith.planner.reminders()[0].repeat) == ("03-12 08:00", "FREQ=WEEKLY;BYDAY=TH")
     assert "isn't due" in talk("skip the bins reminder on 25 March").say
     talk("skip the bins reminder on 26 March", "skip the bins one this week")
     assert stored(kith)[0][1] == "03-19 08:00"
     clock.advance(days=10)
-    kith._planner.take_due()
+    kith.planner.take_due()
     assert stored(kith)[0][1] == "04-02 08:00"
 
 
 def test_missed_reminders_fire_once_and_a_snooze_leaves_the_series(kith, talk, clock):
     talk("remind me to stir at 5pm", "remind me every day at 9am to stretch")
-    assert kith._planner.take_due() == []
+    assert kith.planner.take_due() == []
     clock.advance(days=3)
     with ThreadPoolExecutor(4) as pool:
-        fired = [r.text for due in pool.map(lambda _: kith._planner.take_due(), range(4)) for r in due]
+        fired = [r.text for due in pool.map(lambda _: kith.planner.take_due(), range(4)) for r in due]
     assert fired == ["stir", "stretch"]
     talk("snooze for 15 minutes")
     assert stored(kith) == [("stretch", "03-13 12:15")]
     clock.advance(minutes=20)
-    assert len(kith._planner.take_due()) == 1
+    assert len(kith.planner.take_due()) == 1
     assert stored(kith) == [("stretch", "03-14 09:00")]
 
 
@@ -171,12 +171,12 @@ def test_a_target_is_found_by_meaning(real_kith):
         real_kith.ask(message)
     assert "Nothing was changed" in real_kith.ask("cancel the phone bill reminder")
     real_kith.ask("cancel the doctor one")
-    assert [reminder.text for reminder in real_kith.reminders()] == ["pay the gas bill"]
+    assert [reminder.text for reminder in real_kith.planner.reminders()] == ["pay the gas bill"]
 
 
 def test_the_calendar_keeps_zone_and_rule(kith, talk):
     talk("remind me every Monday at 9am New York time to plan, then act", "yes")
-    calendar = Calendar.from_ical(kith._planner.icalendar())
+    calendar = Calendar.from_ical(kith.planner.icalendar())
     (event,) = calendar.walk("VEVENT")
     assert (event["summary"], event["rrule"]["BYDAY"]) == ("plan, then act", ["MO"])
     assert (event.start.hour, str(event.start.tzinfo)) == (9, "America/New_York")
@@ -188,13 +188,13 @@ def test_they_are_exported_merged_and_forgotten(kith, talk, tmp_path, models, cl
     kith.export_file(tmp_path / "before.kith")
     talk("cross quinces off my shopping list", "yes")
     kith.import_file(tmp_path / "before.kith")
-    assert not kith._planner.items()
+    assert not kith.planner.items()
     with Assistant.open(tmp_path / "other", _models=models, _now=clock) as other:
         other.import_file(tmp_path / "before.kith")
         assert stored(other) == [("call Zbigniew", "03-10 17:00")]
         other.forget(matching="Zbigniew")
         assert not stored(other)
-        assert [item.text for item in other._planner.items()] == ["quinces"]
+        assert [item.text for item in other.planner.items()] == ["quinces"]
 
 
 def test_the_command_prints_local_iso_times(tmp_path, monkeypatch):

@@ -146,13 +146,13 @@ def test_a_chat_model_that_passed_its_trials_settles_a_doubt(kith, models, talk,
     models.skills = {"choosing"} if able else set()
     models.chat().scorer = lambda _, options: [-5.0 * (option != choice) for option in options]
     talk("tell me to stir at 5pm")
-    assert bool(kith.reminders()) == acts
+    assert bool(kith.planner.reminders()) == acts
     assert ["1. Set a reminder" in prompt[0].content for prompt in models.chat().side_prompts] == [True] * able
 
 
 def test_forgetting_is_not_taken_for_cancelling(kith, talk):
     assert "would erase" in talk("remind me to call Zbigniew at 5pm", "forget about Zbigniew").say
-    assert kith.reminders()
+    assert kith.planner.reminders()
 
 
 def test_a_question_left_by_another_version_is_ignored(kith, home, talk):

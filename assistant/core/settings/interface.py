@@ -6,3 +6,5 @@ from assistant.core.settings.section import Section
 class InterfaceSettings(Section):
     theme: str = "kith-dark"
     """`kith-dark`, `kith-light`, or any other theme that `/theme` lists."""
+    open_day: bool = True
+    """Whether the day's first start shows what is on, what was missed, and one thing to follow up."""

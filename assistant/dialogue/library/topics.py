@@ -58,6 +58,10 @@ class Topics:
         self._home.store.mark(_SWITCH, value)
         return Move(dialogue=NAME, say=say, mine=False)
 
+    @property
+    def allowed(self) -> bool:
+        return self._home.settings.dialogue.open_topics and self._home.store.marker(_SWITCH) != "off"
+
     def invited(self, text: str) -> bool:
         return bool(is_all(rf"{LEAD}(?:{_INVITES})", text))
 
@@ -66,9 +70,7 @@ class Topics:
         reply, greets = thread.last_reply(), is_all(_GREETS, text)
         closes = reply is not None and not reply.text.rstrip().endswith("?") and is_all(_CLOSES, text)
         rested = thread.turns[-1].position - thread.state.get(_LAST, -_REST) >= _REST
-        if not ((greets or closes) and rested and self._home.settings.dialogue.open_topics):
-            return []
-        if thread.incognito or self._home.store.marker(_SWITCH) == "off":
+        if thread.incognito or not ((greets or closes) and rested and self.allowed):
             return []
         return self.fresh(d for d in dialogues if closes or d.name in ("conflict", "catch-up"))
 
@@ -82,6 +84,6 @@ class Topics:
 
     def open(self, thread: Thread, dialogue: Dialogue, opening: Opening) -> str:
         self._home.store.write([Topic(id=derived_id("topic", opening.subject), opened_at=self._home.now())])
-        thread.state[_LAST] = thread.turns[-1].position
+        thread.state[_LAST] = thread.turns[-1].position if thread.turns else 0
         dialogue.await_answer(thread, opening.subject)
         return opening.question

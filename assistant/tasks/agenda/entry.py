@@ -26,3 +26,7 @@ class AgendaEntry:
     @property
     def order(self) -> tuple[date, float, str]:
         return self.day or date.max, self.at.timestamp() if self.at else 0, self.text if self.day else ""
+
+
+def clock_of(entry: AgendaEntry) -> str:
+    return f"{entry.at:%H:%M}" + (f"–{entry.ends_at:%H:%M}" if entry.ends_at else "") if entry.at else ""

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from assistant.core.text import listed
 from assistant.memory.home import Home
-from assistant.tasks.agenda.entry import AgendaEntry
+from assistant.tasks.agenda.entry import AgendaEntry, clock_of
 from assistant.tasks.agenda.gathering import agenda
 from assistant.tasks.agenda.period import Period
 from assistant.tasks.when.spoken import spoken_day, spoken_repeat
@@ -14,10 +14,6 @@ from assistant.tasks.zones import local_time
 
 _COMING_DAYS, _YEAR = 15, 366
 _MOST_LINES, _MOST_TODOS, _MOST_OCCASIONS = 25, 10, 5
-
-
-def clock_of(entry: AgendaEntry) -> str:
-    return f"{entry.at:%H:%M}" + (f"–{entry.ends_at:%H:%M}" if entry.ends_at else "") if entry.at else ""
 
 
 def in_words(entry: AgendaEntry) -> str:

@@ -1,6 +1,7 @@
 """Facts, people, the profile, reminders, jobs and files."""
 
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,15 +10,19 @@ from assistant.core.cancel import Cancel
 from assistant.core.errors import InputError
 from assistant.core.profile import Profile
 from assistant.core.records import USER, Fact, Refinement
-from assistant.core.tasks import ListItem, Reminder
+from assistant.core.tasks import ListItem
 from assistant.jobs.queue import JobStatus
 from assistant.memory.erasure import Erasure
 from assistant.persona.ledger import Conflict, Explanation
 from assistant.persona.people import Person
 from assistant.persona.traits import Estimate
+from assistant.tasks.agenda.entry import AgendaEntry
+from assistant.tasks.agenda.gathering import MOST_DAYS
 from assistant.transfer.exporting import ExportSummary
 from assistant.transfer.importing import ImportSummary
 from assistant.tui.backend.threads import threaded
+
+_YEAR = 366
 
 
 class MemoryBackend:
@@ -129,12 +134,18 @@ class MemoryBackend:
         self._kith._traits.set(trait, choice)
 
     @threaded
-    def agenda(self) -> list[Reminder | ListItem]:
-        return [*self._kith._planner.reminders(), *self._kith._planner.items()]
+    def agenda(self) -> list[AgendaEntry | ListItem]:
+        """The next time of each thing, however far off a reminder is, and then the lists."""
+        planner, coming = self._kith.planner, dict[str, AgendaEntry]()
+        last = max((one.due_at.date() for one in planner.reminders()), default=date.min)
+        for entry in self._kith.agenda(days=min(MOST_DAYS, max(_YEAR, (last - planner.now().date()).days + 2))):
+            if entry.day:
+                coming.setdefault(entry.id + entry.text, entry)
+        return [*coming.values(), *planner.items()]
 
     @threaded
-    def dismiss(self, item: Reminder | ListItem) -> None:
-        (self._kith._planner.cancel if isinstance(item, Reminder) else self._kith._planner.tick)(item.id)
+    def dismiss(self, item: AgendaEntry | ListItem) -> None:
+        (self._kith.planner.tick if isinstance(item, ListItem) else self._kith.planner.cancel)(item.id)
 
     @threaded
     def jobs(self) -> list[JobStatus]:

@@ -1,14 +1,18 @@
 """What has happened to the memory that the user has not been told of."""
 
 from collections.abc import Awaitable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
 from assistant.api import Assistant
+from assistant.core.errors import KithError
+from assistant.core.paths import timer_file
 from assistant.core.records import USER, Fact, Refinement, Tombstone
 from assistant.core.tasks import Reminder
 from assistant.persona.reread import READ_AGAIN
+from assistant.timer.notifying import announce
 from assistant.tui.backend.threads import in_thread, threaded
 
 _LAST_SEEN = "tui-last-seen"
@@ -40,8 +44,9 @@ class News:
 
 class NewsBackend:
     def __init__(self, kith: Assistant) -> None:
-        self._kith, self._store = kith, kith._home.store
-        self.opened_at = kith._home.now()
+        home = kith._home
+        self._kith, self._store, self._timer = kith, home.store, timer_file(home.folder)
+        self.opened_at = home.now()
         seen = self._store.marker(_LAST_SEEN)
         self.away_since = datetime.fromisoformat(seen) if seen else self.opened_at - _DIGEST_SPAN
         # By id, since a job stamps a fact some time before it stores it.
@@ -53,10 +58,10 @@ class NewsBackend:
     @threaded
     def look(self) -> News:
         """Costs next to nothing while the store is unchanged."""
-        agenda = self._kith._planner
-        due = tuple(agenda.take_due())
+        planner = self._kith.planner
+        due = tuple(planner.take_due(self._notify))
         if (version := self._store.version) == self._version:
-            return News(due, agenda.next_due(), (), False, self._conflicts)
+            return News(due, planner.next_due(), (), False, self._conflicts)
         self._version = version
         now, changes = self._kith._home.now(), []
         if not self._kith._conversations.incognito:
@@ -66,7 +71,17 @@ class NewsBackend:
             self._store.mark(_LAST_SEEN, now.isoformat())
         before, self._tombstones = self._tombstones, self._store.count(Tombstone)
         self._conflicts = len(self._kith._ledger.conflicts())
-        return News(due, agenda.next_due(), tuple(changes), before != self._tombstones, self._conflicts)
+        return News(due, planner.next_due(), tuple(changes), before != self._tombstones, self._conflicts)
+
+    def _notify(self, reminder: Reminder) -> None:
+        """The terminal may be behind other windows. The chat shows the reminder whatever the desktop does."""
+        if self._timer.exists():
+            with suppress(KithError):
+                announce(reminder, self._kith.planner.now())
+
+    @threaded
+    def open_day(self) -> list[str]:
+        return self._kith.open_day()
 
     async def without_alarm(self, erasing: Awaitable[None]) -> None:
         """Carry out an erasure that the screen already shows, so that the next look does not report it."""

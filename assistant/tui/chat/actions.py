@@ -12,10 +12,10 @@ from assistant.tui import files
 from assistant.tui.attempts import toast
 from assistant.tui.forgetting import forget
 from assistant.tui.ink import count
+from assistant.tui.pages.agenda import AgendaPage
 from assistant.tui.pages.conversations import ConversationsPage
 from assistant.tui.pages.documents import DocumentsPage
 from assistant.tui.pages.help import HelpScreen
-from assistant.tui.pages.reminders import RemindersPage
 from assistant.tui.pages.sources import SourcesPage
 from assistant.tui.pages.tabs import open_tab
 from assistant.tui.widgets.dialogs import Ask, Choose
@@ -134,8 +134,10 @@ class Actions:
     async def _undo(self, _: str) -> None:
         await self._screen.watch_over.undo()
 
-    async def _reminders(self, _: str) -> None:
-        self._app.push_screen(RemindersPage())
+    async def _agenda(self, _: str) -> None:
+        self._app.push_screen(AgendaPage())
+
+    _reminders = _agenda
 
     async def _documents(self, query: str) -> None:
         self._app.push_screen(DocumentsPage(query))

@@ -111,6 +111,11 @@ class Talk:
         self.app.backend.touch()
         self.read_ahead()
 
+    async def open_day(self) -> None:
+        async with self._one_at_a_time:
+            for line in await self.app.backend.news.open_day():
+                self._transcript.add(Note(line, "reminder"))
+
     async def reload(self) -> None:
         """Show only what is still stored."""
         async with self._one_at_a_time:

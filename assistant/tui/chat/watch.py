@@ -14,6 +14,7 @@ from assistant.core.events import Progress
 from assistant.core.records import Fact
 from assistant.core.tasks import Reminder
 from assistant.core.text import shorten
+from assistant.dialogue.acting import UNDO
 from assistant.jobs.idle import Rest
 from assistant.tui.attempts import toast
 from assistant.tui.backend.news import Change, News
@@ -22,7 +23,7 @@ from assistant.tui.ink import BAD, MEMORY, MUTED, WARNING, count, day_and_time, 
 from assistant.tui.pages.jobs import DOING, RESTING, JobsPage
 from assistant.tui.pages.page import Page
 from assistant.tui.waiting import Paces
-from assistant.tui.widgets.entries import Note
+from assistant.tui.widgets.entries import Note, Reply
 
 if TYPE_CHECKING:
     from assistant.tui.chat.screen import ChatScreen
@@ -58,6 +59,10 @@ class Watch:
             self._screen.prompt.set_history(await self._backend.chat.history())
         self.show_status()
         await self.installation.offer()
+        try:
+            await self._screen.talk.open_day()
+        except KithError as error:
+            self._complain(str(error))
         self._screen.talk.read_ahead()
         while True:
             self._nudge.clear()
@@ -89,7 +94,11 @@ class Watch:
         return any(change.id == id for change in self._lines.values())
 
     async def undo(self, id: str = "") -> None:
-        """Take back one line's change; by default that of the last line, or else the latest refinement."""
+        """Take back one line's change; by default the last line's or action's, or else the latest refinement."""
+        told = (e for e in reversed(self._transcript.entries) if isinstance(e, Reply) or e in self._lines)
+        if not id and isinstance(last := next(told, None), Reply) and UNDO in last.text:
+            self._screen.talk.send("undo")
+            return
         shown = [self._lines[e] for e in self._transcript.entries if isinstance(e, Note) and e in self._lines]
         if change := next((change for change in reversed(shown) if id in ("", change.id)), None):
             await self.take_back(change)

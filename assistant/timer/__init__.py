@@ -1,0 +1,1 @@
+"""`kith service`: a timer of the operating system that fires reminders and does the idle work while the app is closed."""
