@@ -1,1 +1,1 @@
-"""`kith service`: a timer of the operating system that fires reminders and does the idle work while the app is closed."""
+"""`kith service`: the system's timer, which fires reminders and does the idle work while the app is closed."""

@@ -18,6 +18,10 @@ async def test_the_tools_and_their_refusals(kith):
             "recall": ["query", "k", "kinds"],
             "remember": ["text"],
             "profile": [],
+            "agenda": ["first", "days"],
+            "reminders": [],
+            "remind": ["text", "at", "repeat"],
+            "cancel_reminder": ["id"],
         }
         profile = await client.call_tool("profile", {})
         assert profile.structured_content == {"lines": [{"heading": "likes", "text": "oboe music"}]}
@@ -27,6 +31,20 @@ async def test_the_tools_and_their_refusals(kith):
         assert refused.is_error and str(refusal.value) in refused.content[0].text
         assert (await client.call_tool("recall", {"query": "oboe", "k": 0})).is_error
         assert (await client.call_tool("recall", {"query": "oboe", "kinds": ["dream"]})).is_error
+
+
+async def test_reminders_are_set_listed_and_cancelled(kith):
+    from assistant.cli.mcp_server import build_server
+
+    async with mcp.Client(build_server(kith)) as client:
+        made = await client.call_tool("remind", {"text": "stir", "at": "2026-03-11T09:00", "repeat": "FREQ=WEEKLY"})
+        assert (await client.call_tool("reminders", {})).structured_content == {"reminders": [made.structured_content]}
+        agenda = (await client.call_tool("agenda", {"days": 14})).structured_content
+        assert [entry["day"] for entry in agenda["entries"]] == ["2026-03-11", "2026-03-18"]
+        past = await client.call_tool("remind", {"text": "hop", "at": "2020-01-01T09:00"})
+        assert past.is_error and "has passed" in past.content[0].text
+        await client.call_tool("cancel_reminder", {"id": made.structured_content["id"]})
+    assert kith.planner.reminders() == []
 
 
 @pytest.mark.real

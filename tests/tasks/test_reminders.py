@@ -49,7 +49,7 @@ def test_a_no_to_something_else_takes_nothing_back_but_undo_does(kith, talk):
 
 def test_undo_leaves_what_has_changed_since(kith, talk):
     talk("remind me to call Jo at 5pm", "move it to 6pm")
-    kith.cancel_reminder(kith.planner.reminders()[0].id)
+    kith.planner.cancel(kith.planner.reminders()[0].id)
     assert "has changed since" in talk("undo").say
     assert not stored(kith)
 
@@ -183,6 +183,13 @@ def test_the_calendar_keeps_zone_and_rule(kith, talk):
     assert calendar.walk("VTIMEZONE") and event.walk("VALARM")
 
 
+def test_the_calendar_holds_no_control_character(kith, clock):
+    kith.planner.remind("stir\x1b[2J\x07 the\x9b pot\r\nEND:VEVENT", clock.time.replace(year=2027))
+    text = kith.planner.icalendar()
+    assert text.replace("\r\n", "").isprintable()
+    assert [event["summary"] for event in Calendar.from_ical(text).walk("VEVENT")] == ["stir the pot END:VEVENT"]
+
+
 def test_they_are_exported_merged_and_forgotten(kith, talk, tmp_path, models, clock):
     talk("remind me to call Zbigniew at 5pm", "yes", "add quinces to my shopping list", "yes")
     kith.export_file(tmp_path / "before.kith")
@@ -211,7 +218,8 @@ def test_the_command_prints_local_iso_times(tmp_path, monkeypatch):
 
 
 PIECES = "remind me|to stir|at|in|every|0|5|31|99|9999|pm|:61|tomorrow|Feb|the 31st|of every month|hours|years|until"
-PIECES += "|Friday|before|not|no|UTC+14|midnight|for|days|13/13|,|yes|half|last|move it to|snooze|skip|undo|cancel|and|add|my list"
+PIECES += "|Friday|before|not|no|UTC+14|midnight|for|days|13/13|,|yes|half|last|move it to|snooze|skip"
+PIECES += "|undo|cancel|and|add|my list"
 
 
 @settings(max_examples=40)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from assistant.core.tasks import ListItem
+from assistant.core.tasks import ListItem, Reminder
 from assistant.language.terms import keywords
 from assistant.memory.home import Home
 from assistant.tasks.actions.anchoring import anchored

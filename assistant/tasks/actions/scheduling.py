@@ -42,7 +42,8 @@ def _scheduling(text: str, start: int, beside: Sequence[Mention], inside: Sequen
     if beside and beside[0].when.clock and text[:start].endswith("that "):
         return list(beside)
     chosen = list(beside)
-    for mention in sorted(inside[::-1], key=lambda mention: bool(OF_THE_SUBJECT.match(text, mention.start))):
+    latest_first = inside[::-1]
+    for mention in sorted(latest_first, key=lambda mention: bool(OF_THE_SUBJECT.match(text, mention.start))):
         have, more = combined(chosen), mention.when
         overlaps = (have.day and more.day) or (have.clock and (more.clock or more.part)) or (have.repeat and more.day)
         complete = have.after or (have.before and not more.before)

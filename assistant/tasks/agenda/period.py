@@ -12,7 +12,10 @@ from assistant.tasks.numbers import NUMBER, number
 from assistant.tasks.when.finding import mentions
 
 _UNITS = {"day": 1, "week": 7, "fortnight": 14, "month": 31, "year": 366}
-_COUNTED = rf"\b(?:the (?:next|coming)|next(?= {NUMBER}| few| couple)) (?:({NUMBER}|few|couple(?: of)?) )?({'|'.join(_UNITS)})(s?)"
+_COUNTED = (
+    rf"\b(?:the (?:next|coming)|next(?= {NUMBER}| few| couple)) "
+    rf"(?:({NUMBER}|few|couple(?: of)?) )?({'|'.join(_UNITS)})(s?)"
+)
 
 
 @dataclass(frozen=True)
