@@ -211,7 +211,8 @@ class Replier:
         return "".join(chat.stream([*messages[:-1], last], self._sampling(allowed))).strip()
 
     def _sampling(self, allowed: Allowance) -> Sampling:
-        temperature = self._home.settings.chat.temperature
+        settings = self._home.settings.chat
+        temperature = settings.temperature if "temperature" in settings.model_fields_set else None
         return Sampling(max_tokens=allowed.reply_tokens, temperature=temperature, repeat_penalty=_REPEAT_PENALTY)
 
     def _load_encoders(self) -> None:

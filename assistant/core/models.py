@@ -29,7 +29,8 @@ class Message:
 @dataclass(frozen=True)
 class Sampling:
     max_tokens: int = 256
-    temperature: float = 0.0
+    temperature: float | None = 0.0
+    """None leaves it, and `top_p` with it, to the settings of the model's makers."""
     top_p: float = 0.9
     repeat_penalty: float = 1.0
     stop: tuple[str, ...] = ()

@@ -159,6 +159,6 @@ class _Chat:
         return list(self._cache.one(key, lambda: self._model.score(messages, options, prefix)))
 
     def _sampled(self, key: list[str], messages: Sequence[Message], sampling: Sampling, run: Callable[[], Any]) -> Any:
-        if sampling.temperature and sampling.seed is None:
+        if sampling.temperature != 0 and sampling.seed is None:
             return run()
         return self._cache.one((self.name, key, list(map(astuple, messages)), asdict(sampling)), run)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal
 
-from assistant.core.models import ModelRole
+from assistant.core.models import ModelRole, Sampling
 from assistant.core.paths import bundled
 
 ROLES: tuple[ModelRole, ...] = ("chat", "embedder", "reranker", "nli", "commonsense")
@@ -35,6 +35,18 @@ class Embedding:
 
 
 @dataclass(frozen=True)
+class Decoding:
+    """How a chat model's words are drawn. The defaults are for one whose makers' advice is not known."""
+
+    temperature: float = 0.3
+    top_p: float = 0.9
+    top_k: int = 40
+
+    def unless_set(self, sampling: Sampling) -> "Decoding":
+        return self if sampling.temperature is None else Decoding(sampling.temperature, sampling.top_p)
+
+
+@dataclass(frozen=True)
 class Alternative:
     """Another source of the same weights."""
 
@@ -57,6 +69,7 @@ class Entry:
     parameters_b: float = 0.0
     files: Mapping[str, str] = field(default_factory=dict)
     embedding: Embedding = Embedding()
+    decoding: Decoding = Decoding()
     local: bool = False
     otherwise: Alternative | None = None
 
@@ -83,7 +96,13 @@ def load_catalog() -> Catalog:
     return Catalog(entries, tables["presets"])
 
 
+def decoding_of(entry: Entry) -> Decoding:
+    """By today's catalogue: an installed model's own record may be older."""
+    return load_catalog().entries.get(entry.name, entry).decoding
+
+
 def _entry(name: str, table: dict[str, Any]) -> Entry:
     nested: dict[str, Any] = {"embedding": Embedding(**table.get("embedding", {}))}
+    nested["decoding"] = Decoding(**table.get("decoding", {}))
     nested["otherwise"] = Alternative(**table["otherwise"]) if "otherwise" in table else None
     return Entry(name=name, **table | nested)

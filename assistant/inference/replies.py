@@ -5,8 +5,19 @@ from collections.abc import Collection, Iterable, Iterator
 
 from assistant.core.errors import ModelError
 
-THINKING = {"<think>": "</think>", "<thinking>": "</thinking>", "[THINK]": "[/THINK]"}
+THINKING = {"<think>": "</think>", "<thinking>": "</thinking>", "[THINK]": "[/THINK]", "<|channel>": "<channel|>"}
 THINKING_TAGS = (*THINKING, *THINKING.values())
+_START, _CHANNEL, _MESSAGE = "<|start|>", "<|channel|>", "<|message|>"
+_ENDS = ("<|end|>", "<|return|>", "<|call|>")
+FINAL_CHANNEL = f"{_CHANNEL}final{_MESSAGE}"
+"""In gpt-oss's format a reply is several messages, each with a header. Only those after this one are for the user."""
+
+
+class OnlyThoughtError(ModelError):
+    """The model reasoned, and said nothing."""
+
+    def __init__(self, mend: str = "choose one whose thinking can be turned off, with `kith models use`") -> None:
+        super().__init__(f"The chat model spent its whole reply thinking: {mend}.")
 
 
 def _split(pieces: Iterable[str], marks: Collection[str]) -> Iterator[tuple[str, bool]]:
@@ -27,17 +38,36 @@ def _split(pieces: Iterable[str], marks: Collection[str]) -> Iterator[tuple[str,
     yield held, False
 
 
+def _final_channel(pieces: Iterable[str]) -> Iterator[str]:
+    header: str | None = None
+    shown, marked, spoke = True, False, False
+    for text, is_mark in _split(pieces, (_START, _CHANNEL, _MESSAGE, *_ENDS)):
+        if is_mark and text in (_START, _CHANNEL):
+            header, shown, marked = "", False, True
+        elif is_mark and marked:
+            header, shown = None, text == _MESSAGE and (header or "").split()[:1] == ["final"]
+        elif header is not None:
+            header += text
+        elif shown:
+            spoke = spoke or bool(text.strip())
+            yield text
+    if marked and not spoke:
+        raise OnlyThoughtError
+
+
 def without_thinking(pieces: Iterable[str]) -> Iterator[str]:
-    closing, tagged, spoke = None, False, False
-    for text, is_tag in _split(pieces, THINKING_TAGS):
+    closing, tagged, spoke, thought = None, False, False, False
+    for text, is_tag in _split(_final_channel(pieces), THINKING_TAGS):
         if is_tag:
             tagged = True
             closing = None if text == closing else closing or THINKING.get(text)
-        elif not closing and (text := text.lstrip() if tagged and not spoke else text):
+        elif closing:
+            thought = thought or bool(text.strip())
+        elif text := text.lstrip() if tagged and not spoke else text:
             spoke = spoke or not text.isspace()
             yield text
-    if closing and not spoke:
-        raise ModelError("The chat model spent its whole reply thinking: choose one whose thinking can be turned off.")
+    if (closing or thought) and not spoke:
+        raise OnlyThoughtError
 
 
 def until_stop(pieces: Iterable[str], stops: Collection[str]) -> Iterator[str]:

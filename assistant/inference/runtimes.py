@@ -7,7 +7,7 @@ from typing import Any
 import psutil
 
 from assistant.core.settings.models import ModelSettings
-from assistant.inference.catalog import Entry
+from assistant.inference.catalog import Entry, decoding_of
 from assistant.inference.manifest import GGUF
 
 
@@ -24,7 +24,7 @@ def start_runtime(entry: Entry, path: Path, settings: ModelSettings) -> Any:
         from assistant.inference.llama.chat import LlamaChat
 
         file = path / GGUF if path.is_dir() else path
-        return LlamaChat(entry.name, file, threads, settings.context_tokens, settings.gpu_layers)
+        return LlamaChat(entry.name, file, threads, settings.context_tokens, settings.gpu_layers, decoding_of(entry))
     if entry.role == "commonsense":
         from assistant.inference.onnx_models.comet import Comet
 

@@ -7,6 +7,7 @@ import pytest
 
 from assistant.core.errors import ModelError
 from assistant.core.models import Message, Sampling
+from assistant.inference.catalog import Decoding
 from assistant.inference.llama.chat import LlamaChat
 from assistant.inference.loader import open_models
 
@@ -176,4 +177,4 @@ def test_the_child_ends_when_its_parent_is_killed(eventually):
 def test_a_file_that_is_not_gguf_is_named(tmp_path):
     (tmp_path / "bad.gguf").write_bytes(b"GGUF" + bytes(100))
     with pytest.raises(ModelError, match=r"bad\.gguf is corrupt"):
-        LlamaChat("bad", tmp_path / "bad.gguf", 1, 512, 0).count_tokens("a")
+        LlamaChat("bad", tmp_path / "bad.gguf", 1, 512, 0, Decoding()).count_tokens("a")

@@ -21,6 +21,10 @@ CUTS = st.lists(st.integers(0, 200), max_size=30)
         ("[THINK]secret[/THINK] Hello <thinking>more</think> secret</thinking>there", "Hello there"),
         ("</think>\nHello", "Hello"),
         ("Hello<think>never closed", "Hello"),
+        ("<|channel|>analysis<|message|>secret<|end|><|start|>assistant<|channel|>final<|message|>Hi<|return|>", "Hi"),
+        ("Hi<|start|>assistant<|channel|>commentary to=x <|constrain|>json<|message|>{}<|call|>", "Hi"),
+        ("<|channel>thought\nsecret<channel|>Hello", "Hello"),
+        ("Phi ends a turn with <|end|>, I think", "Phi ends a turn with <|end|>, I think"),
         (" 1 < 2, <thin ice> and <", " 1 < 2, <thin ice> and <"),
     ],
 )
@@ -29,9 +33,12 @@ def test_thinking_is_removed_wherever_the_pieces_are_cut(reply, shown, places):
     assert "".join(without_thinking(cut(reply, places))) == shown
 
 
-def test_a_reply_that_is_all_thought_is_an_error_not_an_empty_reply():
-    with pytest.raises(ModelError, match="thinking"):
-        list(without_thinking(["<think>", "on and on"]))
+@pytest.mark.parametrize(
+    "reply", ["<think>on and on", "<think>done</think>\n", "<|channel|>analysis<|message|>done<|end|>"]
+)
+def test_a_reply_that_is_all_thought_is_an_error_not_an_empty_reply(reply):
+    with pytest.raises(ModelError, match=r"thinking.*kith models use"):
+        list(without_thinking(reply))
 
 
 @given(st.text("ab\n", max_size=30), st.text("ab\n", min_size=1, max_size=4), CUTS)

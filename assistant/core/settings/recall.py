@@ -11,7 +11,7 @@ class ChatSettings(Section):
     reply_tokens: int = Field(default=512, ge=1)
     """The longest reply, in tokens: at most a quarter of the context, which an able model gets unless you set this."""
     temperature: float = Field(default=0.3, ge=0, le=2)
-    """How freely the chat model words a reply; 0 always takes the likeliest word."""
+    """How freely the chat model words a reply; 0 takes the likeliest word. Unless set, its makers' advice holds."""
     careful: bool = False
     """Whether the model first suggests more words to search for, for a question about your life."""
     check_replies: bool = True

@@ -12,6 +12,7 @@ from typing import Any
 from assistant.core.cancel import current_cancel
 from assistant.core.errors import ModelError
 from assistant.core.models import Message, Sampling
+from assistant.inference.catalog import Decoding
 from assistant.inference.child import Child, Packet, next_packet
 
 
@@ -61,9 +62,12 @@ class _Connection:
 
 
 class LlamaChat:
-    def __init__(self, name: str, path: Path, threads: int, context_tokens: int, gpu_layers: int) -> None:
+    def __init__(
+        self, name: str, path: Path, threads: int, context_tokens: int, gpu_layers: int, decoding: Decoding
+    ) -> None:
         self.name = name
         self._options = {"path": str(path), "threads": threads, "window": context_tokens, "gpu_layers": gpu_layers}
+        self._options["decoding"] = asdict(decoding)
         self._lock = threading.Lock()
         self._connection: _Connection | None = None
         self._window = 0

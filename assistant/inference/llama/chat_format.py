@@ -11,7 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from assistant.core.errors import ModelError
 from assistant.core.models import Message
-from assistant.inference.replies import THINKING
+from assistant.inference.replies import FINAL_CHANNEL, THINKING
 
 BREAK = "\ufdd0"
 """A Unicode noncharacter. The prompt is tokenised in runs between these, so no token can span one."""
@@ -45,6 +45,9 @@ class ChatFormat:
             eos_token=eos,
             enable_thinking=False,
         )
+        self.has_channels = FINAL_CHANNEL in template
+        if self.has_channels:
+            environment.globals["reasoning_effort"] = "low"
         try:
             # Generation blocks only mark what a model was trained on.
             self._template = environment.from_string(re.sub(r"{%-?\s*(end)?generation\s*-?%}", "", template))
@@ -64,6 +67,9 @@ class ChatFormat:
                 prompt = self._render(_alternating(messages))
             except TemplateError as error:
                 raise ModelError(f"The chat model's template refused the talk ({error}): choose another.") from error
+        if self.has_channels and not prompt.endswith(FINAL_CHANNEL):
+            # Such a model has no switch for its thinking, but goes on in whichever channel is open.
+            return prompt + FINAL_CHANNEL
         # Some templates open a thought whatever they are told.
         for opening, closing in THINKING.items():
             if prompt.rstrip().endswith(opening):

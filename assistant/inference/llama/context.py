@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from assistant.core.cancel import Cancel, current_cancel
 from assistant.core.errors import ModelError
+from assistant.inference.llama.checkpoints import FEWEST, Checkpoint, restore_checkpoint, take_checkpoint, thinned
 from assistant.inference.llama.weights import Weights
 
 CPU_CHUNK = 32
@@ -35,6 +36,11 @@ def _same_prompt(held: Sequence[int], tokens: Sequence[int]) -> bool:
 class _Shelved:
     tokens: list[int]
     state: Any
+    checkpoints: list[Checkpoint]
+
+    @property
+    def size(self) -> int:
+        return len(self.state) + sum(len(checkpoint.state) for checkpoint in self.checkpoints)
 
 
 class Context:
@@ -65,6 +71,10 @@ class Context:
         self._abort = llama_cpp.ggml_abort_callback(lambda _: self._cancel.cancelled)
         self._abortable = False
         self._tokens: list[int] = []
+        self._recurrent = weights.recurrent
+        self._checkpoints: list[Checkpoint] = []
+        self._fork = 0
+        """Where the held prompt parted from the one before it, as the next one may well do."""
         self._shelf: list[_Shelved] = []
         self._shelf_bytes = shelf_bytes
         self.tokens_read = 0
@@ -74,10 +84,14 @@ class Context:
         if self._shelf_bytes:
             self._swap(tokens)
         first_output = len(tokens) - outputs
-        self._keep(min(shared_length(self._tokens, tokens), first_output))
+        self._fork = min(shared_length(self._tokens, tokens), first_output)
+        if self._fork < len(self._tokens):
+            self._keep(self._fork)
         logits = []
         while (start := len(self._tokens)) < len(tokens):
-            logits += self._decode(tokens[start : start + self._chunk], first_output)
+            self._checkpoint()
+            end = min(start + self._chunk, self._fork if start < self._fork else len(tokens))
+            logits += self._decode(tokens[start:end], first_output)
         return np.array(logits, np.float32)
 
     def append(self, token: int) -> NDArray[np.float32]:
@@ -85,7 +99,7 @@ class Context:
 
     def clear(self) -> None:
         llama_cpp.llama_memory_clear(self._memory, True)
-        self._tokens, self._shelf = [], []
+        self._tokens, self._shelf, self._checkpoints = [], [], []
 
     def close(self) -> None:
         self.clear()
@@ -93,11 +107,20 @@ class Context:
         llama_cpp.llama_free(self._context)
 
     def _keep(self, count: int) -> None:
-        if not llama_cpp.llama_memory_seq_rm(self._memory, 0, count, -1):
-            # A recurrent model can't be wound back.
+        """Wind back to `count` tokens. A recurrent model goes to its last checkpoint up to there."""
+        if self._recurrent:
+            kept = self._checkpoints = [checkpoint for checkpoint in self._checkpoints if checkpoint.length <= count]
+            count = kept[-1].length if kept and restore_checkpoint(self._context, kept[-1]) else 0
+        if not (count and llama_cpp.llama_memory_seq_rm(self._memory, 0, count, -1)):
             llama_cpp.llama_memory_clear(self._memory, False)
-            count = 0
+            count, self._checkpoints = 0, []
         del self._tokens[count:]
+
+    def _checkpoint(self) -> None:
+        last = self._checkpoints[-1].length if self._checkpoints else 0
+        if self._recurrent and len(self._tokens) > last:
+            taken = take_checkpoint(self._context, len(self._tokens))
+            self._checkpoints = thinned([*self._checkpoints, taken], self._fork)
 
     def _decode(self, chunk: Sequence[int], first_output: int) -> list[NDArray[np.float32]]:
         self._cancel = current_cancel()
@@ -136,11 +159,11 @@ class Context:
                 self._shelf.remove(best)
             self._keep(0)
             if llama_cpp.llama_state_seq_set_data(self._context, best.state, len(best.state), 0):
-                self._tokens = list(best.tokens)
-        while sum(len(shelved.state) for shelved in self._shelf) > self._shelf_bytes:
+                self._tokens, self._checkpoints = list(best.tokens), list(best.checkpoints)
+        while sum(shelved.size for shelved in self._shelf) > self._shelf_bytes:
             del self._shelf[0]
 
     def _shelve(self) -> None:
         state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self._context, 0))()
         if llama_cpp.llama_state_seq_get_data(self._context, state, len(state), 0):
-            self._shelf.append(_Shelved(list(self._tokens), state))
+            self._shelf.append(_Shelved(list(self._tokens), state, thinned(self._checkpoints, self._fork, FEWEST)))

@@ -9,6 +9,7 @@ import numpy as np
 
 from assistant.core.errors import ModelError
 from assistant.core.models import CUT_OFF, Message, Sampling
+from assistant.inference.catalog import Decoding
 from assistant.inference.llama.chat_format import BREAK, ChatFormat
 from assistant.inference.llama.context import Context, shared_length
 from assistant.inference.llama.sampler import Sampler
@@ -22,14 +23,17 @@ SIDE_WINDOW = 1280
 
 
 class Engine:
-    def __init__(self, path: Path, threads: int, window: int, gpu_layers: int) -> None:
+    def __init__(self, path: Path, threads: int, window: int, gpu_layers: int, decoding: Decoding) -> None:
         self._weights = weights = Weights(path, gpu_layers)
-        self._threads = threads
+        self._threads, self._decoding = threads, decoding
         self.window = min(window, weights.trained_window)
         specials = [*weights.controls.values(), *weights.markup.values()]
         self._format = ChatFormat(
             weights.template, specials, weights.spelling(weights.bos), weights.spelling(weights.eos)
         )
+        # After one of these, the model would be writing someone else's turn, or in another channel.
+        marks = weights.controls | (weights.markup if self._format.has_channels else {})
+        self._ends = {token for token, spelling in marks.items() if spelling not in THINKING_TAGS}
         self._contexts: dict[bool, Context] = {}
         self._read_before = 0
 
@@ -42,7 +46,8 @@ class Engine:
 
     def warm(self, messages: Sequence[Message]) -> None:
         if messages[-1].role == "user":
-            tokens = self._start(self._format.render(messages))
+            # The last token is left for the reply, which needs its logits: a recurrent model can't step back to it.
+            tokens = self._start(self._format.render(messages))[:-1]
         else:
             # Two messages that differ at once show how far the user's next is known, in any template.
             tokens, other = (self._start(self._format.render([*messages, Message("user", text)])) for text in "A?")
@@ -126,13 +131,11 @@ class Engine:
         """Returns whether the model ended the reply itself."""
         weights = self._weights
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        with closing(Sampler(weights, sampling, lead_space)) as sampler:
+        with closing(Sampler(weights, sampling, self._decoding, lead_space)) as sampler:
             token = None
             for step in range(min(sampling.max_tokens, self.window - len(prompt))):
                 token = sampler.choose(context.read(prompt)[0] if token is None else context.append(token))
-                # After any other control token, the model would be writing someone else's turn.
-                control = weights.controls.get(token)
-                if weights.ends_reply(token) or (control is not None and control not in THINKING_TAGS):
+                if weights.ends_reply(token) or token in self._ends:
                     return True
                 piece = decoder.decode(weights.piece(token))
                 yield piece.removeprefix(" ") if lead_space and not step else piece

@@ -32,6 +32,7 @@ class Weights:
         self.vocabulary: Any = llama_cpp.llama_model_get_vocab(model)
         self.size: int = llama_cpp.llama_vocab_n_tokens(self.vocabulary)
         self.trained_window: int = llama_cpp.llama_model_n_ctx_train(model)
+        self.recurrent: bool = llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model)
         template = llama_cpp.llama_model_chat_template(self.model, None)
         if not template:
             raise ModelError(f"{path} has no chat template: name an instruction-tuned model in `models.chat`.")

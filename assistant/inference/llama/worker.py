@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from assistant.core.cancel import Cancel, Cancelled
 from assistant.core.errors import ModelError
 from assistant.core.models import Message, Sampling
+from assistant.inference.catalog import Decoding
 from assistant.inference.child import Packet, Parent
 
 if TYPE_CHECKING:
@@ -26,7 +27,8 @@ def _load(options: Packet) -> "Engine":
         raise ModelError(
             f"llama.cpp can't be loaded ({error}): run `pip install --force-reinstall llama-cpp-python`."
         ) from error
-    return Engine(Path(options["path"]), options["threads"], options["window"], options["gpu_layers"])
+    decoding = Decoding(**options["decoding"])
+    return Engine(Path(options["path"]), options["threads"], options["window"], options["gpu_layers"], decoding)
 
 
 def _answer(engine: "Engine", request: Packet) -> Iterable[Any]:

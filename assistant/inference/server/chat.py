@@ -11,6 +11,7 @@ from typing import Any
 from assistant.core.errors import ModelError
 from assistant.core.models import CUT_OFF, Message, Sampling
 from assistant.core.settings.models import ModelSettings
+from assistant.inference.catalog import Decoding
 from assistant.inference.child import Packet
 from assistant.inference.replies import until_stop, without_thinking
 from assistant.inference.server.choices import option_scores
@@ -119,7 +120,7 @@ class ServerChat:
             "model": self._model_name(),
             "messages": [{"role": message.role, "content": defuse(message.content)} for message in messages],
             "max_tokens": sampling.max_tokens,
-            "temperature": sampling.temperature,
+            "temperature": Decoding().unless_set(sampling).temperature,
             "top_p": sampling.top_p,
             "stream": stream,
         } | ({} if sampling.seed is None else {"seed": sampling.seed})
