@@ -1,6 +1,7 @@
 """The jobs, in the order in which they run."""
 
 from assistant.jobs.queue import Job, marked_job
+from assistant.memory import backups
 from assistant.memory.home import Home
 from assistant.persona import lapse, profile, reread, traits
 from assistant.persona.expand import expand_facts
@@ -48,4 +49,5 @@ JOBS = (
     marked_job("traits", traits.read_cues, batch=200),
     marked_job("expand", expand_facts, batch=1, needs=("nli",)),
     Job("compact", _untidy, _compact),
+    Job("backup", backups.waiting, backups.step),
 )

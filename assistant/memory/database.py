@@ -92,7 +92,7 @@ class Database:
                     continue
                 self._tables.pop(folder.stem, None)
                 if folder.stem == RECORDS:
-                    self._empty_trash()
+                    self.empty_trash()
                     recovery.recover_records(folder, self._upsert)
                 else:
                     # Going back a version would leave it out of step with the records, from which it is rebuilt.
@@ -136,12 +136,13 @@ class Database:
         with self.locked():
             self._tables.pop(name, None)
             self._writes.pop(name, None)
-            self._empty_trash()
+            self.empty_trash()
             if self.exists(name):
                 # Renamed first, so that a kill never leaves half a table.
                 shutil.rmtree(self._path(name).rename(self.folder / f"{name}.trash"))
 
-    def _empty_trash(self) -> None:
+    def empty_trash(self) -> None:
+        """Remove what is left of dropped tables."""
         for folder in self.folder.glob("*.trash"):
             shutil.rmtree(folder)
 
@@ -213,13 +214,6 @@ class Database:
             for path in list(self._path(name).rglob("*")):
                 if path.is_file() and (path.name.startswith(".tmp") or "#" in path.name):
                     path.unlink()
-
-    def remove_copies(self) -> None:
-        """Remove the automatic backups, and what is left of dropped tables."""
-        with self.locked():
-            self._empty_trash()
-            if self.backups.exists():
-                shutil.rmtree(self.backups)
 
     def _explained(self, error: Exception) -> StoreError:
         if re.search(r"no space left|not enough space|quota exceeded|file too large", str(error), re.IGNORECASE):

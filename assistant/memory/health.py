@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from assistant.core.durable import replacing
 from assistant.core.errors import StoreError
 from assistant.core.profile import ProfileLine
-from assistant.core.records import KINDS, Conversation, Fact, Record, Turn, codec
+from assistant.core.records import Conversation, Fact, Record, Turn
 from assistant.memory import erasure
 from assistant.memory.database import RECORDS, one_of
 from assistant.memory.home import Home
 from assistant.memory.migrate import applied
+from assistant.memory.rows import is_sound
 
 _REPAIR = "Run `kith doctor --repair`."
 
@@ -76,15 +75,8 @@ def _rows(table: Any) -> tuple[Counter[str], list[dict[str, str]]]:
     for batch in table.search().select(["id", "kind", "body"]).limit(None).to_batches(2000):
         for row in batch.to_pylist():
             kinds[row["kind"]] += 1
-            unreadable += [row] * (not _parses(row))
+            unreadable += [row] * (not is_sound(row))
     return kinds, unreadable
-
-
-def _parses(row: dict[str, str]) -> bool:
-    try:
-        return not row["kind"] or bool(codec(KINDS[row["kind"]]).validate_json(row["body"]).id == row["id"])
-    except (ValidationError, KeyError):
-        return False
 
 
 def _records(home: Home) -> tuple[bool, str]:

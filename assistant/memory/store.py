@@ -17,13 +17,12 @@ from assistant.core.errors import StaleWriteError, StoreError
 from assistant.core.records import KINDS, Marker, Record, Turn, codec
 from assistant.memory.database import RECORDS, Database, one_of, quoted
 from assistant.memory.migrate import migrate
+from assistant.memory.rows import BLANK, row_of
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
 Watcher = Callable[[Sequence[Record], Sequence[str]], None]
 
-# Overwriting a row with a blank is ten times cheaper than deleting it in the same commit. `compact` sweeps them.
-_BLANK = {"kind": "", "parent": "", "moment": 0.0, "pending": "", "body": ""}
 _IDS_PER_QUERY = 2000
 # Below this, scanning the ids is as quick as an index of them.
 _INDEX_FROM_ROWS = 20_000
@@ -165,7 +164,7 @@ class Store:
             for id in set(finished).difference(deleted):
                 record = changed.get(id, stored[id])
                 changed[id] = replace(record, pending=tuple(name for name in record.pending if name != job))
-            rows = [_row(record) for record in changed.values()] + [{"id": id, **_BLANK} for id in deleted]
+            rows = [row_of(record) for record in changed.values()] + [{"id": id, **BLANK} for id in deleted]
             with self.database.writing(RECORDS) as table:
                 merge = table.merge_insert("id").when_matched_update_all().when_not_matched_insert_all()
                 after = merge.execute(pa.Table.from_pylist(rows, table.schema)).version
@@ -245,17 +244,6 @@ class Store:
             # A deleted record that was not cached may have been of any kind.
             written = {type(record) for record in (*changed, *gone)} if len(gone) == len(deleted) else KINDS.values()
             self._derived = {key: known for key, known in self._derived.items() if set(known[0]).isdisjoint(written)}
-
-
-def _row(record: Record) -> dict[str, Any]:
-    return {
-        "id": record.id,
-        "kind": record.kind,
-        "parent": record.parent,
-        "moment": record.moment.timestamp() if record.moment else 0.0,
-        "pending": "".join(f",{job}," for job in record.pending),
-        "body": codec(type(record)).dump_json(record).decode(),
-    }
 
 
 def _chunks(ids: Iterable[str]) -> Iterator[list[str]]:

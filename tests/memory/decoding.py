@@ -2,6 +2,7 @@
 
 import lance
 import pyarrow as pa
+import pyarrow.parquet as pq
 from lance.file import LanceFileReader
 
 
@@ -14,6 +15,8 @@ def files_holding(folder, word):
 def _readings(path):
     raw = path.read_bytes()
     yield raw
+    if raw.startswith(b"PAR1") and raw.endswith(b"PAR1"):
+        yield str(pq.read_table(path).to_pylist()).encode()
     if path.suffix == ".lance" and raw.endswith(b"LANC"):
         rows = LanceFileReader(str(path)).read_all().to_table()
         for column in rows.columns:

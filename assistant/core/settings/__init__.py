@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from assistant.core.errors import InputError
 from assistant.core.settings.background import FactSettings, JobSettings
+from assistant.core.settings.backups import BackupSettings
 from assistant.core.settings.dialogue import DialogueSettings
 from assistant.core.settings.interface import InterfaceSettings
 from assistant.core.settings.models import ModelSettings
@@ -28,6 +29,7 @@ class Settings(Section):
     facts: FactSettings = FactSettings()
     dialogue: DialogueSettings = DialogueSettings()
     jobs: JobSettings = JobSettings()
+    backups: BackupSettings = BackupSettings()
     interface: InterfaceSettings = InterfaceSettings()
 
 

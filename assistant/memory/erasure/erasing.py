@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from assistant.core.errors import StoreError
 from assistant.core.records import Marker, Record, new_id
+from assistant.memory.copies import purge_copies
 from assistant.memory.database import RECORDS, Database
 from assistant.memory.erasure.outcome import Erasure
 from assistant.memory.erasure.planning import up_to_date
@@ -68,8 +69,7 @@ def finish(home: Home) -> None:
     with store.database.locked():
         if not unfinished(home):
             return
-        # The backups go first, which frees the space that rewriting the tables needs.
-        store.database.remove_copies()
+        purge_copies(store.database)
         with store.database.writing(RECORDS) as table:
             table.delete("kind = ''")
         store.database.scrub(RECORDS)

@@ -24,6 +24,7 @@ DOING = {
     "profile": "updating your profile",
     "traits": "reading your style",
     "compact": "tidying up",
+    "backup": "backing up",
 }
 RESTING = {"battery": "paused on battery", "models": "waiting for a model", "failed": "background work failed"}
 
@@ -36,6 +37,7 @@ _PURPOSES = {
     "profile": "Keeps the profile in step with the facts.",
     "traits": "Gathers cues to the tone and length of reply that suit you.",
     "compact": "Rewrites the store so that it stays small and quick.",
+    "backup": "Copies your memory to the home's backups folder, for `kith backup restore` and repairs.",
 }
 _FAILURES_SHOWN = 10
 
