@@ -19,6 +19,9 @@ from assistant.inference.setup import plan_setup
 
 FRANCE = [Message("system", "Answer briefly."), Message("user", "What is the capital of France?")]
 SHORT = Sampling(max_tokens=10)
+PAGE = (
+    f"<!DOCTYPE html>\n<head><style>{'p {margin: 0}' * 99}</style><title>Bad gateway &amp; co</title></head><p>Sorry."
+)
 
 
 def served(port, **options):
@@ -41,7 +44,11 @@ class Scripted(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self):
-        self.server.bodies.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path != "/v1/chat/completions":
+            self.send_error(404)
+            return
+        self.server.bodies.append(body)
         if not self.server.answers:
             self.rfile.read()
             self.server.hung_up.set()
@@ -102,15 +109,19 @@ def test_thinking_is_hidden_control_tokens_are_defused_and_drafts_stay_here(scri
 
 
 def test_a_strict_server_is_asked_again_with_standard_fields_only(scripted):
-    scripted.answers = [(400, "text/plain", "unknown field"), events("It is Paris")]
+    scripted.answers = [*[(400, "text/plain", "unknown field")] * 5, events("It is Paris")]
     assert scripted.chat.complete(FRANCE, Sampling(grammar='root ::= "Paris"'), "It is ") == "Paris"
-    assert ["grammar" in body for body in scripted.bodies] == [True, False]
+    assert set(scripted.bodies[-1]) == {"model", "messages", "max_tokens", "temperature", "top_p", "stream"}
 
 
 @pytest.mark.parametrize(
     ("answer", "message"),
     [
         ((503, "text/plain", "loading model"), r"503 \(loading model\)"),
+        ((502, "text/html", PAGE), r"^[^<\n]*HTTP 502 \(Bad gateway & co\): see its log\.$"),
+        ((404, "application/json", '{"error": {"message": "No such model. Pull it."}}'), r"404 \(No such model\): c"),
+        ((503, "text/plain", "Traceback:\n  File x\n" * 99), r"503 \(Traceback:\): see its log\.$"),
+        ((503, "text/html", ""), r"503 \(Service Unavailable\)"),
         ((307, "text/plain", ""), "HTTP 307"),
         ((200, "text/html", "<html>"), "OpenAI-compatible"),
         ((200, "application/json", '{"choices": [7]}'), "OpenAI-compatible"),
@@ -153,7 +164,7 @@ def test_scores_follow_the_shown_probabilities_or_else_the_pick():
 
 
 @pytest.mark.real
-def test_a_real_llama_cpp_server(installed, monkeypatch, eventually):
+def test_llama_cpp_pythons_own_server(installed, monkeypatch, eventually):
     port = free_port()
     options = f"--host 127.0.0.1 --port {port} --api_key sesame --n_ctx 512 --n_threads 1 --n_threads_batch 1"
     command = [sys.executable, "-m", "llama_cpp.server", "--model", str(installed / "smollm2-360m/model.gguf")]

@@ -25,10 +25,10 @@ class ModelSettings(Section):
     server_url: str = Field(default="", pattern=r"^(https?://\S+)?$")
     """An OpenAI-compatible server that replaces the built-in chat model, such as `http://127.0.0.1:11434/v1`."""
     server_model: str = ""
-    """The model to ask that server for; empty takes the first that it lists."""
+    """The model to ask that server for; empty takes the first chat model that it runs itself."""
     server_key_variable: str = ""
     """The name of the environment variable that holds the server's API key, if it needs one."""
     server_timeout: float = Field(default=120, gt=0, le=86400)
     """How many seconds the server may stay silent."""
     server_consent: str = ""
-    """A host other than this machine that may be sent your messages and memories. Must be the server's host."""
+    """The other machines that may be sent your messages and memories: the server's host, and any that it relays to."""

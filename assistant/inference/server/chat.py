@@ -6,32 +6,21 @@ import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
 
-from assistant.core.errors import ModelError
+from assistant.core.errors import UnusableAnswerError
 from assistant.core.models import CUT_OFF, Message, Sampling
 from assistant.core.settings.models import ModelSettings
-from assistant.inference.catalog import Decoding
-from assistant.inference.child import Packet
-from assistant.inference.replies import until_stop, without_thinking
+from assistant.inference.replies import OnlyThoughtError, until_stop, without_thinking
 from assistant.inference.server.choices import option_scores
-from assistant.inference.server.endpoint import Endpoint, RefusedError
+from assistant.inference.server.completions import Part, Request, request_completion
+from assistant.inference.server.endpoint import Endpoint
+from assistant.inference.server.offer import Offered
+from assistant.inference.server.picking import pick_model
 
 BYTES_PER_TOKEN = 3
 """The protocol can't count tokens. English takes about four bytes each, so this errs towards a shorter prompt."""
-TOP_TOKENS = 10
-UNSUPPORTED = (400, 422, 500)
-"""What servers answer to a field that they don't have."""
-CONTROL_TOKEN = re.compile(
-    r"(?=<[|｜][^<>\s]{1,40}>|<[^<>\s]{1,40}\|>|</?(?:s|bos|eos|think)>|<(?:start|end)_of_\w+>"
-    r"|\[/?(?:INST|SYSTEM_PROMPT|THINK)\])(.)"
-)
-"""A server's vocabulary can't be seen, so these are the spellings that the common families use."""
-
-
-def defuse(text: str) -> str:
-    """Servers read control tokens in any text. A zero-width space inside keeps them text."""
-    return CONTROL_TOKEN.sub("\\1\u200b", text.encode(errors="replace").decode())
+STOP_THINKING = "turn its thinking off in the server, or choose another model with `kith models use`"
 
 
 def _with_request(messages: Sequence[Message], request: str) -> list[Message]:
@@ -47,9 +36,16 @@ def _literal(text: str) -> str:
 class ServerChat:
     def __init__(self, settings: ModelSettings) -> None:
         self._endpoint = Endpoint(settings)
-        self._model, self._url = settings.server_model, settings.server_url
+        self._named, self._url = settings.server_model, settings.server_url
+        self._thinks = False
+        """Whether the model has been seen to think though told not to. It then gets room for that."""
         self.name = f"{settings.server_model or 'the model'} at {settings.server_url}"
         self.context_tokens = settings.context_tokens
+
+    @cached_property
+    def model(self) -> Offered:
+        """The server is asked about it once, before anything of the user's is sent."""
+        return pick_model(self._endpoint, self._named)
 
     def count_tokens(self, text: str) -> int:
         return math.ceil(len(text.encode(errors="replace")) / BYTES_PER_TOKEN)
@@ -57,21 +53,15 @@ class ServerChat:
     def stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
         if messages[-1].role == "assistant":
             messages = _with_request(messages, "Carry on from the very word at which you stopped. Repeat nothing.")
-        cut_off: list[str] = []
-
-        def text(choice: Any) -> str:
-            piece = self._text(choice)
-            if choice.get("finish_reason") == "length":
-                cut_off[:] = [CUT_OFF]
-            return piece
-
-        with closing(self._choices(messages, sampling, stream=True)) as choices:
-            yield from until_stop(without_thinking(map(text, choices)), sampling.stop)
-        yield from cut_off
+        parts: list[Part] = []
+        with closing(self._answer(Request(messages, sampling), parts)) as pieces:
+            yield from until_stop(pieces, sampling.stop)
+        if any(part.cut_off for part in parts):
+            yield CUT_OFF
 
     def served_name(self) -> str:
         """Tells one model from another, even where the settings leave the choice to the server."""
-        return f"{self._model_name()} at {self._url}"
+        return f"{self._named or self.model.name} at {self._url}"
 
     def warm(self, messages: Sequence[Message]) -> None:
         """Nothing: a draft is not the server's to see."""
@@ -101,13 +91,13 @@ class ServerChat:
             max_tokens=max(len(name.encode(errors="replace")) for name in names) + 1,
             grammar=f"root ::= {' | '.join(map(_literal, names))}",
         )
-        choices = list(self._choices(asked, sampling, stream=False))
+        parts: list[Part] = []
+        answer = "".join(self._answer(Request(asked, sampling, scored=True), parts))
         try:
-            tokens = (choices[0].get("logprobs") or {}).get("content") or [{}]
-            likely = {token["token"]: float(token["logprob"]) for token in tokens[0].get("top_logprobs") or []}
-        except (LookupError, TypeError, AttributeError, ValueError) as error:
-            raise self._endpoint.nonsense() from error
-        return option_scores(names, "".join(without_thinking([self._text(choices[0])])), likely)
+            # The first token of a model that thinks is that of its thought.
+            return option_scores(names, answer, parts[0].likely if parts and not self._thinks else {})
+        except UnusableAnswerError:
+            return option_scores(names, self.complete(asked, sampling), {})
 
     def clear(self) -> None:
         """Nothing is held here, and the protocol has no way to clear the server's cache."""
@@ -115,45 +105,42 @@ class ServerChat:
     def close(self) -> None:
         """No connection outlives its request."""
 
-    def _choices(self, messages: Sequence[Message], sampling: Sampling, *, stream: bool) -> Generator[Any]:
-        standard: Packet = {
-            "model": self._model_name(),
-            "messages": [{"role": message.role, "content": defuse(message.content)} for message in messages],
-            "max_tokens": sampling.max_tokens,
-            "temperature": Decoding().unless_set(sampling).temperature,
-            "top_p": sampling.top_p,
-            "stream": stream,
-        } | ({} if sampling.seed is None else {"seed": sampling.seed})
-        extended = standard | {"repeat_penalty": sampling.repeat_penalty}
-        extended |= {"chat_template_kwargs": {"enable_thinking": False}}
-        extended |= {"grammar": sampling.grammar} if sampling.grammar else {}
-        richest = [] if stream else [extended | {"logprobs": True, "top_logprobs": TOP_TOKENS}]
-        for body in (*richest, extended, standard):
+    def _answer(self, request: Request, parts: list[Part]) -> Generator[str]:
+        """What the model says, without its thinking. `parts` is filled with what came."""
+        if not self._thinks:
             try:
-                with closing(self._endpoint.call("chat/completions", body)) as answers:
-                    for answer in answers:
-                        if not isinstance(answer, dict) or not isinstance(answer.get("choices"), list):
-                            raise self._endpoint.nonsense()
-                        yield from answer["choices"][:1]
+                yield from self._said(request, parts)
                 return
-            except RefusedError as error:
-                if body is standard or error.status not in UNSUPPORTED:
-                    raise
-
-    def _text(self, choice: Any) -> str:
+            except OnlyThoughtError:
+                self._thinks = True
+                parts.clear()
         try:
-            return str((choice.get("delta") or choice.get("message") or {}).get("content") or "")
-        except AttributeError as error:
-            raise self._endpoint.nonsense() from error
+            yield from self._said(replace(request, thinks=True), parts)
+        except OnlyThoughtError as error:
+            raise OnlyThoughtError(STOP_THINKING) from error
 
-    def _model_name(self) -> str:
-        if not self._model:
-            try:
-                (listing,) = self._endpoint.call("models")
-                names = [str(model["id"]) for model in listing["data"] or []]
-            except (LookupError, TypeError, ValueError) as error:
-                raise self._endpoint.nonsense() from error
-            if not names:
-                raise ModelError("The chat server lists no model: load one there, or set `models.server_model`.")
-            self._model = names[0]
-        return self._model
+    def _said(self, request: Request, parts: list[Part]) -> Generator[str]:
+        said = ""
+
+        def texts(coming: Iterator[Part]) -> Iterator[str]:
+            for part in coming:
+                parts.append(part)
+                if part.reasoning.strip() and not (request.thinks or part.form or said):
+                    raise OnlyThoughtError
+                yield part.text
+
+        with closing(request_completion(self._endpoint, self.model, request)) as coming:
+            for piece in without_thinking(texts(coming)):
+                if shown := piece if said else piece.lstrip():
+                    said += shown
+                    if not parts[0].form:
+                        yield shown
+        reasoning, form = "".join(part.reasoning for part in parts), parts[0].form if parts else None
+        # LM Studio may hold the thought to the schema, and the answer then comes in the thought's place.
+        answer = form.read(said or reasoning) if form else None
+        cramped = form and not request.thinks and said and any(part.cut_off for part in parts)
+        if reasoning.strip() and (cramped or (answer is None and not said)):
+            raise OnlyThoughtError
+        if form:
+            # A server that ignored the schema has answered in plain words, which whoever asked will check.
+            yield said if answer is None else answer

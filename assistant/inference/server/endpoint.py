@@ -16,8 +16,9 @@ from assistant.core.cancel import current_cancel
 from assistant.core.errors import InputError, ModelError
 from assistant.core.settings.models import ModelSettings
 from assistant.inference.child import Packet, next_packet
+from assistant.inference.server.complaint import complaint
 
-QUOTED_CHARACTERS = 300
+ERROR_BYTES = 64_000
 ADVICE = {
     401: "put its key in the variable named by `models.server_key_variable`",
     403: "check the key in the variable named by `models.server_key_variable`",
@@ -31,6 +32,10 @@ class RefusedError(ModelError):
     def __init__(self, message: str, status: int) -> None:
         super().__init__(message)
         self.status = status
+
+
+class NonsenseError(ModelError):
+    """The server answered with success, and then gave something other than what was asked for."""
 
 
 def is_local(host: str) -> bool:
@@ -51,16 +56,25 @@ class Endpoint:
             raise InputError(f"Setting 'models.server_url' is not an address: {error}.") from error
         if not self._host or self._url.username is not None:
             raise InputError("Setting 'models.server_url' needs a host and no password, like http://127.0.0.1:8080/v1.")
-        if not is_local(self._host) and settings.server_consent.lower() != self._host:
-            exposure = " unencrypted" if self._url.scheme == "http" else ""
-            raise InputError(
-                f"{self._host} is not this machine, and would be sent your messages and memories{exposure}. "
-                f"To agree, set `models.server_consent` to '{self._host}'."
-            )
         self._name = f"The chat server at {settings.server_url}"
+        if not is_local(self._host):
+            self.require_consent(self._host, self._host, " unencrypted" if self._url.scheme == "http" else "")
+
+    def require_consent(self, host: str, subject: str, exposure: str = "") -> None:
+        """Refuse unless the user has agreed to this very host. `subject` opens the sentence."""
+        agreed = self._settings.server_consent.lower().replace(",", " ").split()
+        if host not in agreed:
+            both = [self._host] if self._host in agreed else []
+            raise InputError(
+                f"{subject} is not this machine, and would be sent your messages and memories{exposure}. "
+                f"To agree, set `models.server_consent` to '{', '.join([*both, host])}'."
+            )
 
     def call(self, path: str, body: Packet | None = None) -> Generator[Any]:
-        """The JSON answer, or each event of a streamed one. Closing the generator hangs up."""
+        """The JSON answer, or each event of a streamed one. Closing the generator hangs up.
+
+        A path that starts with a slash is one of the server's own, outside /v1.
+        """
         current_cancel().check()
         kind = http.client.HTTPSConnection if self._url.scheme == "https" else http.client.HTTPConnection
         connection = kind(self._host, self._port or kind.default_port, timeout=self._settings.server_timeout)
@@ -95,11 +109,14 @@ class Endpoint:
         if "error" in packet:
             raise self._explained(packet["error"])
 
-    def nonsense(self) -> ModelError:
-        return ModelError(f"{self._name} doesn't answer as an OpenAI-compatible one does: check `models.server_url`.")
+    def nonsense(self) -> NonsenseError:
+        return NonsenseError(
+            f"{self._name} doesn't answer as an OpenAI-compatible one does: check `models.server_url`."
+        )
 
     def _path(self, path: str) -> str:
-        return f"{self._url.path.rstrip('/') or '/v1'}/{path}"
+        base = self._url.path.rstrip("/") or "/v1"
+        return base.removesuffix("/v1") + path if path.startswith("/") else f"{base}/{path}"
 
     def _headers(self) -> dict[str, str]:
         headers = {"Content-Type": "application/json"}
@@ -111,7 +128,7 @@ class Endpoint:
 
     def _values(self, response: http.client.HTTPResponse) -> Iterator[Any]:
         if response.status != http.client.OK:
-            said = " ".join(response.read(QUOTED_CHARACTERS).decode(errors="replace").split())
+            said = complaint(response.read(ERROR_BYTES).decode(errors="replace")) or complaint(response.reason)
             advice = ADVICE.get(response.status, "see its log")
             raise RefusedError(f"{self._name} answered HTTP {response.status} ({said}): {advice}.", response.status)
         if "event-stream" not in response.getheader("Content-Type", ""):
@@ -128,7 +145,8 @@ class Endpoint:
     def _parse(self, data: bytes) -> Any:
         value = json.loads(data)
         if isinstance(value, dict) and value.get("error"):
-            raise ModelError(f"{self._name} failed ({str(value['error'])[:QUOTED_CHARACTERS]}): see its log.")
+            # LM Studio answers a path that it lacks in this way.
+            raise NonsenseError(f"{self._name} failed ({complaint(value)}): see its log.")
         return value
 
     def _explained(self, error: Exception) -> ModelError:
