@@ -21,6 +21,8 @@ from assistant.dialogue.conversations import Conversations
 from assistant.dialogue.selector import Selector
 from assistant.dialogue.tasks.agenda import Agenda
 from assistant.dialogue.thread import Thread
+from assistant.inference import listing
+from assistant.inference.choosing import ModelChoice
 from assistant.inference.loader import open_models
 from assistant.jobs.background import Background
 from assistant.jobs.queue import Job
@@ -58,6 +60,7 @@ class Assistant:
         )
         self._selector = Selector(home)
         self._replier = Replier(home)
+        self._choice = ModelChoice(home.folder, home.settings, home.models)
         self._cancel = Cancel()
         erasure.resume(home)
 
@@ -169,6 +172,26 @@ class Assistant:
     def split_person(self, who: str, parts: Sequence[str]) -> Person:
         """Make a new person of some of one's facts, chosen by a name, a relation or their ids."""
         return People(self._home).split(who, [parts] if isinstance(parts, str) else parts)
+
+    def models(self) -> list[listing.Listed]:
+        """The catalogue's models, the chat models of Ollama, LM Studio and Hugging Face, and the server's."""
+        return self._choice.list()
+
+    def model_name(self) -> str:
+        """The name of the chat model in use, or nothing if there is none."""
+        return self._choice.chat_name()
+
+    def use_model(self, name: str) -> listing.Listed:
+        """Chat with another model from now on, by its name, id or path. The choice is saved once it has answered."""
+        self.stop()
+        model = self._choice.use(name)
+        # What was fitted to the old model's window, and counted in its tokens, is of no use to the new one.
+        self._replier = Replier(self._home)
+        return model
+
+    def remove_model(self, name: str) -> listing.Listed:
+        """Delete a model that Kith installed, for every home."""
+        return self._choice.remove(name)
 
     def reread(self) -> int:
         """Queue every message to be read for facts again, and return how many. `run_jobs` does the reading."""

@@ -1,4 +1,4 @@
-"""`kith models`: install the models, and list them."""
+"""`kith models`: install, list, choose and remove models."""
 
 import sys
 from pathlib import Path
@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assistant.cli.output import AsJson, say_json
+from assistant.cli.output import AsJson, open_kith, say, say_json, say_table
+from assistant.core.errors import ModelError
+from assistant.core.text import printable
 
 if TYPE_CHECKING:
     from assistant.inference.setup import Plan
 
-app = typer.Typer(help="Install and list models.", no_args_is_help=True)
+app = typer.Typer(help="Install, list, choose and remove models.", no_args_is_help=True)
 
 
 @app.command()
@@ -24,7 +26,6 @@ def setup(
     lighter: Annotated[bool, typer.Option(help="Take a lighter chat model if this machine needs one.")] = True,
 ) -> None:
     """Download, convert and check the models that your settings call for."""
-    from assistant.core.errors import ModelError
     from assistant.core.paths import home_folder
     from assistant.core.settings import load_settings
     from assistant.inference.setup import plan_setup
@@ -75,12 +76,12 @@ def _install(plan: "Plan") -> list[str]:
 
 @app.command("list")
 def list_models(as_json: AsJson = False) -> None:
-    """Show every model that Kith knows, and which are installed and in use."""
+    """Show Kith's models, other programs' and the server's, and which are installed and in use."""
     from dataclasses import asdict
 
     from assistant.core.paths import home_folder, model_folder
     from assistant.core.settings import load_settings
-    from assistant.inference.listing import list_known
+    from assistant.inference.listing import KITH, list_known
 
     rows = list_known(load_settings(home_folder()), model_folder())
     if as_json:
@@ -96,5 +97,36 @@ def list_models(as_json: AsJson = False) -> None:
     for row in rows:
         state = "in use" if row.in_use else "installed" if row.installed else ""
         size = size_text(row.download_mb) if row.download_mb else ""
-        table.add_row(row.role, row.name, state, size, row.licence, style="bold" if row.in_use else None)
+        terms = row.licence if row.place == KITH else f"({row.place})"
+        table.add_row(row.role, printable(row.name), state, size, terms, style="bold" if row.in_use else None)
     Console(markup=False, highlight=False, emoji=False).print(table)
+    for row in rows:
+        if row.note:
+            say(f"{row.name}: {row.note}", aside=True)
+
+
+@app.command()
+def use(
+    name: Annotated[str | None, typer.Argument(help="A name, an id or a GGUF file. Without one, list them.")] = None,
+) -> None:
+    """Choose the chat model."""
+    with open_kith() as kith:
+        if name is not None:
+            say(f"Kith now chats with {kith.use_model(name).name}.")
+            return
+        rows = [row for row in kith.models() if row.role == "chat" and row.ready]
+    if not rows:
+        raise ModelError("No chat model was found: run `kith models setup`, or give the path of a GGUF file.")
+    say_table(["id", "from", ""], [(row.id, row.place, f"{'In use.' * row.in_use} {row.note}".strip()) for row in rows])
+
+
+@app.command()
+def remove(
+    name: Annotated[str, typer.Argument(help="A model that Kith installed.")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")] = False,
+) -> None:
+    """Delete a model's files, for every home."""
+    if not yes and sys.stdin.isatty():
+        typer.confirm(f"Remove {printable(name)}?", abort=True)
+    with open_kith() as kith:
+        say(f"Removed {kith.remove_model(name).name}.")

@@ -141,6 +141,15 @@ class Models(Protocol):
     def calibration(self, skill: Skill) -> Calibration:
         """How the chat model did at a skill's trials, which are run the first time. With no chat model, a failure."""
 
+    def known_calibration(self, skill: Skill) -> Calibration | None:
+        """The same, but running nothing: None while trials are still to come."""
+
+    def with_chat(self, id: str) -> "Models":
+        """The same models but for another chat model, by its id in `kith models list`."""
+
+    def switch_chat(self, id: str) -> None:
+        """From now on, `chat` is the model with this id."""
+
     def has(self, role: ModelRole) -> bool:
         """Whether the role has a model of its own installed. Loads nothing."""
 

@@ -74,6 +74,15 @@ class CachedModels:
     def calibration(self, skill: Skill) -> Calibration:
         return self._models.calibration(skill)
 
+    def known_calibration(self, skill: Skill) -> Calibration | None:
+        return self._models.known_calibration(skill)
+
+    def with_chat(self, id: str) -> "CachedModels":
+        return CachedModels(self._models.with_chat(id), self._names, self._cache)
+
+    def switch_chat(self, id: str) -> None:
+        self._models.switch_chat(id)
+
     def has(self, role: ModelRole) -> bool:
         return self._models.has(role)
 

@@ -17,15 +17,9 @@ _known: dict[Path, Outcomes] = {}
 
 def calibrate(models: Models, model: str, skill: Skill, folder: Path) -> Calibration:
     """Each trial is noted as it ends, so a keystroke loses one at most. They stop once the verdict is certain."""
-    path = folder / f"{skill.name}-{derived_id(model, skill.version)}.json"
-    if path not in _known:
-        _known[path] = _read(path)
-    while True:
+    path = _path(model, skill, folder)
+    while (verdict := known_calibration(model, skill, folder)) is None:
         outcomes = _known[path]
-        if sum(not right for right, _ in outcomes) > skill.mistakes_allowed:
-            return Calibration(False)
-        if len(outcomes) >= len(skill.trials):
-            return Calibration(True, outcomes[-1][1])
         start = time.monotonic()
         _known[path] = [*outcomes, (skill.trials[len(outcomes)](models), time.monotonic() - start)]
         # On a read-only disk, the next process runs the trials again.
@@ -33,6 +27,21 @@ def calibrate(models: Models, model: str, skill: Skill, folder: Path) -> Calibra
             folder.mkdir(parents=True, exist_ok=True)
             with replacing(path) as out:
                 out.write(json.dumps(_known[path]).encode())
+    return verdict
+
+
+def known_calibration(model: str, skill: Skill, folder: Path) -> Calibration | None:
+    path = _path(model, skill, folder)
+    if path not in _known:
+        _known[path] = _read(path)
+    outcomes = _known[path]
+    if sum(not right for right, _ in outcomes) > skill.mistakes_allowed:
+        return Calibration(False)
+    return Calibration(True, outcomes[-1][1]) if len(outcomes) >= len(skill.trials) else None
+
+
+def _path(model: str, skill: Skill, folder: Path) -> Path:
+    return folder / f"{skill.name}-{derived_id(model, skill.version)}.json"
 
 
 def _read(path: Path) -> Outcomes:

@@ -1,5 +1,6 @@
 """The installed models, loaded on first use and shared by the whole process."""
 
+import copy
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,7 +22,7 @@ from assistant.core.models import (
 )
 from assistant.core.paths import model_folder
 from assistant.core.settings import Settings
-from assistant.inference.calibration import calibrate
+from assistant.inference.calibration import calibrate, known_calibration
 from assistant.inference.catalog import ROLE_NAMES, ROLES, Entry
 from assistant.inference.manifest import MANIFEST, verify
 from assistant.inference.runtimes import start_runtime
@@ -51,10 +52,18 @@ class InstalledModels:
         return classify(table, texts, self.embedder() if self.has("embedder") else None, self._cache)
 
     def calibration(self, skill: Skill) -> Calibration:
-        if not self.has("chat"):
-            return Calibration(False)
-        chat = self._get("chat")
-        return calibrate(self, chat.served_name() if self._is_served("chat") else chat.name, skill, self._cache)
+        return calibrate(self, self._chat_identity(), skill, self._cache) if self.has("chat") else Calibration(False)
+
+    def known_calibration(self, skill: Skill) -> Calibration | None:
+        return known_calibration(self._chat_identity(), skill, self._cache) if self.has("chat") else Calibration(False)
+
+    def with_chat(self, id: str) -> Models:
+        other = copy.copy(self)
+        other.switch_chat(id)
+        return other
+
+    def switch_chat(self, id: str) -> None:
+        self._settings = self._settings.with_chat(id)
 
     def has(self, role: ModelRole) -> bool:
         return self._is_served(role) or installed_source(role, self._settings, self._folder) is not None
@@ -85,7 +94,15 @@ class InstalledModels:
                     _loaded[role].clear()
 
     def _is_served(self, role: ModelRole) -> bool:
-        return role == "chat" and bool(self._settings.models.server_url)
+        return role == "chat" and self._settings.models.served
+
+    def _chat_identity(self) -> str:
+        """Trust is earned by weights. Many a file is called model.gguf, and Ollama reuses a name for new ones."""
+        if self._is_served("chat"):
+            return str(self._get("chat").served_name())
+        entry = self._source("chat")
+        file = Path(entry.source)
+        return f"{file} of {file.stat().st_size}" if entry.local and file.is_file() else entry.name
 
     def _get(self, role: ModelRole) -> Any:
         options = self._settings.models

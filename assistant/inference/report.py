@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 from assistant.core.errors import KithError
 from assistant.core.models import ModelRole
@@ -12,6 +12,9 @@ from assistant.inference.catalog import ROLE_NAMES, ROLES
 from assistant.inference.loader import open_models
 from assistant.inference.manifest import verify
 from assistant.inference.sources import installed_source, location, sources_for
+
+if TYPE_CHECKING:
+    from assistant.inference.server.chat import ServerChat
 
 TRY_AGAIN = "`kith models setup` tries for that again"
 
@@ -42,6 +45,8 @@ def _report(role: ModelRole, settings: Settings, folder: Path, run: bool) -> Rol
         report = _resolve(role, settings, folder)
         if report.path and Path(report.path).is_dir():
             verify(Path(report.path), thorough=True)
+        if run and role == "chat" and settings.models.served:
+            report = replace(report, model=cast("ServerChat", open_models(settings, folder).chat()).model.name)
         if run and report.model:
             report = replace(report, detail=f"{report.detail} {_try_out(report, settings, folder)}")
     except KithError as error:
@@ -51,7 +56,7 @@ def _report(role: ModelRole, settings: Settings, folder: Path, run: bool) -> Rol
 
 def _resolve(role: ModelRole, settings: Settings, folder: Path) -> RoleReport:
     options = settings.models
-    if role == "chat" and options.server_url:
+    if role == "chat" and options.served:
         detail = f"Served by {options.server_url}."
         return RoleReport(role, "ok", detail, options.server_model or "server", options.server_url)
     sources = sources_for(role, settings)
@@ -75,4 +80,5 @@ def _try_out(report: RoleReport, settings: Settings, folder: Path) -> str:
     try:
         return f"Self-check: {check_model(report.role, model)}."
     except SelfCheckError as error:
-        raise SelfCheckError(f"{error} Name another model in `models.{report.role}`.") from error
+        mend = "with `kith models use`" if report.role == "chat" else f"in `models.{report.role}`"
+        raise SelfCheckError(f"{error} Name another model {mend}.") from error

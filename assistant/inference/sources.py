@@ -10,6 +10,7 @@ from assistant.core.errors import InputError
 from assistant.core.models import ModelRole
 from assistant.core.settings import Settings
 from assistant.inference.catalog import ROLE_NAMES, Embedding, Entry, Recipe, load_catalog
+from assistant.inference.elsewhere import ollama_file
 from assistant.inference.manifest import MANIFEST, read_manifest
 
 OWN_LICENCE = "your own files"
@@ -31,6 +32,8 @@ def sources_for(role: ModelRole, settings: Settings) -> list[Entry]:
         return [_from_folder(role, path)]
     if path.is_file() and role == "chat":
         return [Entry(path.stem, role, str(path), OWN_LICENCE, "ready", local=True)]
+    if role == "chat" and (blob := ollama_file(chosen)) and blob.is_file():
+        return [Entry(chosen, role, str(blob), OWN_LICENCE, "ready", local=True)]
     kinds = "a GGUF file, a model folder" if role == "chat" else "a model folder"
     names = ", ".join(entry.name for entry in suitable)
     raise InputError(f"Setting 'models.{role}' is '{chosen}', which isn't there: give {kinds} or one of {names}.")

@@ -48,6 +48,7 @@ GROUPS = {
         Command("export", "Write the memory to a file", argument="[PATH]"),
     ),
     "App": (
+        Command("model", "Choose the chat model", argument="[NAME]"),
         Command("models", "Set up the models"),
         Command("theme", "Choose the colours", argument="[NAME]"),
         Command("help", "List the commands and keys", "f1"),

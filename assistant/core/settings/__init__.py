@@ -32,6 +32,9 @@ class Settings(Section):
     backups: BackupSettings = BackupSettings()
     interface: InterfaceSettings = InterfaceSettings()
 
+    def with_chat(self, id: str) -> "Settings":
+        return self.model_copy(update={"models": self.models.model_copy(update=self.models.choosing(id))})
+
 
 def load_settings(home: Path, overrides: Mapping[str, Any] | None = None) -> Settings:
     """Read a home's settings. `overrides` has dotted keys, such as `facts.mu`."""

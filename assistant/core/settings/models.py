@@ -4,6 +4,9 @@ from pydantic import Field
 
 from assistant.core.settings.section import Section
 
+SERVER = "server/"
+"""Before the name of one of the server's models, to tell it from a model on disk."""
+
 
 class ModelSettings(Section):
     chat: str = ""
@@ -26,9 +29,23 @@ class ModelSettings(Section):
     """An OpenAI-compatible server that replaces the built-in chat model, such as `http://127.0.0.1:11434/v1`."""
     server_model: str = ""
     """The model to ask that server for; empty takes the first chat model that it runs itself."""
+    use_server: bool = True
+    """False chats with `chat` and keeps the server's settings for later. `kith models use` sets it."""
     server_key_variable: str = ""
     """The name of the environment variable that holds the server's API key, if it needs one."""
     server_timeout: float = Field(default=120, gt=0, le=86400)
     """How many seconds the server may stay silent."""
     server_consent: str = ""
     """The other machines that may be sent your messages and memories: the server's host, and any that it relays to."""
+
+    @property
+    def served(self) -> bool:
+        return bool(self.server_url) and self.use_server
+
+    def choosing(self, id: str) -> dict[str, str | bool]:
+        """The settings that make the model with this id the chat model."""
+        if not self.server_url:
+            return {"chat": id}
+        if id.startswith(SERVER):
+            return {"server_model": id.removeprefix(SERVER), "use_server": True}
+        return {"chat": id, "use_server": False}

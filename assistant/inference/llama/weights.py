@@ -26,7 +26,7 @@ class Weights:
         if not model:
             raise ModelError(
                 f"{path} is corrupt, or not a GGUF model that this llama.cpp can run: "
-                "run `kith models setup`, or name another file in `models.chat`."
+                "run `kith models setup`, or choose another with `kith models use`."
             )
         self.model: Any = model
         self.vocabulary: Any = llama_cpp.llama_model_get_vocab(model)

@@ -89,7 +89,7 @@ def plan_setup(
     plan = Plan(settings, folder or model_folder(), from_folder.absolute() if from_folder else None)
     machine = machine or inspect_machine(settings.models, plan.folder)
     for role in ROLES:
-        if not (settings.models.server_url if role == "chat" else role == "commonsense" and not settings.facts.expand):
+        if not (settings.models.served if role == "chat" else role == "commonsense" and not settings.facts.expand):
             plan = _with_role(plan, role, machine, upgrade, lighter)
     return replace(plan, warnings=(*plan.warnings, *_shortages(plan, machine)))
 

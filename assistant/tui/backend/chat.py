@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 from assistant.api import Assistant
 from assistant.chat.attachments.mentions import mentioned_files
@@ -14,6 +15,8 @@ from assistant.core.records import USER, Conversation, Fact, Record, Turn
 from assistant.memory.passages import origin
 from assistant.tui.backend.threads import Lane, threaded
 from assistant.tui.widgets.entries import Entry, Note, Reply, Said, Source
+
+T = TypeVar("T")
 
 _HISTORY_CONVERSATIONS, _HISTORY_MESSAGES = 10, 200
 _SEARCH_HITS = 30
@@ -92,18 +95,19 @@ class ChatBackend:
         with suppress(Cancelled), stop.interrupting(self._preparing.cancel):
             await self._lane.run(take)
 
-    async def start(self, *, incognito: bool = False) -> None:
+    async def between_turns(self, call: Callable[[], T]) -> T:
         self._preparing.cancel()
-        await self._lane.run(lambda: self._kith.new_conversation(incognito=incognito))
+        return await self._lane.run(call)
+
+    async def start(self, *, incognito: bool = False) -> None:
+        await self.between_turns(lambda: self._kith.new_conversation(incognito=incognito))
 
     async def resume(self, id: str) -> None:
-        self._preparing.cancel()
-        await self._lane.run(lambda: self._kith._conversations.resume(id))
+        await self.between_turns(lambda: self._kith._conversations.resume(id))
 
     async def drop(self, turns: Sequence[Turn]) -> None:
         """Take back the last turns of the conversation in progress."""
-        self._preparing.cancel()
-        await self._lane.run(lambda: self._kith._take_back([turn.id for turn in turns]))
+        await self.between_turns(lambda: self._kith._take_back([turn.id for turn in turns]))
 
     @threaded
     def turns(self) -> list[Turn]:

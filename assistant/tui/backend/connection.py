@@ -1,6 +1,7 @@
 """An open `Assistant`, as the screens use it. Importing this module imports all that is heavy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from assistant.api import Assistant
 from assistant.core.events import Progress
@@ -18,22 +19,34 @@ class Backend:
     def __init__(self, kith: Assistant) -> None:
         self._kith = kith
         self._idle: IdleWorker | None = None
+        self._resting = False
         self.now = kith._home.now
         self.chat = ChatBackend(kith)
         self.memory = MemoryBackend(kith)
         self.documents = DocumentsBackend(kith)
         self.news = NewsBackend(kith)
-        self.models = ModelsBackend(kith._home.settings, kith._home.models)
+        self.models = ModelsBackend(kith, kith._home.settings, kith._home.models)
 
     def work_when_idle(self, report: Callable[[Progress | Rest], object]) -> None:
         self._idle = self._kith._background.when_idle(report)
 
     def touch(self, wait: float | None = None) -> None:
         """Put off the background work. It stays off during a reply, and in incognito, where nothing is written."""
-        if self._idle and (self.chat.replying or self.chat.incognito):
+        if self._idle and (self._resting or self.chat.replying or self.chat.incognito):
             self._idle.hold()
         elif self._idle:
             self._idle.touch(wait)
+
+    @contextmanager
+    def resting(self) -> Iterator[None]:
+        """No background work meanwhile."""
+        self._resting = True
+        self.touch()
+        try:
+            yield
+        finally:
+            self._resting = False
+            self.touch()
 
     @threaded
     def save_theme(self, name: str) -> None:

@@ -15,9 +15,11 @@ from assistant.tui.ink import count
 from assistant.tui.pages.conversations import ConversationsPage
 from assistant.tui.pages.documents import DocumentsPage
 from assistant.tui.pages.help import HelpScreen
+from assistant.tui.pages.models import ModelsPage
 from assistant.tui.pages.reminders import RemindersPage
 from assistant.tui.pages.sources import SourcesPage
 from assistant.tui.pages.tabs import open_tab
+from assistant.tui.switching import switch_model
 from assistant.tui.widgets.dialogs import Ask, Choose
 from assistant.tui.widgets.entries import Note, Reply
 from assistant.tui.widgets.markdown import code_blocks
@@ -145,6 +147,12 @@ class Actions:
 
     async def _export(self, path: str) -> None:
         await files.export_file(self._app, path)
+
+    async def _model(self, name: str) -> None:
+        if name:
+            await switch_model(self._app, name)
+        else:
+            self._app.push_screen(ModelsPage())
 
     async def _models(self, _: str) -> None:
         self._screen.watch_over.installation.show()

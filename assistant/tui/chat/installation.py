@@ -60,6 +60,7 @@ class Installation:
     def _hear(self, event: SetupEvent) -> None:
         if event.kind == "chat_ready":
             self.can_chat = True
+            self._screen.watch_over.find_model()
             self._screen.talk.read_ahead()
         else:
             self.latest[event.role] = event
@@ -78,6 +79,7 @@ class Installation:
         self.running, self.can_chat, self.status = False, can_chat, ""
         self.latest = {role: event for role, event in self.latest.items() if event.kind != "progress"}
         self.app.backend.touch()
+        self._screen.watch_over.find_model()
         self._redraw()
 
     def _redraw(self) -> None:

@@ -15,10 +15,10 @@ from assistant.core.records import Fact
 from assistant.core.tasks import Reminder
 from assistant.core.text import shorten
 from assistant.jobs.idle import Rest
-from assistant.tui.attempts import toast
+from assistant.tui.attempts import attempted, toast
 from assistant.tui.backend.news import Change, News
 from assistant.tui.chat.installation import Installation
-from assistant.tui.ink import BAD, MEMORY, MUTED, WARNING, count, day_and_time, ink, link
+from assistant.tui.ink import BAD, MEMORY, MUTED, WARNING, count, day_and_time, ink, line, link
 from assistant.tui.pages.jobs import DOING, RESTING, JobsPage
 from assistant.tui.pages.page import Page
 from assistant.tui.waiting import Paces
@@ -35,6 +35,7 @@ _LATE = timedelta(minutes=2)
 # More lines in a row than this are summed up in one: digesting an import must not flood the chat.
 _LINES_IN_A_ROW = 6
 _LINE_WIDTH = 240
+_MODEL_WIDTH = 28
 _VERBS = {"learned": "Learned", "changed": "Changed", "conflict": "Which is it:"}
 
 
@@ -47,7 +48,7 @@ class Watch:
         self._lines: dict[Note, Change] = {}
         self._overflow: tuple[Note, int] | None = None
         self._conflicts = 0
-        self._trouble = ""
+        self._trouble = self._model = ""
         self.work: Progress | Rest = Rest("done")
         self.paces = Paces()
         self.installation = Installation(screen)
@@ -57,6 +58,7 @@ class Watch:
         if not self._screen.talk.busy:
             self._screen.prompt.set_history(await self._backend.chat.history())
         self.show_status()
+        self.find_model()
         await self.installation.offer()
         self._screen.talk.read_ahead()
         while True:
@@ -106,6 +108,12 @@ class Watch:
             del self._lines[note]
             self._transcript.swap(note, done)
 
+    @attempted
+    async def find_model(self) -> None:
+        """By itself, since a server may be slow to say which it has."""
+        self._model = await self._backend.models.chat_name()
+        self.show_status()
+
     def show_status(self) -> None:
         parts = []
         if self._conflicts:
@@ -118,6 +126,8 @@ class Watch:
             parts.append(link(ink(f"{doing}, {left}" if left else doing, MEMORY), "command('jobs')"))
         elif resting := RESTING.get(self.work.why):
             parts.append(link(ink(resting, BAD if self.work.why == "failed" else MUTED), "command('jobs')"))
+        if self._model:
+            parts.append(link(line(shorten(self._model, _MODEL_WIDTH), MUTED), "command('model')"))
         self._screen.top.show(right=ink(" · ", MUTED).join(parts) if parts else Content())
 
     async def _look_once(self) -> float:
