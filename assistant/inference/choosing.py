@@ -61,10 +61,13 @@ class ModelChoice:
     def remove(self, name: str) -> Listed:
         from assistant.inference.removing import remove
 
-        model = self._find(name)
+        model, folder = self._find(name), model_folder()
+        # A setting may name it by its path.
+        if any(row.in_use and Path(row.source).is_relative_to(folder / model.name) for row in self.list()):
+            model = replace(model, in_use=True)
         if model.in_use and model.role == "commonsense":
             self._models.unload(model.role)
-        remove(model, model_folder())
+        remove(model, folder)
         return replace(model, installed=False, in_use=False)
 
     def _find(self, name: str) -> Listed:

@@ -1,15 +1,17 @@
 """The catalogue, the user's own models, other programs' and the server's, with the state of each."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from assistant.core.errors import KithError
+from assistant.core.errors import KithError, ModelError
 from assistant.core.models import ModelRole
 from assistant.core.settings import Settings
 from assistant.core.settings.models import SERVER, ModelSettings
 from assistant.inference.catalog import ROLES, Entry, load_catalog
 from assistant.inference.elsewhere import found_elsewhere
+from assistant.inference.manifest import MANIFEST, read_manifest
 from assistant.inference.sources import OWN_LICENCE, installed_source, is_installed, sources_for
 
 KITH, OWN, SERVED = "Kith", "your files", "server"
@@ -67,9 +69,18 @@ def _on_disk(role: ModelRole, settings: Settings, folder: Path) -> Iterator[List
         yield Listed(role, Path(named).name, named, "", 0, False, False, named, OWN, str(error))
     entries += [entry for entry in load_catalog().entries.values() if entry.role == role]
     yield from (listed(entry, folder, in_use=entry == used) for entry in entries)
+    yield from _left_over(role, folder, {entry.name for entry in entries})
     for source, one in found.items():
         in_use = used is not None and used.source == source
         yield Listed(role, one.name, source, OWN_LICENCE, 0, True, in_use, one.id, one.place)
+
+
+def _left_over(role: ModelRole, folder: Path, known: Collection[str]) -> Iterator[Listed]:
+    """What Kith made from checkpoints that the settings no longer name."""
+    for path in sorted(manifest.parent for manifest in folder.glob(f"*/{MANIFEST}")):
+        with suppress(ModelError):
+            if path.name not in known and (entry := read_manifest(path).entry).role == role:
+                yield Listed(role, path.name, entry.source, entry.licence, 0, True, False, str(path), KITH)
 
 
 def _served(options: ModelSettings) -> Iterator[Listed]:

@@ -16,7 +16,7 @@ from assistant.cli import main
 from assistant.core.models import Skill
 from assistant.core.settings import Settings, load_settings
 from assistant.inference import elsewhere
-from assistant.inference.catalog import load_catalog
+from assistant.inference.catalog import Entry, load_catalog
 from assistant.inference.loader import open_models
 from assistant.inference.manifest import write_manifest
 from tests.inference.standins import Hosted, Ollama, serving
@@ -174,6 +174,17 @@ def test_only_kiths_own_unused_models_are_removed(run, machine):
     assert run("models", "remove", "qwen3-4b", "--yes")[:2] == (0, "Removed qwen3-4b.\n")
     assert [path.name for path in models.glob("[a-z]*")] == ["smollm2-360m"]
     assert (machine / ".ollama/models/blobs/sha256-1").is_file()
+
+
+def test_a_model_named_by_its_path_is_in_use_and_a_conversion_no_longer_named_can_go(machine):
+    made = machine / "models/mine-0123abcd"
+    saying(made / "model.gguf", "M")
+    write_manifest(made, Entry(made.name, "chat", "/old/checkpoint", "", "gguf-q8", local=True), "")
+    with opened(**{"models.chat": str(machine / "models/smollm2-360m/model.gguf")}) as kith:
+        with pytest.raises(KithError, match="in use"):
+            kith.remove_model("smollm2-360m")
+        kith.remove_model(made.name)
+    assert not made.exists()
 
 
 def test_the_doctor_shows_the_calibration_and_runs_it_only_when_asked(run):
