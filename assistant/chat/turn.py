@@ -29,7 +29,7 @@ def take_turn(
         raise InputError("There is nothing to send: the message is empty.")
     thread.refresh()
     if text.strip():
-        turn = thread.append("user", text, attachment=attachment.text, pending=("extract", "traits"))
+        turn = thread.append("user", text, attachment=attachment.text, pending=("extract", "plans", "traits"))
     else:
         turn = thread.append("user", "", attachment=attachment.text)
     yield Heard(turn.id)

@@ -88,10 +88,18 @@ class Verifier:
     def _check_claims(self, reply: str) -> Mend | None:
         """General knowledge, arithmetic, code and drafts are left alone, whatever they say."""
         personal = self.request.personal
-        if personal < _LIKELY_PERSONAL and self.request.kinds["general"] >= _MAY_BE_GENERAL:
+        general = self.request.kinds["general"]
+        if general >= _SURELY:
             return None
         said = [one for one in sentences(reply) if keywords(one) or len(sentences(reply)) == 1][:_SENTENCES_CHECKED]
         kinds = dict(zip(said, self.home.models.classify("replies", said), strict=True))
+        # Further on, a draft may well say "I've cancelled", and an answer from memory "it was moved".
+        plain = general < _MAY_BE_GENERAL and personal < _LIKELY_PERSONAL
+        acts = [one for one in said[: None if plain else 1] if kinds[one]["action"] >= _IS_SUCH_A_SENTENCE]
+        if any(personal < _LIKELY_PERSONAL or not self._supported(one) for one in acts):
+            return Mend("", _NO_ACTION, "The reply claimed something that Kith didn't do.")
+        if personal < _LIKELY_PERSONAL and general >= _MAY_BE_GENERAL:
+            return None
         if personal >= _LIKELY_PERSONAL and (answer := _answer_in(kinds)):
             about_user = kinds[answer].of("claim", "decline") >= 1 / 2 or mentioned(known_people(self.home), answer)
             held = about_user or personal >= (
@@ -102,8 +110,6 @@ class Verifier:
             if held and (mend := self._check_age(answer)):
                 return mend
             kinds.pop(answer)
-        elif any(kind["action"] >= _IS_SUCH_A_SENTENCE for kind in kinds.values()):
-            return Mend("", _NO_ACTION, "The reply claimed something that Kith didn't do.")
         claims = [one for one, kind in kinds.items() if kind["claim"] >= _IS_SUCH_A_SENTENCE and not one.endswith("?")]
         if not (invented := [claim for claim in claims if not self._supported(claim)]):
             return None

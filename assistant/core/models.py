@@ -31,7 +31,8 @@ class Message:
 @dataclass(frozen=True)
 class Sampling:
     max_tokens: int = 256
-    temperature: float = 0.0
+    temperature: float | None = 0.0
+    """None leaves it, and `top_p` with it, to the settings of the model's makers."""
     top_p: float = 0.9
     repeat_penalty: float = 1.0
     stop: tuple[str, ...] = ()
@@ -141,6 +142,15 @@ class Models(Protocol):
 
     def calibration(self, skill: Skill) -> Calibration:
         """How the chat model did at a skill's trials, which are run the first time. With no chat model, a failure."""
+
+    def known_calibration(self, skill: Skill) -> Calibration | None:
+        """The same, but running nothing: None while trials are still to come."""
+
+    def with_chat(self, id: str) -> "Models":
+        """The same models but for another chat model, by its id in `kith models list`."""
+
+    def switch_chat(self, id: str) -> None:
+        """From now on, `chat` is the model with this id."""
 
     def has(self, role: ModelRole) -> bool:
         """Whether the role has a model of its own installed. Loads nothing."""

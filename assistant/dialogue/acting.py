@@ -24,14 +24,20 @@ from assistant.tasks.zones import local_time
 
 NAMES = ("reminders", "lists", "agenda")
 INCOGNITO = "Tasks, remembering and forgetting aren't available in incognito. Start an ordinary conversation first."
+BEYOND = (
+    "I can't send, call, book, buy or switch anything, so none of that has been done. "
+    "I can draft the words for you, or remind you to do it."
+)
 UNDO = "Say “undo” to take it back."
+# These are said in passing, and so also tell of something that happened.
+_ALSO_NEWS = ("did", "drop", "shift")
 _OFFERED = "service-offered"
 # A longer "no" goes on to say something else.
 _LONGEST_NO = 4
 # "Undo" reaches back over this many turns.
 _UNDO_TURNS = 12
 _STRAYS_ALLOWED = 2
-# Naming something that really is in the store makes a request this much likelier.
+# Naming something that really is in the store, or following on from the last action, makes a request this much likelier.
 _FITTING_ODDS = 3
 _DOUBTFUL, _CERTAIN = 0.35, 0.9
 # A remark with fewer words than this is a pleasantry, which needs no reply and holds no fact.
@@ -54,15 +60,21 @@ class Acting:
     def __init__(self, home: Home) -> None:
         self._home = home
 
-    def move(self, thread: Thread, turn: Turn, asked: ForDetail | None, *, busy: bool, claimed: bool) -> Move | None:
+    def read(self, thread: Thread, turn: Turn) -> list[Clause]:
+        acted = thread.acted
+        after_setting = acted is not None and acted.focus.label == "set" and turn.position - acted.position <= 2
+        return Clauses(self._home.models, local_time(self._home)).split(turn.text.replace("’", "'"), after_setting)
+
+    def move(
+        self, thread: Thread, turn: Turn, clauses: list[Clause], asked: ForDetail | None, *, busy: bool, claimed: bool
+    ) -> Move | None:
         """None if the message asks for no action.
 
         `busy` says that another dialogue awaits an answer, and `claimed` that one knows the message by its wording.
         """
-        text, now, acted = turn.text.replace("’", "'"), local_time(self._home), thread.acted
+        text, acted = turn.text, thread.acted
         fresh = acted is not None and turn.position - acted.position <= 2 and not (busy or asked)
         work = _Work(replace(acted.focus, fresh=fresh) if acted else Focus())
-        clauses = Clauses(self._home.models, now).split(text)
         if asked and cancels(plain(text)):
             return self._ask(
                 thread, _Work(work.focus, questions=[*asked.questions[1:]]), "All right, I've dropped that."
@@ -78,7 +90,8 @@ class Acting:
             # What follows a question is most likely its answer.
             heeded = clause.likely >= POSSIBLE and (clause.kind.outright or not busy)
             command = Resolver(self._home, work.focus).command(clause) if heeded else None
-            if command and not (claimed and _yields(clause, command)) and self._meant(thread, clause, command, work):
+            yields = command and (claimed or busy) and _yields(clause, command)
+            if command and not yields and self._meant(thread, clause, command, work):
                 if thread.incognito and command.action != "read":
                     return Move(dialogue=_name(command, []), say=INCOGNITO, mine=False)
                 self._do(thread, turn, self._completed(command, clauses[place:], work), work)
@@ -107,7 +120,9 @@ class Acting:
 
     def _meant(self, thread: Thread, clause: Clause, command: Command, work: _Work) -> bool:
         """Where the examples are in doubt, a chat model that has shown that it can choose is asked."""
-        fits = _FITTING_ODDS if (command.targets or command.among) and keywords(clause.subject) else 1
+        named = (command.targets or command.among or command.label == "when") and keywords(clause.subject)
+        follows = work.focus.fresh and (command.targets or command.label == "more")
+        fits = _FITTING_ODDS if named or follows else 1
         likely = clause.likely * fits / (clause.likely * fits + 1 - clause.likely)
         if not _DOUBTFUL <= likely < SURE:
             return likely >= SURE
@@ -158,11 +173,13 @@ class Acting:
         said = "\n\n".join(outcome.text for outcome in work.outcomes)
         if changes:
             said += ("\n\n" if "\n" in said else " ") + UNDO
+        if is_errand(work.rest):
+            said, work.rest = f"{said}\n\n{BEYOND}".strip(), [one for one in work.rest if not is_errand([one])]
         if any(isinstance(new, Reminder) for _, new in changes):
             work.notices += self._offer()
         move = self._ask(thread, work, said)
         rest = [clause.text for clause in work.rest if len(keywords(clause.text)) >= _TELLING_WORDS]
-        mine = bool(rest) or any(command.label == "did" for command in work.commands)
+        mine = bool(rest) or any(command.label in _ALSO_NEWS for command in work.commands)
         move = replace(move, mine=mine, notices=tuple(work.notices))
         if any(self._needs_reply(text) for text in rest):
             return replace(move, say=None, follow_up=move.say or "", query=" ".join(rest))
@@ -184,6 +201,10 @@ class Acting:
             said = f"{said}\n\n{work.questions[0].text}".strip()
         name = _name(work.commands[0], work.outcomes) if work.commands else NAMES[0]
         return Move(dialogue=name, say=said, mine=False)
+
+
+def is_errand(clauses: Sequence[Clause]) -> bool:
+    return any(clause.label == "errand" and clause.likely >= SURE for clause in clauses)
 
 
 def dropped(asked: ForDetail) -> str:
@@ -219,7 +240,7 @@ def _sharing(command: Command, other: Command) -> Command:
 
 
 def _name(command: Command, outcomes: Sequence[Outcome]) -> str:
-    if command.label in ("agenda", "birthdays"):
+    if command.label in ("agenda", "birthdays", "when"):
         return "agenda"
     changed = [new for outcome in outcomes[:1] for _, new in outcome.changes]
     about_lists = command.action in ("add", "tick") or command.label in ("lists", "remove", "clear")

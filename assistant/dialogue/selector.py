@@ -11,7 +11,7 @@ from pathlib import Path
 
 from assistant.core.errors import InputError, ModelError
 from assistant.core.records import Turn, derived_id
-from assistant.dialogue.acting import INCOGNITO, Acting, dropped
+from assistant.dialogue.acting import BEYOND, INCOGNITO, Acting, dropped, is_errand
 from assistant.dialogue.clarifying.clarifier import Clarifier
 from assistant.dialogue.library import choosing, topics
 from assistant.dialogue.library.catalogue import Library, file_stamps, load_library
@@ -97,7 +97,8 @@ class Selector:
         asked = next((d for d in library.dialogues.values() if command and d.requested(command)), None)
         detail = waiting if isinstance(waiting, ForDetail) else None
         busy = waiting is not None and detail is None
-        if command and (move := self._acting.move(thread, turn, detail, busy=busy, claimed=asked is not None)):
+        clauses = self._acting.read(thread, turn) if command else []
+        if command and (move := self._acting.move(thread, turn, clauses, detail, busy=busy, claimed=asked is not None)):
             return move if detail else self._led_back(thread, move, waiting)
         free = asked is None or cancels(command)
         match waiting:
@@ -119,7 +120,13 @@ class Selector:
                 return self._led_back(thread, move, waiting if frame else None)
             case _:
                 move = None
-        return move or self._led_back(thread, self._started(thread, turn, library, asked, idle=not detail), waiting)
+        if move:
+            return move
+        move = self._started(thread, turn, library, asked, idle=not detail)
+        # Only now is it known that none of the user's services can do it.
+        if move.dialogue in _TALK and move.say is None and is_errand(clauses):
+            move = replace(move, say=BEYOND)
+        return self._led_back(thread, move, waiting)
 
     def _led_back(self, thread: Thread, move: Move, waiting: Waiting | None) -> Move:
         """After a digression, with the question that is still open, or with word that it was dropped."""

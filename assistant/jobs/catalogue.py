@@ -1,11 +1,14 @@
 """The jobs, in the order in which they run."""
 
 from assistant.jobs.queue import Job, marked_job
+from assistant.memory import backups
 from assistant.memory.home import Home
 from assistant.persona import lapse, profile, reread, traits
 from assistant.persona.expand import expand_facts
 from assistant.persona.extract import extract_facts
 from assistant.persona.refine import refine_facts
+from assistant.tasks.agenda import told
+from assistant.tasks.agenda.keeping import keep_plans
 
 
 def _untidy(home: Home) -> int:
@@ -20,6 +23,9 @@ def _compact(home: Home) -> int:
 
 _extract = marked_job("extract", extract_facts, batch=16, needs=("nli",))
 _refine = marked_job("refine", refine_facts, batch=8, needs=("nli",))
+
+# Oldest first and in one batch, since a message may call off what an earlier one planned.
+_plans = marked_job(told.JOB, keep_plans, batch=10_000, needs=("nli",))
 
 _index = Job(
     "index", lambda home: home.index.waiting(home.models), lambda home: home.index.step(home.models), ("embedder",)
@@ -44,8 +50,10 @@ JOBS = (
         _refine.needs,
         heavy=True,
     ),
+    Job(told.JOB, lambda home: 0 if _extract.waiting(home) else _plans.waiting(home), _plans.step, _plans.needs, True),
     Job("profile", profile.waiting, profile.step),
     marked_job("traits", traits.read_cues, batch=200),
     marked_job("expand", expand_facts, batch=1, needs=("nli",)),
     Job("compact", _untidy, _compact),
+    Job("backup", backups.waiting, backups.step),
 )

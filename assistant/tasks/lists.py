@@ -22,9 +22,10 @@ def list_name(said: str) -> str:
 
 def items_in(text: str, name: str = "") -> list[str]:
     """Split at commas. A to-do such as "call mum and dad" is not split at its "and" unless it ends a series."""
+    text = text.replace(" comma ", ", ")  # As dictation leaves it.
     if quoted := re.findall(r'["“]([^"”]+)["”]', text):
         return quoted
-    last = r"| (?:and|&|\+) (?!.*, )" if name != TO_DO or ", " in text else ""
+    last = r"| (?:and|n|&|\+) (?!.*, )" if name != TO_DO or ", " in text else ""
     joint = r"[,;]\s+(?:and |& )?" + ("" if ", and " in text else last)
     parts = (re.sub(r"(?i)^(?:some|the) ", "", part.strip(" .!?'")) for part in re.split(joint, text))
     return [part for part in parts if part]

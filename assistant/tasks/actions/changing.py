@@ -66,7 +66,7 @@ class _Change:
             return Question(command, "which", f"Which one: {listed(names, 'or')}?")
         missing = f"I can't find {_quoted(command.unfound)}. " if command.unfound else ""
         if not targets:
-            about_lists = command.label in ("remove", "clear", "tick", "finish")
+            about_lists = command.label in ("remove", "clear", "tick", "finish", "except")
             there = list_of(self._home, command.name) if about_lists else reminders_of(self._home)
             return replace(there, text=f"{missing}Nothing was changed. {there.text}")
         changed = [self._changed(one) for one in targets]

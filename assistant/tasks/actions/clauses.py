@@ -18,7 +18,9 @@ from assistant.tasks.when.finding import Mention, combined, mentions, without
 # From the first probability a request is worth a look. From the second, the examples alone decide.
 POSSIBLE, SURE = 0.2, 0.7
 _ASKS_SOMETHING_ELSE = 0.9
-_SENTENCE_END = re.compile(r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.) +|\s*\n[\s*•-]*")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\d [ap]\.)(?<![ap]\. m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.) +|\s*\n[\s*•-]*"
+)
 _JOINT = re.compile(r"(?i)(?:,| -| –| —)? (?:(?:and|but|then|also|plus|&),? )+|, | [-–—] ")
 # A time after one of these belongs to the subject: "book the table for Friday".
 OF_THE_SUBJECT = re.compile(r"(?i)(?:for|about|from|of|due|until|till)\b")
@@ -65,8 +67,14 @@ class Clauses:
         self._models, self._now = models, now
         self._known: dict[str, Clause] = {}
 
-    def split(self, message: str) -> list[Clause]:
-        """All of the message, in order."""
+    def split(self, message: str, after_setting: bool = False) -> list[Clause]:
+        """All of the message, in order. Right after a reminder was set, "and at six, stir" is one more."""
+        if after_setting and (joint := _JOINT.match(f" {message}")):
+            rest = message[joint.end() - 1 :]
+            own, times = self._read(message), mentions(rest, self._now)
+            timed = any(m.when.clock and m.start == 0 or m.end == len(rest) and m.when.clock for m in times)
+            if timed and keywords(without(rest, times)) and (own.likely < SURE or own.label in ("set", "more")):
+                return self.split(f"remind me {rest}")
         said = [" ".join(one.split()) for one in _SENTENCE_END.split(message) if one.strip()]
         said = [_timer_as_wait(one) for one in said]
         cuts = [self._cuts(one) for one in said]
@@ -169,6 +177,8 @@ def _starts_anew(left: Clause, right: Clause) -> bool:
         return left.kind.action == "add" and left.spans.name > left.spans.subject
     if left.kind.action == right.kind.action == "add" and not left.name:
         return False
+    if left.label == "lists" and right.kind.action != "read" and not right.name:
+        return False  # It only says which list is meant: "on the packing list, add a hat".
     # One that opens with its subject is the rest of a series: "eggs and milk to the list".
     return not right.subject or right.spans.subject[0] > 0
 
@@ -186,6 +196,8 @@ def _lacks(request: Clause, remark: Clause) -> bool:
         return False
     timed = request.label == "set" and not request.times and bool(remark.times)
     if timed and not keywords(without(remark.text, remark.times)):
+        return True
+    if timed and remark.label == "set" and not remark.is_whole:
         return True
     ahead = request.label == "set" and bool(combined(request.times).before and remark.times)
     return (remark.likely < SURE or not remark.kind.outright) and (timed or ahead or not request.is_whole)

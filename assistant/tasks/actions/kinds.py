@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Action = Literal["set", "add", "move", "snooze", "skip", "drop", "tick", "reword", "undo", "read"]
+Action = Literal["set", "add", "move", "snooze", "skip", "drop", "tick", "reword", "undo", "read", "decline"]
 NOTHING = "none"
 
 
@@ -34,6 +34,7 @@ KINDS = {
     "drop": Kind("drop", "Cancel a reminder, or remove an item from a list", outright=False),
     "tick": Kind("tick", "Tick an item off a list"),
     "finish": Kind("tick", "Tick off a whole list"),
+    "except": Kind("tick", "Tick off all of a list but what is named"),
     "did": Kind("tick", "Tick off an item that the user has done or bought", outright=False),
     "rename": Kind("reword", "Correct the words of a reminder or an item", outright=False),
     "swap": Kind("reword", "Correct the words of a reminder or an item", outright=False),
@@ -42,4 +43,6 @@ KINDS = {
     "lists": Kind("read", "Show one of the user's lists"),
     "agenda": Kind("read", "Show what is on the user's agenda"),
     "birthdays": Kind("read", "Show the birthdays and anniversaries that are coming up"),
+    "when": Kind("read", "Say when something on the user's agenda is", outright=False),
+    "errand": Kind("decline", "Send, book, buy or switch something"),
 }

@@ -12,6 +12,7 @@ from assistant.tasks.actions.anchoring import anchored
 from assistant.tasks.actions.clauses import Clause
 from assistant.tasks.actions.command import Command, Focus, Target
 from assistant.tasks.actions.scheduling import text_and_time
+from assistant.tasks.actions.showing import coming
 from assistant.tasks.actions.targets import achieved, by_place, described, due_then, named_within, records
 from assistant.tasks.lists import SHOPPING, TO_DO, items_in, list_name
 from assistant.tasks.planner import Planner
@@ -39,6 +40,11 @@ class Resolver:
                 return self._adding(clause, asked)
             case "undo":
                 return asked if self._focus.label else None
+            case "decline":
+                return None
+            case "read" if clause.label == "when":
+                subject = without(clause.subject, mentions(clause.subject, self._now))
+                return replace(asked, text=subject) if coming(self._home, subject) else None
             case "read":
                 named = clause.label in ("reminders", "lists")
                 return replace(asked, text=clause.subject, name=self._list(clause)) if named else asked
@@ -131,6 +137,10 @@ class Resolver:
             names = {item.list_name for item in items}
             name = name or (names.pop() if len(names) == 1 else self._focus.list_name)
             return replace(asked, name=name, targets=tuple(item.id for item in items if item.list_name == name))
+        if clause.label == "except":
+            spared = [one for words in items_in(clause.subject) for one in self._named(words, items, clause)]
+            others = [item.id for item in items if spared and item not in spared and _same_list(item, spared[0])]
+            return replace(asked, name=name, targets=tuple(others), unfound=() if spared else (clause.subject,))
         if clause.label == "purge":
             chosen = due_then(when, reminders, self._now) if when.day else reminders
             chosen = self._named(clause.subject, chosen, clause) if keywords(clause.subject) else chosen
@@ -155,6 +165,10 @@ class Resolver:
             subject = ""
         if placed := by_place(clause.text, shown) if not keywords(subject) or by_place(subject, shown) else []:
             return replace(asked, targets=(placed[0].id,))
+        if not keywords(subject) and clause.kind.outright and (within := named_within(clause.text, pool)):
+            # The description was taken for a word of asking, as "call" may be.
+            ids = tuple(one.id for one in within)
+            return replace(asked, targets=ids) if len(ids) == 1 else replace(asked, among=ids)
         if not keywords(subject):
             return self._pointed(clause, asked, pool, shown, due)
         whole = any(set(keywords(subject)) <= set(keywords(one.text)) for one in pool)
@@ -206,3 +220,7 @@ class Resolver:
 
     def _in_focus(self) -> list[Target]:
         return records(self._home, self._focus.about)
+
+
+def _same_list(item: ListItem, other: Target) -> bool:
+    return isinstance(other, ListItem) and item.list_name == other.list_name

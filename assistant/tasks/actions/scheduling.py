@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from assistant.language.terms import keywords
 from assistant.tasks.actions.clauses import OF_THE_SUBJECT, Clause
-from assistant.tasks.when.finding import Mention, combined, without
+from assistant.tasks.when.finding import Mention, combined, latest, without
 from assistant.tasks.when.moments import slot_values
 from assistant.tasks.when.parts import When
 
 # Taken when only a day is named. The notice shows it, so it costs one question fewer than asking.
 USUAL_TIME = "09:00"
+_MORE = re.compile(r"(?i) (?:about|re|with) ([^,.;!?]+)")
 _GAP = re.compile(r"[\s,(-]*")
 
 
@@ -21,10 +23,12 @@ def text_and_time(clause: Clause) -> tuple[str, When]:
     usable = [mention for mention in clause.times if not mention.describing]
     for mention in usable if end else ():
         if mention.start >= end and _GAP.fullmatch(text, end, mention.start):
-            end = mention.end
+            # What follows the time may still be part of it: "ring Jo at ten about the keys".
+            more = _MORE.match(text, mention.end)
+            end = more.end() if more and keywords(more[1]) and text[start:end].strip() else mention.end
     inside = [mention for mention in usable if start <= mention.start < end]
     chosen = _scheduling(text, start, [mention for mention in usable if mention not in inside], inside)
-    when = combined(chosen)
+    when = latest(text, chosen)
     others = [mention for mention in clause.times if mention not in chosen]
     if when.before or not chosen:
         when = when.filled_from(combined(m for m in others if when.before or m.when.clock))

@@ -7,17 +7,23 @@ from assistant.language.terms import keywords
 from assistant.memory.home import Home
 from assistant.tasks.actions.command import Command, Outcome
 from assistant.tasks.actions.targets import described
+from assistant.tasks.agenda.entry import AgendaEntry
 from assistant.tasks.agenda.gathering import agenda
 from assistant.tasks.agenda.period import period_in
-from assistant.tasks.agenda.telling import tell_agenda, tell_occasions
+from assistant.tasks.agenda.telling import by_day, tell_agenda, tell_occasions
 from assistant.tasks.planner import Planner
 from assistant.tasks.when.spoken import spoken_reminder
 from assistant.tasks.zones import local_time
+
+_YEAR = 366
 
 
 def show(home: Home, command: Command) -> Outcome:
     if command.label == "lists":
         return list_of(home, command.name)
+    if command.label == "when":
+        found = coming(home, command.text)
+        return Outcome(text=by_day(found, local_time(home).date()), about=tuple(entry.id for entry in found))
     period, waiting = period_in(command.said, local_time(home)), Planner(home).reminders()
     if command.label != "reminders":
         text, entries = (tell_agenda if command.label == "agenda" else tell_occasions)(home, period)
@@ -30,6 +36,16 @@ def show(home: Home, command: Command) -> Outcome:
         return reminders_of(home)
     chosen = [one for one in waiting if one.id in ids]
     return _listing(home, "Your reminders:" if chosen else "None fits that. Your reminders:", chosen or waiting)
+
+
+def coming(home: Home, words: str) -> list[AgendaEntry]:
+    """The next time of each thing on the agenda that has all the words, or failing that, of which they say more."""
+    if not (wanted := set(keywords(words))):
+        return []
+    own = {entry: set(keywords(entry.text)) for entry in agenda(home, days=_YEAR) if entry.day}
+    found = [entry for entry in own if wanted <= own[entry]]
+    found = found or [entry for entry in own if own[entry] and own[entry] < wanted and len(wanted - own[entry]) == 1]
+    return sorted({entry.id: entry for entry in reversed(found)}.values(), key=lambda entry: entry.order)
 
 
 def reminders_of(home: Home) -> Outcome:

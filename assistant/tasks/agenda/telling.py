@@ -28,14 +28,14 @@ def tell_agenda(home: Home, period: Period | None) -> tuple[str, list[AgendaEntr
     entries = agenda(home, asked.first, asked.days)
     dated = _once_each([entry for entry in entries if entry.day])
     todos = [entry for entry in entries if not entry.day and asked.first <= today]
-    parts = [_by_day(dated, today)]
+    parts = [by_day(dated, today)]
     if not dated:
         days = spoken_day(asked.first, today)
         if asked.days > 1:
             days = f"from {days.removeprefix('on ')} to {spoken_day(asked.last, today).removeprefix('on ')}"
         parts = [f"Nothing is on your agenda {days}, so you're free as far as I know."]
         if period is None and (dated := [e for e in agenda(home, today + timedelta(asked.days), _YEAR) if e.day][:1]):
-            parts.append(f"After that:\n\n{_by_day(dated, today)}")
+            parts.append(f"After that:\n\n{by_day(dated, today)}")
     if todos:
         more = [f"{len(todos) - _MOST_TODOS} more"] * (len(todos) > _MOST_TODOS)
         parts.append(f"Still to do: {listed([*(f'“{todo.text}”' for todo in todos[:_MOST_TODOS]), *more])}.")
@@ -47,7 +47,7 @@ def tell_occasions(home: Home, period: Period | None) -> tuple[str, list[AgendaE
     asked = period or Period(today, _YEAR)
     found = _once_each([entry for entry in agenda(home, asked.first, asked.days) if entry.kind == "occasion"])
     found = found if period else found[:_MOST_OCCASIONS]
-    return _by_day(found, today) or f"I know of no birthday or anniversary{' then' * bool(period)}.", found
+    return by_day(found, today) or f"I know of no birthday or anniversary{' then' * bool(period)}.", found
 
 
 def _once_each(entries: Sequence[AgendaEntry]) -> list[AgendaEntry]:
@@ -57,7 +57,7 @@ def _once_each(entries: Sequence[AgendaEntry]) -> list[AgendaEntry]:
     return list(first.values())
 
 
-def _by_day(entries: Sequence[AgendaEntry], today: date) -> str:
+def by_day(entries: Sequence[AgendaEntry], today: date) -> str:
     parts = []
     for day, own in groupby(entries[:_MOST_LINES], key=lambda entry: entry.day or today):
         heading = spoken_day(day, today).removeprefix("on ")

@@ -46,6 +46,12 @@ def combined(found: Iterable[Mention]) -> When:
     return reduce(When.filled_from, (mention.when for mention in found), When())
 
 
+def latest(text: str, found: Iterable[Mention]) -> When:
+    """People correct themselves as they go, so the later wins. One that follows "not" is what they correct."""
+    meant = [mention for mention in found if not text[: mention.start].lower().endswith("not ")]
+    return combined(sorted(meant, key=lambda mention: -mention.start))
+
+
 def without(text: str, found: Iterable[Mention]) -> str:
     for mention in sorted(found, key=lambda mention: -mention.start):
         text = text[: mention.start] + " " + re.sub(r"^\s*(?:sharp\b|\))", "", text[mention.end :])

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from assistant.tasks.numbers import NUMBER, number
 from assistant.tasks.when.clocks import HOUR_AND_MINUTE, LENGTH, length
-from assistant.tasks.when.finding import combined, mentions
+from assistant.tasks.when.finding import combined, latest, mentions
 from assistant.tasks.when.parts import When
 
 _DAYS = rf"\b(?P<count>{NUMBER}|a couple of|an?) (?P<unit>day|week|fortnight)s?\b"
@@ -24,7 +24,7 @@ def loose_time(text: str, now: datetime) -> When:
     """What follows "not" is the time that is being corrected, and is left out."""
     text = re.sub(r"(?i)\bnot (?:at |on )?[\w:.]+(?: ?[ap]m)?", " ", text)
     found = mentions(text, now)
-    when = combined(found)
+    when = latest(text, found)
     if when.clock or when.after or when.impossible:
         return when
     if not found and (wait := loose_length(text)):

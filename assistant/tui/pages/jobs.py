@@ -21,9 +21,11 @@ DOING = {
     "extract": "finding facts",
     "expand": "drawing inferences",
     "refine": "checking for conflicts",
+    "plans": "updating your agenda",
     "profile": "updating your profile",
     "traits": "reading your style",
     "compact": "tidying up",
+    "backup": "backing up",
 }
 RESTING = {"battery": "paused on battery", "models": "waiting for a model", "failed": "background work failed"}
 
@@ -33,9 +35,11 @@ _PURPOSES = {
     "extract": "Finds facts in what you said, and keeps only those that your words bear out.",
     "expand": "Draws commonsense guesses from new facts. A guess never overrules what you said.",
     "refine": "Looks for facts that disagree, and works out whether something changed.",
+    "plans": "Puts the plans that you mention on your agenda, and takes off those that you call off.",
     "profile": "Keeps the profile in step with the facts.",
     "traits": "Gathers cues to the tone and length of reply that suit you.",
     "compact": "Rewrites the store so that it stays small and quick.",
+    "backup": "Copies your memory to the home's backups folder, for `kith backup restore` and repairs.",
 }
 _FAILURES_SHOWN = 10
 
