@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from assistant.core.models import Labels, Models
 from assistant.language.terms import keywords
+from assistant.tasks.actions import frames
 from assistant.tasks.actions.guessing import guess
 from assistant.tasks.actions.kinds import KINDS, NOTHING, Kind
 from assistant.tasks.actions.masking import masked
@@ -50,6 +51,12 @@ class Clause:
         return re.sub(r"(?i)(?:^| )ones?$", "", self.text[slice(*self.spans.subject)].rstrip("?!. "))
 
     @property
+    def topic(self) -> str:
+        """All its words that are neither times nor words for asking, for when no subject is found."""
+        said = frames.WORD.findall(without(self.text, self.times))
+        return " ".join(word for word, framed in zip(said, frames.frame(said), strict=True) if framed == frames.OTHER)
+
+    @property
     def name(self) -> str:
         return self.text[slice(*self.spans.name)]
 
@@ -66,14 +73,18 @@ class Clauses:
     def __init__(self, models: Models, now: datetime) -> None:
         self._models, self._now = models, now
         self._known: dict[str, Clause] = {}
+        self._sparing = False
 
     def split(self, message: str, after_setting: bool = False) -> list[Clause]:
         """All of the message, in order. Right after a reminder was set, "and at six, stir" is one more."""
+        # The turn needs the whole message's vector anyway. Its parts cost more, so they wait for a sign of a request.
+        self._sparing = self._read(message.strip()).likely < POSSIBLE
         if after_setting and (joint := _JOINT.match(f" {message}")):
             rest = message[joint.end() - 1 :]
             own, times = self._read(message), mentions(rest, self._now)
-            timed = any(m.when.clock and m.start == 0 or m.end == len(rest) and m.when.clock for m in times)
+            timed = any(m.when.clock and (m.start == 0 or m.end == len(rest)) for m in times)
             if timed and keywords(without(rest, times)) and (own.likely < SURE or own.label in ("set", "more")):
+                self._sparing = False
                 return self.split(f"remind me {rest}")
         said = [" ".join(one.split()) for one in _SENTENCE_END.split(message) if one.strip()]
         said = [_timer_as_wait(one) for one in said]
@@ -85,7 +96,8 @@ class Clauses:
     def _read(self, *texts: str) -> Clause:
         """The first of the texts. The rest are read with it, for later."""
         new = {text: mentions(text, self._now) for text in texts if text not in self._known}
-        found = guess(self._models, [masked(text, times) for text, times in new.items()]) if new else []
+        hidden = [masked(text, times) for text, times in new.items()]
+        found = guess(self._models, list(new), hidden, sparing=self._sparing) if new else []
         self._known |= {text: Clause(text, new[text], *_best(labels)) for text, labels in zip(new, found, strict=True)}
         return self._known[texts[0]]
 

@@ -30,7 +30,7 @@ OTHER = "*"
 _OFTEN = 4
 # Shorter words are one slip away from too many others.
 _SHORTEST_RESPELT = 5
-_VERSION = 1
+_VERSION = 2
 
 Arrays = dict[str, Any]
 _fitted: dict[str, Arrays] = {}

@@ -1,7 +1,7 @@
-"""What kind of request a text is: first by its frame, and then, if it may be one, by the embedder too.
+"""What kind of request a text is, by its frame and by the embedder.
 
 The embedder knows a request in new words, but goes by topic, and takes talk of shopping for a shopping list. The frame
-knows nothing of topic. Each checks the other, and an ordinary message, whose frame is no request's, runs no model.
+knows nothing of topic. Each checks the other.
 """
 
 from collections.abc import Sequence
@@ -16,21 +16,20 @@ from assistant.tasks.actions import frames
 from assistant.tasks.actions.kinds import KINDS, NOTHING
 
 _LABELS = (NOTHING, *KINDS)
-_WORTH_EMBEDDING = 0.1
-# The weights of the two log probabilities, and how far the sum leans to talk. Set on the open cases and public chats.
-_OF_FRAME, _OF_EMBEDDER, _TOWARDS_TALK = 0.7, 0.5, 0.5
-_PASSES, _BATCH, _STEP_SIZE, _LEFT_OUT = 8, 64, 0.25, 0.25
+_WORTH_EMBEDDING = 0.15
+# The weights of the two log probabilities. Set on examples that were held out, and on public chats.
+_OF_FRAME, _OF_EMBEDDER = 0.5, 0.8
+_PASSES, _BATCH, _STEP_SIZE, _LEFT_OUT = 8, 64, 0.15, 0.5
 
 
-def guess(models: Models, texts: Sequence[str]) -> list[Labels]:
-    """The probability of each label, for texts whose times are masked."""
+def guess(models: Models, texts: Sequence[str], masked: Sequence[str], *, sparing: bool) -> list[Labels]:
+    """The probability of each label. If `sparing`, a text whose frame is no request's runs no model."""
     rows, weights = _regression()
-    own = ([rows.get(feature, 0) for feature in _features(frames.WORD.findall(text))] for text in texts)
+    own = ([rows.get(feature, 0) for feature in _features(frames.WORD.findall(text))] for text in masked)
     chances = _softmax(np.array([weights[one].sum(axis=0) for one in own]))
-    if may_be := np.flatnonzero(1 - chances[:, 0] >= _WORTH_EMBEDDING).tolist():
+    if may_be := np.flatnonzero(1 - chances[:, 0] >= _WORTH_EMBEDDING * sparing).tolist():
         near = [[labels[name] for name in _LABELS] for labels in models.classify("actions", [texts[n] for n in may_be])]
         scores = _OF_FRAME * np.log(chances[may_be] + 1e-9) + _OF_EMBEDDER * np.log(np.array(near) + 1e-4)
-        scores[:, 0] += _TOWARDS_TALK
         chances[may_be] = _softmax(scores)
     return [Labels(zip(_LABELS, row, strict=True)) for row in chances.tolist()]
 

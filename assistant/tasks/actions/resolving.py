@@ -44,10 +44,11 @@ class Resolver:
                 return None
             case "read" if clause.label == "when":
                 subject = without(clause.subject, mentions(clause.subject, self._now))
-                return replace(asked, text=subject) if coming(self._home, subject) else None
+                named = (words for words in dict.fromkeys((subject, clause.topic)) if coming(self._home, words))
+                return next((replace(asked, text=words) for words in named), None)
             case "read":
-                named = clause.label in ("reminders", "lists")
-                return replace(asked, text=clause.subject, name=self._list(clause)) if named else asked
+                narrows = clause.label in ("reminders", "lists")
+                return replace(asked, text=clause.subject, name=self._list(clause)) if narrows else asked
             case "reword":
                 return self._rewording(clause, asked)
             case "move" | "snooze":
@@ -165,7 +166,9 @@ class Resolver:
             subject = ""
         if placed := by_place(clause.text, shown) if not keywords(subject) or by_place(subject, shown) else []:
             return replace(asked, targets=(placed[0].id,))
-        if not keywords(subject) and clause.kind.outright and (within := named_within(clause.text, pool)):
+        if not keywords(subject) and clause.label == "did":
+            subject = clause.topic
+        if not keywords(subject) and (within := named_within(clause.text, pool)):
             # The description was taken for a word of asking, as "call" may be.
             ids = tuple(one.id for one in within)
             return replace(asked, targets=ids) if len(ids) == 1 else replace(asked, among=ids)
@@ -181,7 +184,7 @@ class Resolver:
                 asked = replace(asked, targets=(*asked.targets, found[0].id))
             else:
                 asked = replace(asked, unfound=(*asked.unfound, words))
-        if not (asked.targets or asked.among) and clause.label != "did" and len(keywords(subject)) > 1:
+        if not (asked.targets or asked.among) and clause.label != "did" and keywords(subject) != keywords(clause.topic):
             # Slang or a slip may have been taken for part of the description.
             found = named_within(clause.text, pool)
             asked = replace(asked, targets=(found[0].id,), unfound=()) if len(found) == 1 else asked

@@ -29,6 +29,8 @@ _NAMELESS = ("set", "move", "snooze", "skip")
 # Row 0 of the weights stays empty, for features that no example has. The next ones score a tag after each tag.
 _FIRST_ROW = 1 + len(TAGS)
 _PASSES = 6
+# Which side of these a word is on says more than its neighbours do.
+_LANDMARKS = (",", SOME_TIME, "to", "list", "remind", "add")
 
 
 @dataclass(frozen=True)
@@ -102,11 +104,16 @@ def _best(weights: Weights, rows: NDArray[np.int_], label: str) -> list[int]:
 
 def _features(words: Sequence[str], label: str) -> list[list[str]]:
     seen, kind = ["^", "^", *frames.frame(words), "$", "$"], KINDS[label].action
+    places = {mark: [n for n, word in enumerate(seen[2:-2]) if word.startswith(mark)] for mark in _LANDMARKS}
     return [
         [
+            *(f"{kind} after {mark} {any(n < place for n in own)}" for mark, own in places.items()),
+            *(f"{kind} before {mark} {any(n > place for n in own)}" for mark, own in places.items()),
+            *(f"word {word}", f"{kind} word {word}", f"ending {word[-3:]} {c == frames.OTHER}"),
             *(f"0 {c}", f"-1 {b}", f"+1 {d}", f"-2 {a}", f"+2 {e}", f"-10 {b} {c}", f"01 {c} {d}"),
             *(f"-21 {a} {b}", f"12 {d} {e}", f"-101 {b} {c} {d}", f"-210 {a} {b} {c}", f"012 {c} {d} {e}"),
             *(kind, f"{kind} 0 {c}", f"{kind} -1 {b}", f"{kind} +1 {d}", f"{kind} -10 {b} {c}", f"{kind} 01 {c} {d}"),
         ]
-        for a, b, c, d, e in (seen[place : place + 5] for place in range(len(words)))
+        for place, word in enumerate(map(str.lower, words))
+        for a, b, c, d, e in [seen[place : place + 5]]
     ]
