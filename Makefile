@@ -20,6 +20,7 @@ quality: $(VENV)/.installed-dev
 	$(BIN)/kith --preset medium eval life
 	$(BIN)/kith --preset medium eval general
 	$(BIN)/kith --preset medium eval chats
+	$(BIN)/kith --preset medium eval tasks
 	$(BIN)/kith --preset medium eval memory --part sealed
 	$(BIN)/kith --preset medium eval documents
 
