@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -10,7 +11,7 @@ from assistant.chat.attachments.parts import attach
 from assistant.chat.reply import Replier
 from assistant.chat.turn import continue_reply, take_turn
 from assistant.core.cancel import Cancel
-from assistant.core.errors import InputError
+from assistant.core.errors import DamageError, InputError
 from assistant.core.events import Event, Hit, HitKind, Progress, Replied
 from assistant.core.models import Models
 from assistant.core.paths import home_folder
@@ -26,9 +27,12 @@ from assistant.inference.choosing import ModelChoice
 from assistant.inference.loader import open_models
 from assistant.jobs.background import Background
 from assistant.jobs.queue import Job
-from assistant.memory import erasure
+from assistant.memory import backups, erasure, health, restoring
+from assistant.memory.backups import Backup
+from assistant.memory.database import BACKUPS
 from assistant.memory.home import Home, local_now
 from assistant.memory.recall import recall
+from assistant.memory.repair import Repair, repair_records
 from assistant.persona.ledger import Explanation, Ledger
 from assistant.persona.people import People, Person, known_people
 from assistant.persona.profile import ProfileEditor, read_profile
@@ -77,6 +81,32 @@ class Assistant:
         folder = home_folder(home)
         chosen = load_settings(folder, settings)
         return cls(Home.open(folder, chosen, _models or open_models(chosen), _now))
+
+    @classmethod
+    def repair(cls, home: PathLike | None) -> Repair:
+        """Mend a home, even one that won't open, and say what is lost. `None` is the default home."""
+        records = repair_records(home_folder(home))
+        with cls.open(home) as kith:
+            return Repair((*records.done, *health.rebuild(kith._home)), records.missing)
+
+    @staticmethod
+    def backups(home: PathLike | None) -> list[Backup]:
+        """A home's backups, newest first. The store is not opened."""
+        return backups.listed(home_folder(home) / BACKUPS)
+
+    @classmethod
+    def restore(cls, home: PathLike | None, id: int | None = None) -> Backup:
+        """Take a home back to a backup, by default the newest. The present state is backed up first."""
+        id = restoring.chosen(home_folder(home) / BACKUPS, id).id
+        with suppress(DamageError), cls.open(home) as kith:
+            return restoring.restore(kith._home, id)
+        cls.repair(home)
+        with cls.open(home) as kith:
+            return restoring.restore(kith._home, id)
+
+    def back_up(self) -> Backup:
+        """Make a backup now, without waiting for the `backup` job."""
+        return backups.back_up(self._home)
 
     def __enter__(self) -> Self:
         return self

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -16,6 +17,7 @@ from assistant.chat.standing import Standing, standing
 from assistant.chat.verify import Mend, Verifier
 from assistant.chat.window import MESSAGE_OVERHEAD, Window
 from assistant.core.cancel import Cancelled
+from assistant.core.errors import StoreError
 from assistant.core.events import Event, Notice, Recalled, Token
 from assistant.core.models import Message, Sampling
 from assistant.core.records import Turn
@@ -137,7 +139,9 @@ class Replier:
             and home.models.has("embedder")
             and 0 < home.index.waiting(home.models) <= _SHORT_BACKLOG
         ):
-            home.index.step(home.models)
+            # The turn is stored by now. The `index` job does this later, or says why it can't.
+            with suppress(StoreError):
+                home.index.step(home.models)
         with self._lock:
             if self._thread is not thread or (before := self._window) is None:
                 return

@@ -1,20 +1,22 @@
 """`kith doctor`: is the store sound, and which models are really in use."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assistant.cli.output import AsJson, open_kith, say, say_json, say_table
+from assistant.cli.output import SHORT_ID, AsJson, open_kith, say, say_json, say_table
 from assistant.core.errors import KithError, StoreError
 
 if TYPE_CHECKING:
     from assistant.chat.skills import SkillReport
     from assistant.memory.health import Check
+    from assistant.memory.repair import Missing, Repair
 
 
 def doctor(
-    repair: Annotated[bool, typer.Option("--repair", help="Rebuild whatever is derived from the log.")] = False,
+    repair: Annotated[bool, typer.Option("--repair", help="Salvage a damaged store, and rebuild its search.")] = False,
     quick: Annotated[bool, typer.Option("--quick", help="Check the models' files without running them.")] = False,
     calibrate: Annotated[bool, typer.Option("--calibrate", help="Run the chat model's outstanding trials.")] = False,
     as_json: AsJson = False,
@@ -24,16 +26,17 @@ def doctor(
     from assistant.core.settings import load_settings
     from assistant.inference.report import report_models
 
-    repairs, checks = _examine_store(repair)
+    repaired, checks = _examine_store(repair)
     models = report_models(load_settings(home_folder()), run=not quick)
     skills = _examine_skills(calibrate) if any(m.role == "chat" and m.ok for m in models) else []
     faults = [check.name for check in checks if not check.ok] + [f"{m.role} model" for m in models if not m.ok]
     if as_json:
         report = {"store": [asdict(check) for check in checks], "models": [asdict(model) for model in models]}
         report["skills"] = [asdict(skill) for skill in skills]
-        say_json({"ok": not faults, "repairs": repairs, **report})
+        missing = [asdict(record) for record in repaired.missing]
+        say_json({"ok": not faults, "repairs": repaired.done, "missing": missing, **report})
     else:
-        for line in repairs:
+        for line in (*repaired.done, *_losses(repaired.missing)):
             say(line)
         say_table(["store", "", ""], [(c.name, "ok" if c.ok else "broken", c.detail) for c in checks])
         say()
@@ -56,13 +59,30 @@ def _examine_skills(calibrate: bool) -> list["SkillReport"]:
     return list(report_skills(open_models(load_settings(home_folder())), run=calibrate))
 
 
-def _examine_store(repair: bool) -> tuple[list[str], list["Check"]]:
+def _examine_store(repair: bool) -> tuple["Repair", list["Check"]]:
+    from assistant import Assistant
     from assistant.memory import health
+    from assistant.memory.repair import Repair
 
+    repaired = Repair(())
     try:
+        repaired = Assistant.repair(None) if repair else repaired
         with open_kith() as kith:
-            return health.repair(kith._home) if repair else [], health.check(kith._home)
+            return repaired, health.check(kith._home)
     except StoreError as error:
-        mend = "The records themselves can't be rebuilt: move that folder aside, and import your latest export."
-        detail = str(error).replace("Run `kith doctor --repair`.", mend) if repair else str(error)
-        return [], [health.Check("records", False, detail)]
+        return repaired, [health.Check("records", False, str(error))]
+
+
+def _losses(missing: Sequence["Missing"]) -> Iterator[str]:
+    for record in missing:
+        if record.kind == "conversation":
+            yield f"Missing: the title of conversation {record.id[:SHORT_ID]}."
+        elif record.id:
+            yield f"Missing: {record.kind or 'record'} {record.id[:SHORT_ID]}. {' '.join(record.text.split())}".strip()
+    if unnamed := sum(not record.id for record in missing):
+        yield (
+            f"Missing: {unnamed:,} record{'s' * (unnamed != 1)} with no trace elsewhere, such as a reminder, a list "
+            "item or Kith's own bookkeeping."
+        )
+    if any(record.kind == "fact" for record in missing):
+        yield "The messages that the missing facts came from are read again while you are idle, or at `kith jobs run`."

@@ -65,7 +65,7 @@ def why(id: Annotated[str, typer.Argument(help="A fact's id, or the start of it.
     if found.fact.quote:
         say(f"\nFrom the words: “{found.fact.quote}”")
     for turn in found.dialogue:
-        say(f"  {turn.said_at:%Y-%m-%d %H:%M}  {turn.speaker}: {shorten(turn.text, 300)}")
+        say(f"  {turn.said_at:%Y-%m-%d %H:%M}  {shorten(turn.speaker, 100)}: {shorten(turn.text, 300)}")
     if len(found.timeline) > 1:
         say("\nTimeline:")
         for fact in found.timeline:

@@ -10,24 +10,28 @@ from typing import Annotated
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from assistant.api import Assistant
 from assistant.core.errors import KithError
 from assistant.core.events import HitKind
 from assistant.core.profile import Heading
+from assistant.core.text import printable
 
 # More than this would flood the caller's context.
 _MOST_HITS = 100
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 
+# A client may well print what it is given.
+Shown = Annotated[str, AfterValidator(printable)]
+
 
 class Memory(BaseModel):
     id: str
     kind: HitKind
-    text: str
-    speaker: str = Field(description="Who 'I' is: user, assistant, another person, or a document's file name.")
+    text: Shown
+    speaker: Shown = Field(description="Who 'I' is: user, assistant, another person, or a document's file name.")
     said_at: datetime
 
 
@@ -37,7 +41,7 @@ class Memories(BaseModel):
 
 class Line(BaseModel):
     heading: Heading
-    text: str
+    text: Shown
 
 
 class Lines(BaseModel):

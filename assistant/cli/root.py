@@ -9,6 +9,7 @@ import typer
 
 from assistant.cli import (
     ask,
+    backup,
     config,
     doctor,
     documents,
@@ -76,6 +77,7 @@ for name, command in _COMMANDS.items():
 app.add_typer(recall.profile, name="profile")
 app.add_typer(people.app, name="people")
 app.add_typer(documents.app, name="documents")
+app.add_typer(backup.app, name="backup")
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(models.app, name="models")
 app.add_typer(config.app, name="config")

@@ -23,3 +23,14 @@ class StoreError(KithError):
 
 class StaleWriteError(StoreError):
     """A record that a write was based on changed or was forgotten meanwhile. Nothing was written."""
+
+
+class DamageError(StoreError):
+    """Files of the store are damaged or missing, which a repair mends."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} Run `kith doctor --repair`.")
+
+
+class UnwritableError(StoreError):
+    """The home is read-only, or its disk is full. It can still be read."""

@@ -47,7 +47,7 @@ class Conversations:
     def rename(self, id: str, title: str) -> None:
         old = self._get(id)
         self._home.store.write(
-            [replace(old, title=storable(title.strip()), updated_at=self._home.now())], unchanged=[old]
+            [replace(old, title=storable(title.strip()), updated_at=self._home.stamp())], unchanged=[old]
         )
 
     def _get(self, id: str) -> Conversation:

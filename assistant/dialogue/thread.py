@@ -53,7 +53,7 @@ class Thread:
         cut_off: bool = False,
     ) -> Turn:
         """Add a turn. Outside incognito, it is on disk when this returns."""
-        now, last = self._home.now(), self.turns[-1] if self.turns else None
+        now, last = self._home.stamp_turn(), self.turns[-1] if self.turns else None
         turn = Turn(
             id=new_id(),
             conversation=self.id,

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from assistant.core.cancel import current_cancel
 from assistant.core.durable import replacing
-from assistant.core.errors import StoreError
+from assistant.core.errors import DamageError, StoreError
 from assistant.core.settings.backups import BackupSettings
 from assistant.memory.database import RECORDS
 from assistant.memory.home import Home
@@ -23,6 +23,8 @@ from assistant.memory.rows import is_sound
 
 _NAME = re.compile(r"backup-(\d+)\.parquet")
 _ABOUT = b"kith"
+# Restored, the mark of an unfinished erasure would start another.
+_LIVE = "kind != '' AND id != 'marker:erasing'"
 _ROWS_PER_CHECK = 2000
 # An import is not left to wait for the hour.
 _GROWN_BY, _GROWN_BY_ROWS = 1.1, 100
@@ -46,6 +48,10 @@ class Backup:
     _store_version: int = -1
     _format: int = 0
 
+    @property
+    def label(self) -> str:
+        return f"backup {self.id}" + (f", of {self.made_at:%Y-%m-%d %H:%M}" if self.made_at else "")
+
 
 def listed(folder: Path) -> list[Backup]:
     """Newest first. Only the end of each file is read."""
@@ -65,11 +71,11 @@ def _described(id: int, path: Path) -> Backup:
         return Backup(id, path, size, None, {})
 
 
-def read(backup: Backup, format: int) -> Any:
-    """Its rows. None if it is damaged, or was made before the store's latest migration."""
+def read(backup: Backup, format: int | None = None) -> Any:
+    """Its rows. None if it is damaged, or was not made after just `format` migrations."""
     import pyarrow.parquet as pq
 
-    if backup.made_at is None or backup._format != format:
+    if backup.made_at is None or format not in (None, backup._format):
         return None
     try:
         with pq.ParquetFile(backup.path, page_checksum_verification=True) as file:
@@ -106,7 +112,7 @@ def _explained(folder: Path) -> Iterator[None]:
 
 
 def live_rows(table: Any) -> Any:
-    return table.search().where("kind != ''").limit(None).to_arrow()
+    return table.search().where(_LIVE).limit(None).to_arrow()
 
 
 def waiting(home: Home) -> int:
@@ -117,7 +123,7 @@ def waiting(home: Home) -> int:
     last = next(iter(listed(database.backups)), None)
     if last is None or last.made_at is None or last.before_restore or last._format != len(applied(database)):
         return 1
-    version, rows = database.read(RECORDS, lambda table: (table.version, table.count_rows("kind != ''")))
+    version, rows = database.read(RECORDS, lambda table: (table.version, table.count_rows(_LIVE)))
     held = sum(last.counts.values())
     late = abs(home.now() - last.made_at) >= timedelta(hours=settings.hours)
     return int(version != last._store_version and (late or rows >= max(_GROWN_BY * held, held + _GROWN_BY_ROWS)))
@@ -129,7 +135,7 @@ def step(home: Home) -> int:
 
 
 def back_up(home: Home, *, before_restore: bool = False) -> Backup:
-    with home.store.database.locked():
+    with home.store.database.changing():
         made = _made(home, before_restore)
     assert made, "nothing else writes under the lock"
     return made
@@ -142,8 +148,8 @@ def _made(home: Home, before_restore: bool) -> Backup | None:
         current_cancel().check()
         # Backups of a damaged store would push out the good ones.
         if not all(map(is_sound, batch.to_pylist())):
-            raise StoreError(f"A record in {database.folder} can't be read. Run `kith doctor --repair`.")
-    with database.locked():
+            raise DamageError(f"A record in {database.folder} can't be read.")
+    with database.changing():
         # What was read may have been forgotten since.
         if database.read(RECORDS, lambda table: table.version) != version:
             return None

@@ -22,7 +22,7 @@ from assistant.memory.rows import record_in
 
 def purge_copies(database: Database) -> None:
     """Rewrite each backup. What can't be read through, such as a damaged file, is removed whole."""
-    with database.locked():
+    with database.changing():
         database.empty_trash()
         found = backups.listed(database.backups)
         # These go first, which frees space for the rest.

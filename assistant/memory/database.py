@@ -6,24 +6,25 @@ import shutil
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
-from assistant.core.errors import StoreError
+from assistant.core.errors import DamageError, StoreError, UnwritableError
 from assistant.memory import recovery
 from assistant.memory.allocator import return_large_blocks
 
 # LanceDB reads this once, as it loads; its warnings would otherwise be drawn over the TUI.
 os.environ.setdefault("LANCEDB_LOG", "error")
 os.environ.setdefault("LANCE_LOG", "error")
-import lancedb
+import lancedb as lancedb
 
 T = TypeVar("T")
 
+BACKUPS = "backups"
 RECORDS = "records"
 """The one table that is not derived from another."""
 
@@ -40,8 +41,14 @@ _SETTLED_ROWS = 4000
 _UNTIDY_WRITES, _UNTIDY_SHARE = 30, 0.02
 # Left to itself, LanceDB caches gigabytes, most of it for versions long gone. This holds the indexes of 100,000 turns.
 _INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES = 96 * 2**20, 8 * 2**20
-# LanceDB has no exception type of its own.
-_LANCE_ERRORS = (RuntimeError, ValueError, OSError)
+# LanceDB has no exception type of its own, so the system's words are all that there is to go by.
+_FULL = re.compile(r"no space left|not enough space|quota exceeded|file too large", re.IGNORECASE)
+_READ_ONLY = re.compile(r"read-only file system|permission denied|access is denied|not permitted", re.IGNORECASE)
+
+
+def is_lance_failure(error: BaseException) -> bool:
+    """A damaged file can also make Rust panic, which is raised as a class that can't be imported."""
+    return isinstance(error, RuntimeError | ValueError | OSError) or type(error).__name__ == "PanicException"
 
 
 def quoted(value: str) -> str:
@@ -63,30 +70,36 @@ def _share_of_new_rows(table: Any) -> float:
 class Database:
     """The tables of one home. Safe across threads and processes as long as all changes go through `writing`."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *, recover: bool = True) -> None:
+        """Only a repair does without `recover`."""
         self.folder = home / "store"
-        self.backups = home / "backups"
+        self.backups = home / BACKUPS
         try:
             # LanceDB's files are world-readable, so the folder is what keeps them private.
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.folder.mkdir(mode=0o700, exist_ok=True)
-            self.folder.chmod(0o700)
         except OSError as error:
             raise StoreError(f"Can't keep memory in {home}: {error.strerror}. Choose another KITH_HOME.") from error
+        with suppress(OSError):
+            self.folder.chmod(self.folder.stat().st_mode & 0o700)
         self._lock = FileLock(home / "store.lock", mode=0o600)
+        self._lock_refused = OSError()
         return_large_blocks()
         caches = lancedb.Session(_INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES)
         self._connection = lancedb.connect(self.folder, read_consistency_interval=timedelta(0), session=caches)
         self._tables: dict[str, Any] = {}
         self._writes: Counter[str] = Counter()
-        self._in_bulk = False
+        self._in_bulk, self._recovers = False, recover
         self._recover()
 
+    def needs_recovery(self, name: str) -> bool:
+        return recovery.needs_recovery(self.path(name))
+
     def _recover(self) -> None:
-        for folder in {self._path(RECORDS), *self.folder.glob("*.lance")}:
+        for folder in {self.path(RECORDS), *self.folder.glob("*.lance")} if self._recovers else ():
             if not recovery.needs_recovery(folder):
                 continue
-            with self.locked():
+            with self.changing():
                 # Another process may only have been creating the table.
                 if not recovery.needs_recovery(folder):
                     continue
@@ -102,44 +115,79 @@ class Database:
         table = self.table(RECORDS, None if self.exists(RECORDS) else rows.schema)
         table.merge_insert("id").when_matched_update_all().when_not_matched_insert_all().execute(rows)
 
-    def _path(self, name: str) -> Path:
+    def overwrite(self, rows: Any, damaged: Iterable[Path]) -> None:
+        """Make `rows` the only records, in one commit, whatever state the table is in, and remove its other files."""
+        import lance
+
+        table = self.path(RECORDS)
+        with self.changing():
+            self._tables.pop(RECORDS, None)
+            self.empty_trash()
+            manifests = [path for path in damaged if path.suffix == ".manifest"]
+            if stepping_back := manifests or self.needs_recovery(RECORDS):
+                recovery.step_back(table, manifests)
+            written = lance.write_dataset(rows, table, mode="overwrite", storage_options=_DURABLE)
+            if stepping_back:
+                recovery.finish(table)
+            written.cleanup_old_versions(retain_versions=1, delete_unverified=True)
+
+    def path(self, name: str) -> Path:
         return self.folder / f"{name}.lance"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Hold the home's one lock, which a thread may take again, and explain any failure of LanceDB."""
+        """Hold the home's one lock, which a thread may take again, and explain any failure of LanceDB.
+
+        Where the lock's file can't be written, this goes on without it, and `changing` refuses.
+        """
         try:
-            with self._lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.01):
+            with ExitStack() as stack:
+                try:
+                    stack.enter_context(self._lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.01))
+                except OSError as error:
+                    if not isinstance(self._explained(error), UnwritableError):
+                        raise
+                    self._lock_refused = error
                 yield
         except Timeout as error:
             raise StoreError(f"Another Kith has held {self.folder} for two minutes. Close it and retry.") from error
-        except _LANCE_ERRORS as error:
+        except BaseException as error:
+            if not is_lance_failure(error):
+                raise
             raise self._explained(error) from error
 
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """The lock, for a change to any file."""
+        with self.locked():
+            if not self._lock.is_locked:
+                raise self._explained(self._lock_refused)
+            yield
+
     def exists(self, name: str) -> bool:
-        return self._path(name).is_dir()
+        return self.path(name).is_dir()
 
     def table(self, name: str, schema: Any = None) -> Any:
         """Open a table; given a schema, create it if it is missing."""
         if name not in self._tables:
-            with self.locked():
+            with self.locked() if schema is None else self.changing():
                 if schema is None:
                     table = self._connection.open_table(name, storage_options=_DURABLE)
                 else:
                     table = self._connection.create_table(name, schema=schema, exist_ok=True, storage_options=_DURABLE)
                 # Counting from what earlier processes left keeps a run of one-shot commands compact too.
-                self._writes[name] = len(list(self._path(name).glob("data/*.lance"))) - 1
+                self._writes[name] = len(list(self.path(name).glob("data/*.lance"))) - 1
                 self._tables[name] = table
         return self._tables[name]
 
     def drop(self, name: str) -> None:
-        with self.locked():
+        with self.changing():
             self._tables.pop(name, None)
             self._writes.pop(name, None)
             self.empty_trash()
             if self.exists(name):
                 # Renamed first, so that a kill never leaves half a table.
-                shutil.rmtree(self._path(name).rename(self.folder / f"{name}.trash"))
+                shutil.rmtree(self.path(name).rename(self.folder / f"{name}.trash"))
 
     def empty_trash(self) -> None:
         """Remove what is left of dropped tables."""
@@ -150,7 +198,9 @@ class Database:
         """Run a query on a table without waiting for writers."""
         try:
             return query(self.table(name))
-        except _LANCE_ERRORS:
+        except BaseException as error:
+            if not is_lance_failure(error):
+                raise
             # Compaction may have removed the version in mid-read, or another process replaced the table.
             with self.locked():
                 self._tables.pop(name, None)
@@ -160,9 +210,12 @@ class Database:
     @contextmanager
     def writing(self, name: str) -> Iterator[Any]:
         """A table to change, under the lock. It is tidied first when due, so a failure there loses nothing."""
-        with self.locked():
+        with self.changing():
+            # A commit on top of a lost one would hide the loss for good.
+            if name == RECORDS and self.needs_recovery(name):
+                self._recover()
             table = self.table(name)
-            if not self._in_bulk and len(list(self._path(name).glob("_versions/*.manifest"))) > _MOST_VERSIONS:
+            if not self._in_bulk and len(list(self.path(name).glob("_versions/*.manifest"))) > _MOST_VERSIONS:
                 self._tidy(name)
             yield table
             self._writes[name] += 1
@@ -180,7 +233,7 @@ class Database:
         """Merge the latest small fragments and drop old versions. Unlike `compact`, it doesn't wait for the indexes."""
         import lance
 
-        dataset = lance.dataset(self._path(name), storage_options=_DURABLE)
+        dataset = lance.dataset(self.path(name), storage_options=_DURABLE)
         latest = dataset.get_fragments()[-_MOST_SMALL_FRAGMENTS - 1 :]
         if sum(fragment.physical_rows < _SETTLED_ROWS for fragment in latest) > _MOST_SMALL_FRAGMENTS:
             dataset.optimize.compact_files(target_rows_per_fragment=_SETTLED_ROWS)
@@ -196,7 +249,7 @@ class Database:
 
     def compact(self, name: str, **options: Any) -> None:
         """Merge a table's fragments, bring its indexes up to date, and drop its old versions."""
-        with self.locked(), warnings.catch_warnings():
+        with self.changing(), warnings.catch_warnings():
             # The warning is about concurrent writers and readers: the lock and `read` deal with them.
             warnings.filterwarnings("ignore", "optimize.cleanup_older_than")
             # Under the lock no write is in flight, so a file that no version names is the litter of a kill.
@@ -210,13 +263,17 @@ class Database:
 
     def remove_strays(self, name: str) -> None:
         """Remove the half-written files of killed processes, which LanceDB's own clean-up passes over."""
-        with self.locked():
-            for path in list(self._path(name).rglob("*")):
+        with self.changing():
+            for path in list(self.path(name).rglob("*")):
                 if path.is_file() and (path.name.startswith(".tmp") or "#" in path.name):
                     path.unlink()
 
-    def _explained(self, error: Exception) -> StoreError:
-        if re.search(r"no space left|not enough space|quota exceeded|file too large", str(error), re.IGNORECASE):
-            return StoreError(f"The disk that holds {self.folder} is full. Free some space and try again.")
+    def _explained(self, error: BaseException) -> StoreError:
+        if _FULL.search(str(error)):
+            return UnwritableError(f"The disk that holds {self.folder} is full. Free some space and try again.")
+        if _READ_ONLY.search(str(error)):
+            return UnwritableError(
+                f"{self.folder} is read-only, or not open to your account. Change that, or copy the home elsewhere."
+            )
         cause = re.split(r", (?:location: )?\S*/\S+\.rs:\d+", str(error))[0]
-        return StoreError(f"The memory in {self.folder} can't be used ({cause}). Run `kith doctor --repair`.")
+        return DamageError(f"The memory in {self.folder} can't be used ({cause}).")

@@ -4,15 +4,13 @@ import shutil
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from assistant.core.durable import replacing
 from assistant.core.errors import StoreError
 from assistant.core.profile import ProfileLine
 from assistant.core.records import Conversation, Fact, Record, Turn
-from assistant.memory import erasure
-from assistant.memory.database import RECORDS, one_of
+from assistant.memory import backups, erasure, recovery
+from assistant.memory.database import RECORDS
 from assistant.memory.home import Home
 from assistant.memory.migrate import applied
 from assistant.memory.rows import is_sound
@@ -34,26 +32,25 @@ def check(home: Home) -> list[Check]:
         "links": _links,
         "search": _search,
         "forgetting": _forgetting,
+        "backups": _backups,
         "disk": _disk,
     }
     checks: list[Check] = []
     with home.store.database.locked():
         for name, test in tests.items():
             try:
-                if name == "disk" or not checks or checks[0].ok:
+                if name in ("backups", "disk") or not checks or checks[0].ok:
                     checks.append(Check(name, *test(home)))
             except StoreError as error:
                 checks.append(Check(name, False, str(error)))
     return checks
 
 
-def repair(home: Home) -> list[str]:
-    """Mend what `check` looks for, and say what was done. No turn, fact or edit that can be read is changed."""
-    store, done = home.store, []
+def rebuild(home: Home) -> list[str]:
+    """Mend all that derives from the records, and say what was done. No turn, fact or edit is changed."""
+    store, done = home.store, list[str]()
     with store.database.locked():
-        if saved := _set_aside_unreadable(home):
-            done.append(f"Moved the records that can't be read to {saved}.")
-        # The search tables follow every write, so a damaged one would make the other repairs fail.
+        # The search tables follow every write, and a damaged one can't.
         for name in reversed(home.index.tables):
             store.database.drop(name)
         turns = {id: store.turns(id)[0] for id in _homeless(home)}
@@ -83,21 +80,10 @@ def _records(home: Home) -> tuple[bool, str]:
     kinds, unreadable = home.store.database.read(RECORDS, _rows)
     if unreadable:
         return False, f"{len(unreadable)} records can't be read. {_REPAIR}"
+    if not all(map(recovery.is_whole, recovery.manifests(home.store.database.path(RECORDS)))):
+        return False, f"An old manifest is damaged, which keeps the store from being tidied. {_REPAIR}"
     held = ", ".join(f"{kind}s: {kinds[kind]:,}" for kind in ("conversation", "turn", "fact"))
     return True, f"Format {len(applied(home.store.database))}; {held}."
-
-
-def _set_aside_unreadable(home: Home) -> Path | None:
-    database = home.store.database
-    if not (unreadable := database.read(RECORDS, _rows)[1]):
-        return None
-    saved = database.backups / f"unreadable-{home.now():%Y%m%d-%H%M%S}.jsonl"
-    database.backups.mkdir(mode=0o700, exist_ok=True)
-    with replacing(saved) as out:
-        out.writelines(f"{row['body']}\n".encode() for row in unreadable)
-    with database.writing(RECORDS) as table:
-        table.delete(one_of("id", [row["id"] for row in unreadable]))
-    return saved
 
 
 def _homeless(home: Home) -> set[str]:
@@ -143,6 +129,14 @@ def _forgetting(home: Home) -> tuple[bool, str]:
     if erasure.unfinished(home):
         return False, f"Old files still hold something that was forgotten. {_REPAIR}"
     return True, "None is left unfinished."
+
+
+def _backups(home: Home) -> tuple[bool, str]:
+    found = backups.listed(home.store.database.backups)
+    if not (sound := [backup for backup in found if backups.read(backup) is not None]):
+        return not found, f"{'None can be read' if found else 'None yet'}. `kith backup now` makes one."
+    damaged = f" {len(found) - len(sound)} more can't be read." * (found != sound)
+    return True, f"{len(sound)} kept; the newest is {sound[0].label}.{damaged}"
 
 
 def _disk(home: Home) -> tuple[bool, str]:

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
+from assistant.core.errors import StoreError, UnwritableError
 from assistant.core.events import HitKind
 from assistant.core.models import Embedder, Models
 from assistant.core.records import Fact, Record, Turn
 from assistant.memory.passages import kind_of, passages_of
+from assistant.memory.scratch import Scratch
 from assistant.memory.shelf import Shelf
 from assistant.memory.store import Store
 
-_EMBEDDER = "embedder"
+EMBEDDER = "embedder"
 # About a second of work, which is all that a keystroke can waste.
 _PASSAGES_PER_STEP = 64
 _RECORDS_PER_WRITE = 5000
@@ -21,7 +23,11 @@ class SearchIndex:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.shelves: dict[HitKind, Shelf] = {kind: Shelf(store.database, kind) for kind in get_args(HitKind)}
+        self._on_disk: dict[HitKind, Shelf] = {kind: Shelf(store.database, kind) for kind in get_args(HitKind)}
+        self.shelves = self._on_disk
+        """Copies in memory take their place while they are behind and can't be written."""
+        self._behind: set[str] = set()
+        """The records that were stored, and whose passages then could not be."""
         self._whole_at = -2
         """The version of the store at which every record was last known to have its passages."""
         self._tables_when_whole: list[str] = []
@@ -37,7 +43,7 @@ class SearchIndex:
 
     def embedder(self, models: Models) -> Embedder | None:
         """The embedder, if it is the one that made the stored vectors."""
-        name = self._store.marker(_EMBEDDER)
+        name = self._store.marker(EMBEDDER)
         return models.embedder() if name and models.has("embedder") and models.embedder().name == name else None
 
     def waiting(self, models: Models) -> int:
@@ -60,7 +66,7 @@ class SearchIndex:
             if passages := shelf.fetch("key", [key for _, key, its_kind in batch if its_kind == kind]):
                 vectors = embedder.embed_passages([passage.labelled for passage in passages])
                 with self._store.database.locked():
-                    if self._store.marker(_EMBEDDER) == embedder.name:
+                    if self._store.marker(EMBEDDER) == embedder.name:
                         shelf.add_vectors(passages, vectors)
                         shelf.index_vectors()
         del self._queue[end - len(batch) : end]
@@ -77,16 +83,31 @@ class SearchIndex:
         """Make up for a kill between a record's write and its passages', or for a table that was removed."""
         if self._store.version == self._whole_at and self.tables == self._tables_when_whole:
             return
-        if not self._counts_agree():
+        self._return_to_disk()
+        if self._behind or not self._counts_agree():
             with self._store.database.locked():
                 # Another process may just have been between its two writes.
-                if not self._counts_agree():
-                    self._reconcile()
+                if self._behind or not self._counts_agree():
+                    self._catch_up()
         self._whole_at, self._tables_when_whole = self._store.version, self.tables
+
+    def _catch_up(self) -> None:
+        try:
+            self._reconcile(self._behind)
+            self._behind = set()
+        except UnwritableError as error:
+            scratch = Scratch(self._store.database, self.tables, error)
+            self.shelves = {kind: Shelf(scratch, kind) for kind in self._on_disk}
+            self._reconcile(self._behind)
+
+    def _return_to_disk(self) -> None:
+        if self.shelves is not self._on_disk:
+            self.shelves, self._whole_at = self._on_disk, -2
 
     def rebuild(self) -> None:
         """Make the search tables afresh from the records. The vectors follow in the background."""
         with self._store.database.locked():
+            self._return_to_disk()
             for name in reversed(self.tables):
                 self._store.database.drop(name)
             self._reconcile()
@@ -95,22 +116,28 @@ class SearchIndex:
     def purge(self, ids: Iterable[str] = ()) -> None:
         """Leave no word or vector of a deleted record in any file, nor the former text of the records `ids`."""
         with self._store.database.locked():
-            self._reconcile(ids)
+            self._return_to_disk()
+            self._reconcile([*ids, *self._behind])
             for shelf in self.shelves.values():
                 shelf.rewrite()
 
     def _adopt(self, embedder: Embedder) -> None:
-        if self._store.marker(_EMBEDDER) != embedder.name:
+        if self._store.marker(EMBEDDER) != embedder.name:
             with self._store.database.locked():
                 for shelf in self.shelves.values():
                     self._store.database.drop(shelf.vectors)
-                self._store.mark(_EMBEDDER, embedder.name)
+                self._store.mark(EMBEDDER, embedder.name)
                 self._queue = []
 
     def _follow(self, put: Sequence[Record], deleted: Sequence[str]) -> None:
-        self._replace(put, deleted)
-        if (version := self._store.version) == self._whole_at + 1:
-            self._whole_at = version
+        self._return_to_disk()
+        try:
+            self._replace(put, deleted)
+            if (version := self._store.version) == self._whole_at + 1:
+                self._whole_at = version
+        except StoreError:
+            # The records are stored, so their writer has not failed. The next search makes up for this, or says why.
+            self._behind.update(deleted, (record.id for record in put))
 
     def _replace(self, put: Iterable[Record], deleted: Sequence[str]) -> None:
         searchable = [record for record in put if isinstance(record, Turn | Fact)]

@@ -18,7 +18,6 @@ def clear_leftovers(home: Home) -> None:
     if has_leftovers(home):
         with store.database.locked():
             store.compact([RECORDS])
-            store.database.scrub(RECORDS)
             home.index.heal()
             home.index.shelves["document"].rewrite()
             store.write(delete=[LEFTOVERS])

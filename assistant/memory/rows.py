@@ -2,11 +2,17 @@
 
 from typing import Any
 
+import pyarrow as pa
 from pydantic import ValidationError
 
 from assistant.core.records import KINDS, Record, codec
 
 Row = dict[str, Any]
+
+_TYPES = {"moment": pa.float64(), "body": pa.large_string()}
+_COLUMNS = ("id", "kind", "parent", "moment", "pending", "body")
+SCHEMA = pa.schema([pa.field(name, _TYPES.get(name, pa.string()), nullable=False) for name in _COLUMNS])
+"""The table as the latest migration leaves it."""
 
 BLANK = {"kind": "", "parent": "", "moment": 0.0, "pending": "", "body": ""}
 """Overwriting a row with this is ten times cheaper than deleting it in the same commit. Compaction sweeps them."""

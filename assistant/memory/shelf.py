@@ -1,6 +1,7 @@
 """One of the three memories in searchable form: a table of passages, and a table of their vectors."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import fields
 from datetime import datetime
 from typing import Any, cast
@@ -10,10 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from assistant.core.errors import UnwritableError
 from assistant.core.events import HitKind
 from assistant.language.terms import terms
 from assistant.memory.database import Database, one_of
 from assistant.memory.passages import Passage
+from assistant.memory.scratch import Scratch
 
 Span = tuple[float, float]
 """From one POSIX time up to another."""
@@ -35,7 +38,7 @@ _PARTITIONS, _PROBES = 128, 32
 class Shelf:
     """Either table may be missing, which means empty. Changes must be made under the database's lock."""
 
-    def __init__(self, database: Database, kind: HitKind) -> None:
+    def __init__(self, database: Database | Scratch, kind: HitKind) -> None:
         self._database = database
         self.kind = kind
         self.passages = f"{kind}_passages"
@@ -83,6 +86,9 @@ class Shelf:
         """The start of the latest turns in a span of time."""
         rows = self._scan(self.passages, ["key", "moment"], f"part = 0 AND {_between(span)}")
         return self.fetch("key", rows.sort_by([("moment", "descending")])["key"][:limit].to_pylist())
+
+    def everything(self) -> list[Passage]:
+        return self._decoded(self._scan(self.passages, _COLUMNS))
 
     def ids(self) -> list[str]:
         return cast(list[str], self._scan(self.passages, ["id"], "part = 0")["id"].to_pylist())
@@ -141,9 +147,10 @@ class Shelf:
         from lancedb.index import FTS, BTree
 
         unindexed = self._unindexed(self.passages, "terms_idx")
-        if unindexed is not None and unindexed <= _MOST_UNINDEXED_PASSAGES:
+        if isinstance(self._database, Scratch) or (unindexed is not None and unindexed <= _MOST_UNINDEXED_PASSAGES):
             return
-        with self._database.writing(self.passages) as table:
+        # Without an index, a search is only slower.
+        with suppress(UnwritableError), self._database.writing(self.passages) as table:
             if unindexed is None:
                 # `terms` has already done all that a tokeniser would.
                 as_given = dict.fromkeys(("stem", "remove_stop_words", "lower_case", "ascii_folding"), False)

@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import ValidationError
 
 from assistant.core import profile, tasks  # noqa: F401 (importing a kind of record registers it)
-from assistant.core.errors import StaleWriteError, StoreError
-from assistant.core.records import KINDS, Marker, Record, Turn, codec
+from assistant.core.errors import DamageError, StaleWriteError, StoreError
+from assistant.core.records import KINDS, Fact, Marker, Record, Refinement, Turn, codec
 from assistant.memory.database import RECORDS, Database, one_of, quoted
 from assistant.memory.migrate import migrate
-from assistant.memory.rows import BLANK, row_of
+from assistant.memory.rows import BLANK, Row, row_of
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
@@ -63,7 +64,7 @@ class Store:
         return cast(T, known[1])
 
     def watch(self, watcher: Watcher) -> None:
-        """After each write, and still under its lock, call `watcher(records put, ids deleted)`."""
+        """After each write, and still under its lock, call `watcher(records put, ids deleted)`. It must not raise."""
         self._watchers.append(watcher)
 
     def all(self, cls: type[R]) -> list[R]:
@@ -115,6 +116,11 @@ class Store:
         latest = rows.group_by("parent").aggregate([("moment", "max")])
         return dict(zip(latest["parent"].to_pylist(), latest["moment_max"].to_pylist(), strict=True))
 
+    def latest(self, until: float) -> float:
+        """The last POSIX time, up to `until`, at which something was said or decided."""
+        kinds = one_of("kind", (Turn.kind, Fact.kind, Refinement.kind))
+        return pc.max(self._scan(f"{kinds} AND moment <= {until:.6f}", ["moment"])["moment"]).as_py() or 0.0
+
     def count(self, cls: type[Record]) -> int:
         return cast(int, self.database.read(RECORDS, lambda table: table.count_rows(f"kind = {quoted(cls.kind)}")))
 
@@ -165,12 +171,22 @@ class Store:
                 record = changed.get(id, stored[id])
                 changed[id] = replace(record, pending=tuple(name for name in record.pending if name != job))
             rows = [row_of(record) for record in changed.values()] + [{"id": id, **BLANK} for id in deleted]
-            with self.database.writing(RECORDS) as table:
-                merge = table.merge_insert("id").when_matched_update_all().when_not_matched_insert_all()
-                after = merge.execute(pa.Table.from_pylist(rows, table.schema)).version
-            self._update_cache(before, after, changed.values(), deleted)
+            self._update_cache(before, self._commit(rows), changed.values(), deleted)
             for watcher in self._watchers:
                 watcher([changed[id] for id in records], deleted)
+
+    def _commit(self, rows: list[Row]) -> int:
+        """Returns the table's new version. LanceDB can fail after its commit, and then the write has not."""
+        try:
+            with self.database.writing(RECORDS) as table:
+                merge = table.merge_insert("id").when_matched_update_all().when_not_matched_insert_all()
+                return cast(int, merge.execute(pa.Table.from_pylist(rows, table.schema)).version)
+        except StoreError:
+            scans = (self._scan(one_of("id", ids), ["id", "body"]) for ids in _chunks(row["id"] for row in rows))
+            stored = {row["id"]: row["body"] for scan in scans for row in scan.to_pylist()}
+            if any(stored.get(row["id"], "") != row["body"] for row in rows):
+                raise
+            return cast(int, self.database.read(RECORDS, lambda table: table.version))
 
     def compact(self, tables: Iterable[str] | None = None) -> None:
         """Rewrite some tables without their deleted rows: by default, the records and all that were written to."""
@@ -190,7 +206,8 @@ class Store:
                     from lancedb.index import BTree
 
                     table.create_index("id", config=BTree())
-            self.database.compact(RECORDS)
+            # A deleted row that outlived its blank would come back in a repair.
+            self.database.scrub(RECORDS)
             self._update_cache(before, table.version, (), ())
 
     def _scan(self, where: str, columns: list[str]) -> Any:
@@ -206,9 +223,7 @@ class Store:
         try:
             return [codec(KINDS[kind]).validate_json(body) for kind, body in pairs if kind]
         except (ValidationError, KeyError) as error:
-            raise StoreError(
-                f"A record in {self.database.folder} can't be read. Run `kith doctor --repair`."
-            ) from error
+            raise DamageError(f"A record in {self.database.folder} can't be read.") from error
 
     def _cached(self, cls: type[R], ids: Sequence[str] | None = None) -> dict[str, R]:
         version = self.version

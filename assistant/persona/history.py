@@ -22,14 +22,14 @@ def retire(
     facts = list(facts)
     guesses = [guess for guess in _inferences(home, facts) if guess.status == "current"]
     ended = [(fact, reason) for fact in facts] + [(guess, _SOURCE_ENDED) for guess in guesses]
-    return [replace(fact, status=status, reason=why, ended_at=ended_at, updated_at=home.now()) for fact, why in ended]
+    return [replace(fact, status=status, reason=why, ended_at=ended_at, updated_at=home.stamp()) for fact, why in ended]
 
 
 def revive(home: Home, facts: Iterable[Fact]) -> list[Fact]:
     """The facts as current again, along with the inferences that ended only because they did."""
     facts = list(facts)
     guesses = [guess for guess in _inferences(home, facts) if guess.reason == _SOURCE_ENDED]
-    return [replace(f, status="current", reason="", ended_at=None, updated_at=home.now()) for f in facts + guesses]
+    return [replace(f, status="current", reason="", ended_at=None, updated_at=home.stamp()) for f in facts + guesses]
 
 
 def _inferences(home: Home, facts: list[Fact]) -> list[Fact]:

@@ -57,7 +57,7 @@ class Learning:
         self.changed |= {fact.id: fact for fact in facts}
 
     def add(self, turn: Turn, statement: Statement, fragment: Sequence[str] = ()) -> Fact:
-        now, known = self._home.now(), self.of(turn.speaker)
+        now, known = self._home.stamp(), self.of(turn.speaker)
         description = self._describe(statement.text)
         text = anchor(statement.text, turn.said_at.date(), _TENSES.get(description.category, "present"))
         expires_at = _expiry(description.category, statement.text, turn.said_at)
@@ -97,7 +97,7 @@ class Learning:
         if fact.expires_at is None and description.category in ("plan", "mood"):
             description = replace(description, category="lasting")
         if (described := self._with(description, fact)) != fact:
-            self.put([replace(described, updated_at=self._home.now())])
+            self.put([replace(described, updated_at=self._home.stamp())])
 
     def _describe(self, text: str) -> Description:
         models = self._home.models

@@ -92,7 +92,7 @@ class Ledger:
         if conflict is None:
             raise InputError(f"There is no open conflict {id}.")
         opened = self._find(Refinement, id)
-        closed = replace(opened, open=False, updated_at=self._home.now())
+        closed = replace(opened, open=False, updated_at=self._home.stamp())
         pair = (conflict.older, conflict.newer)
         if keep == "both":
             return self._decide(pair, (), "You said that both are true.", also=[closed])
@@ -101,7 +101,7 @@ class Ledger:
 
     def edit(self, id: str, text: str) -> Fact:
         """Supersede a fact with the user's own wording, which is then never rewritten."""
-        old, text, now = self._find(Fact, id), storable(text.strip()), self._home.now()
+        old, text, now = self._find(Fact, id), storable(text.strip()), self._home.stamp()
         if not text:
             raise InputError("A fact can't be empty. To be rid of it, forget it.")
         if holds_secret(text):
@@ -134,7 +134,7 @@ class Ledger:
     def pin(self, id: str, pinned: bool = True) -> None:
         fact = self._find(Fact, id)
         expires_at = None if pinned else fact.expires_at
-        changed = replace(fact, pinned=pinned, expires_at=expires_at, updated_at=self._home.now())
+        changed = replace(fact, pinned=pinned, expires_at=expires_at, updated_at=self._home.stamp())
         self._store.write([changed], unchanged=[fact])
 
     def undo(self, id: str | None = None) -> Refinement:
@@ -148,7 +148,7 @@ class Ledger:
                 raise InputError(f"Refinement {refinement.id} changed nothing, or is already undone.")
             if later := [r for r in done if set(r.retired) & set(refinement.outputs)]:
                 raise InputError(f"A later change builds on that one. Undo it first: `kith undo {later[-1].id[:8]}`.")
-            now = self._home.now()
+            now = self._home.stamp()
             undone = replace(refinement, undone=True, updated_at=now)
             written = self._store.get_many(Fact, refinement.outputs).values()
             withdrawn = retire(self._home, written, "retracted", "You undid the change that wrote this.", now)
@@ -175,7 +175,7 @@ class Ledger:
         wrote: Iterable[Fact] = (),
         also: Iterable[Record] = (),
     ) -> Refinement:
-        now, inputs, wrote = self._home.now(), list(inputs), list(wrote)
+        now, inputs, wrote = self._home.stamp(), list(inputs), list(wrote)
         retired = [fact for fact in retired if fact.status == "current"]
         refinement = Refinement(
             id=new_id(),

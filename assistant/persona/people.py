@@ -119,6 +119,6 @@ class People:
         return self._move(moving, new_id())
 
     def _move(self, facts: Sequence[Fact], id: str) -> Person:
-        now = self._home.now()
+        now = self._home.stamp()
         self._home.store.write([replace(fact, person=id, updated_at=now) for fact in facts], unchanged=facts)
         return self.find(id)

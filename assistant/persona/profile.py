@@ -132,12 +132,12 @@ class ProfileEditor:
                 id = _line_id(text)
                 facts = old.facts if (old := self._home.store.get(ProfileLine, id)) else ()
                 return self._save(
-                    ProfileLine(id=id, heading=known, text=text, facts=facts, updated_at=self._home.now())
+                    ProfileLine(id=id, heading=known, text=text, facts=facts, updated_at=self._home.stamp())
                 )
         raise InputError(f"The profile has no heading '{heading}'. The headings are {', '.join(HEADINGS)}.")
 
     def _save(self, line: ProfileLine, *unchanged: ProfileLine) -> ProfileLine:
-        line = replace(line, edited=True, updated_at=self._home.now())
+        line = replace(line, edited=True, updated_at=self._home.stamp())
         self._home.store.write([line], unchanged=unchanged)
         return line
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from assistant.core.records import Fact, Refinement, Strategy, Turn, derived_id
 from assistant.core.text import shorten
 from assistant.language.dates import day
-from assistant.memory.home import Home
+from assistant.memory.home import CLOCK_SLACK, Home
 from assistant.persona.arbiter import scored_choice
 from assistant.persona.evidence import Evidence, weigh
 from assistant.persona.graph import Edge, Graph, after, contradiction_graph, one_pass
@@ -59,6 +59,7 @@ class Refiner:
 
     def __init__(self, home: Home, at_once: bool) -> None:
         self._home, self._at_once = home, at_once
+        self._horizon = home.stamp() + CLOCK_SLACK
         self._facts = {fact.id: fact for fact in home.store.all(Fact)}
         self._judged = {refinement.id for refinement in home.store.all(Refinement)}
 
@@ -135,7 +136,7 @@ class Refiner:
         *,
         open: bool = False,
     ) -> set[str]:
-        pair, now = [self._facts[id] for id in edge], self._home.now()
+        pair, now = [self._facts[id] for id in edge], self._home.stamp()
         retired = [fact for fact in retired if fact.status == "current"]
         refinement = Refinement(
             id=self._verdict_id(*pair),
@@ -166,7 +167,7 @@ class Refiner:
             ready = other.id in self._facts and (self._at_once or other.id in batch or "refine" not in other.pending)
             if not (apart and ready and other.id not in (fact.id, *fact.parents) and _comparable(other)):
                 return False
-            older, newer = sorted((fact, other), key=lambda one: one.said_at)
+            older, newer = sorted((fact, other), key=self._when)
             return (
                 other.speaker == fact.speaker
                 and (other.origin == "inferred") == guesses
@@ -177,8 +178,12 @@ class Refiner:
 
         for other in nominees(self._home, fact, allowed)[:most]:
             tied = fact.said_at == other.said_at
-            newer = self._place(fact) > self._place(other) if tied else fact.said_at > other.said_at
+            newer = self._place(fact) > self._place(other) if tied else self._when(fact) > self._when(other)
             yield (other.id, fact.id) if newer else (fact.id, other.id)
+
+    def _when(self, fact: Fact) -> tuple[bool, datetime]:
+        """What lies far ahead of the clock was said before the clock was set back."""
+        return fact.said_at <= self._horizon, fact.said_at
 
     def _place(self, fact: Fact) -> tuple[int, datetime, str]:
         """Breaks a tie: an import with no times gives its turns one time, and an order."""
@@ -195,7 +200,7 @@ class Refiner:
         return derived_id("refinement", *sorted((self._root(one).id, self._root(other).id)))
 
     def _reworded(self, fact: Fact, text: str, parents: tuple[str, ...]) -> Fact:
-        now = self._home.now()
+        now = self._home.stamp()
         id = derived_id("refined", *parents)
         return replace(
             fact,

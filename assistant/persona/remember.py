@@ -18,7 +18,7 @@ def remember(home: Home, text: str, source: Turn | None = None) -> list[Fact]:
         raise InputError("That looks like a password, PIN or key. Kith never keeps those: use a password manager.")
     records: list[Record] = []
     if source is None:
-        now = home.now()
+        now = home.stamp_turn()
         notes = Conversation(id=new_id(), started_at=now, updated_at=now, title=shorten(text, 60), source="notes")
         source = Turn(id=new_id(), conversation=notes.id, role="note", speaker=USER, text=text, said_at=now)
         records = [notes, source]

@@ -69,7 +69,7 @@ class EarlierReading:
         return max(verdict.entailment for verdict in verdicts) >= _SAYS_THE_SAME
 
     def _withdraw(self, learning: Learning, facts: Sequence[Fact]) -> None:
-        now = self._home.now()
+        now = self._home.stamp()
         learning.put(retire(self._home, facts, "retracted", READ_AGAIN, now))
         if current := tuple(fact.id for fact in facts if fact.status == "current"):
             id = derived_id("reread", *current)

@@ -19,6 +19,8 @@ from assistant.transfer.sources import Source
 FORMAT = "kith-memory"
 VERSION = 1
 _END = {"kind": "end"}
+# JSON allows these as they are, but a terminal obeys them, or some tool breaks a line at them.
+_RAW_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _ID = re.compile(r"(?!marker:)[\w:.-]{1,100}")
 
 
@@ -30,8 +32,7 @@ def encode(record: Record) -> str:
 def lines(records: Iterable[Record]) -> Iterator[str]:
     yield json.dumps({"format": FORMAT, "version": VERSION}) + "\n"
     for record in records:
-        # Some tools break lines at these too.
-        yield re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", encode(record)) + "\n"
+        yield _RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", encode(record)) + "\n"
     yield json.dumps(_END) + "\n"
 
 

@@ -3,8 +3,10 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from lancedb.merge import LanceMergeInsertBuilder
 
 from assistant import Assistant
 from assistant.core.errors import KithError, StoreError
@@ -141,20 +143,38 @@ def test_the_doctor_finds_and_repairs_what_is_derived(home, kith):
         path.write_bytes(b"damaged")
     home = open_home(home.folder)
     assert faults_found(home) == ["links", "search"]
-    health.repair(home)
+    Assistant.repair(home.folder)
     assert faults_found(home) == []
     assert [line.id for line in home.store.all(ProfileLine)] == ["mine"]
     assert {hit.id for hit in Assistant(home).recall("bees")} == {"a0", "bees"}
 
 
-def test_an_unreadable_record_is_set_aside(home):
-    home.store.write([fact("good", "I row."), fact("bad", "I ski.")])
-    with home.store.database.writing("records") as table:
-        table.update("id = 'bad'", {"body": '{"text": "I ski."'})
-    home = open_home(home.folder)
-    with pytest.raises(StoreError, match="doctor --repair"):
-        home.store.all(Fact)
-    assert faults_found(home) == ["records"]
-    health.repair(home)
-    assert faults_found(home) == [] and [found.id for found in home.store.all(Fact)] == ["good"]
-    assert "I ski." in next(home.folder.glob("backups/unreadable-*")).read_text()
+@pytest.mark.skipif(not shutil.which("unshare"), reason="needs Linux's unshare")
+def test_a_really_full_disk_and_a_read_only_one_can_be_read_searched_and_exported(tmp_path):
+    private = ["unshare", "--map-root-user", "--mount"]
+    (disk := tmp_path / "disk").mkdir()
+    if subprocess.run([*private, "mount", "-t", "tmpfs", "tmpfs", disk], capture_output=True).returncode:
+        pytest.skip("a mount of one's own is not allowed here")
+    script = [sys.executable, "-m", "tests.memory.unwritable", disk, tmp_path / "memory.jsonl"]
+    subprocess.run([*private, *script], check=True, cwd=Path(__file__).parents[2])
+
+
+def test_a_write_that_fails_after_its_commit_is_not_reported_as_failed(home, kith, monkeypatch):
+    execute = LanceMergeInsertBuilder.execute
+
+    def commit_and_fail(builder, rows):
+        execute(builder, rows)
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(LanceMergeInsertBuilder, "execute", commit_and_fail)
+    assert kith.remember("I row.") == kith.facts() and kith.recall("row")
+
+
+def test_a_damaged_search_table_fails_the_search_and_not_the_write(home, kith):
+    kith.remember("I row.")
+    for path in home.folder.glob("store/fact_passages.lance/data/*"):
+        path.write_bytes(b"damaged")
+    with Assistant(open_home(home.folder)) as reopened:
+        assert reopened.remember("I ski.")[0] in reopened.facts()
+        with pytest.raises(StoreError, match="doctor --repair"):
+            reopened.recall("ski")

@@ -53,6 +53,7 @@ def test_forget_shows_what_would_go_and_erases_only_on_a_yes(run, kith):
 
 def test_doctor_reports_and_repairs(run, kith, monkeypatch):
     monkeypatch.setattr(report, "report_models", lambda settings, run: [])
+    monkeypatch.setenv("KITH_HOME", str(kith._home.folder))
     kith.remember("I row.")
     found = json.loads(run("doctor", "--repair", "--json").stdout)
     assert found["ok"] and "Rebuilt the search tables" in found["repairs"][0]

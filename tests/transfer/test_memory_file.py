@@ -241,7 +241,7 @@ def test_ranges_and_facts_only(laptop, export):
 def test_markdown_is_for_reading(laptop, export, tmp_path):
     kith = laptop(LIFE)
     page = kith.export_file(tmp_path / "memory.md", markdown=True).path
-    for expected in ("- I row. (said 2026-02-14)", "## Profile: biography", "- [ ] milk", "> # Rowing\n> ```"):
+    for expected in ("- I row. (said 2026-02-14)", "## Profile: biography", "- [ ] milk", "> \\# Rowing\n"):
         assert expected in page.read_text("utf-8")
     with pytest.raises(InputError, match="export for reading"):
         kith.import_file(page)

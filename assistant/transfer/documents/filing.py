@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
+from assistant.core.errors import UnwritableError
 from assistant.core.records import Conversation, Marker, Record, Tombstone, Turn
 from assistant.memory.erasure.tombstones import buried
 from assistant.memory.home import Home
@@ -62,7 +64,9 @@ class Filing:
         """The files that are `gone`, and were not renamed, lose their documents. So do the ids `unknown`."""
         self._flush([card.place for card in gone], list(unknown))
         if not self._dry_run:
-            clear_leftovers(self._home)
+            # The documents are stored by now, and the `documents` job clears up when there is room.
+            with suppress(UnwritableError):
+                clear_leftovers(self._home)
             self._home.index.settle()
 
     def _flush(self, gone: list[str], unknown: list[str]) -> None:
