@@ -42,13 +42,14 @@ _UNTIDY_WRITES, _UNTIDY_SHARE = 30, 0.02
 # Left to itself, LanceDB caches gigabytes, most of it for versions long gone. This holds the indexes of 100,000 turns.
 _INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES = 96 * 2**20, 8 * 2**20
 # LanceDB has no exception type of its own, so the system's words are all that there is to go by.
+_PANICS = ("PanicException", "RustPanic")
 _FULL = re.compile(r"no space left|not enough space|quota exceeded|file too large", re.IGNORECASE)
 _READ_ONLY = re.compile(r"read-only file system|permission denied|access is denied|not permitted", re.IGNORECASE)
 
 
 def is_lance_failure(error: BaseException) -> bool:
-    """A damaged file can also make Rust panic, which is raised as a class that can't be imported."""
-    return isinstance(error, RuntimeError | ValueError | OSError) or type(error).__name__ == "PanicException"
+    """A damaged file can also make Rust panic, which is raised as classes that can't be imported."""
+    return isinstance(error, RuntimeError | ValueError | OSError) or type(error).__name__ in _PANICS
 
 
 def quoted(value: str) -> str:

@@ -23,6 +23,8 @@ class Filled:
     """For each source, how many records of each kind came from it."""
     facts: list[Passage] = field(default_factory=list)
     """The facts of which only the wording is left."""
+    blanks: int = 0
+    """How many of the rows that were lost only said that a record was deleted."""
 
 
 SEARCH_TABLES = "search tables"
@@ -43,7 +45,7 @@ def fill(sure: Mapping[str, Row], sources: Mapping[str, Iterable[Row]], indexed:
         return not (buried(record, stones) or record.id in deleted) and (ids is None or record.id in ids)
 
     found = {id: (record, source) for id, (record, source) in latest.items() if stands(record)}
-    filled = Filled()
+    filled = Filled(blanks=len(deleted))
     for id, passages in _by_record(indexed).items() if rebuild else ():
         if id in sure or id in found or id in stones or id in deleted:
             continue

@@ -72,7 +72,7 @@ def _filled(database: Database, found: salvage.Salvage, format: int | None) -> t
     lost = found.expected is None or len({*found.rows, *(row["id"] for row in found.doubtful)}) < found.expected
     notes = {_DAMAGED: "Read {} from the damaged files."}
     if lost:
-        sources[_EARLIER] = salvage.overwritten(database.path(RECORDS))
+        sources[_EARLIER] = salvage.overwritten(database.path(RECORDS), found.damaged)
         notes[_EARLIER] = "Took {} from older files of the store. Their last change may be lost."
         for backup in backups.listed(database.backups):
             # The memory that a restore replaced is no earlier form of this one.
@@ -107,7 +107,7 @@ def _missing(found: salvage.Salvage, filled: gaps.Filled, rows: Mapping[str, Row
         if row["id"] and row["id"].isprintable() and row["id"] not in rows:
             named.setdefault(row["id"], Missing(row["kind"], row["id"]))
     homeless = {row["parent"] for row in rows.values() if row["kind"] == Turn.kind} - rows.keys()
-    unnamed = (found.expected or 0) - len(rows) - len(named) - len(homeless)
+    unnamed = (found.expected or 0) - len(rows) - len(named) - len(homeless) - filled.blanks
     titles = [Missing(Conversation.kind, id) for id in sorted(homeless)] if found.damaged or found.garbled else []
     return [*named.values(), *titles, *[Missing()] * unnamed]
 

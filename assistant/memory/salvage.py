@@ -1,18 +1,17 @@
 """Reading all that is left of a damaged table of records, file by file. Nothing here writes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from assistant.memory import recovery
 from assistant.memory.database import is_lance_failure
+from assistant.memory.pieces import readable_rows
 from assistant.memory.rows import Row, is_sound
 
 T = TypeVar("T")
-
-# A file that fails in the middle is halved this often in search of the parts that can be read.
-_HALVINGS = 10
 
 
 @dataclass
@@ -39,62 +38,54 @@ class Salvage:
 def salvage(table: Path) -> Salvage:
     import lance
 
-    found, dataset = Salvage(), None
-    for manifest in recovery.manifests(table):
-        opened = attempt(lambda at=manifest: lance.dataset(table, version=recovery.version_of(at)))  # type: ignore[misc]
-        found.damaged += [manifest] * (opened is None)
-        dataset = opened if dataset is None else dataset
+    found, manifests = Salvage(), recovery.manifests(table)
+    opened = {path: _attempt(partial(lance.dataset, table, version=recovery.version_of(path))) for path in manifests}
+    found.damaged += [path for path, dataset in opened.items() if dataset is None]
+    dataset = next((dataset for dataset in opened.values() if dataset is not None), None)
     for fragment in () if dataset is None else dataset.get_fragments():
-        found.expected = (found.expected or 0) + fragment.metadata.num_rows
         _read_fragment(table, fragment, found)
-    stepped_back = recovery.needs_recovery(table) or recovery.manifests(table)[:1] == found.damaged[:1]
-    for path in recovery.files_after(table, dataset) if stepped_back else ():
-        rows, whole = _read_file(path)
+    if dataset is not None and opened[manifests[0]] is not None and not recovery.needs_recovery(table):
+        found.expected = sum(fragment.metadata.num_rows for fragment in dataset.get_fragments())
+        return found
+    for path in recovery.files_after(table, dataset):
+        rows = _rows_in(path)
         found.rows |= {row["id"]: row for row in found.take(rows)}
-        found.damaged += [path] * (not whole)
-        found.expected = None
-    if dataset is not None and not (stepped_back or found.expected):
-        found.expected = 0
+        found.damaged += [path] * (not rows)
     return found
 
 
-def overwritten(table: Path) -> Iterator[Row]:
-    """Every sound row in any file, oldest first, and so the earlier forms of records too."""
+def overwritten(table: Path, damaged: Collection[Path]) -> Iterator[Row]:
+    """Every sound row in the other files, oldest first, and so the earlier forms of records too."""
+    from lance.file import LanceFileReader
+
+    def read(path: Path) -> Any:
+        return LanceFileReader(str(path)).read_all().to_table().to_pylist()
+
     for path in recovery.data_files(table):
-        yield from filter(is_sound, _read_file(path)[0])
+        yield from () if path in damaged else filter(is_sound, _attempt(partial(read, path)) or ())
 
 
 def _read_fragment(table: Path, fragment: Any, found: Salvage) -> None:
-    rows = attempt(lambda: fragment.to_table().to_pylist())
-    if rows is not None and len(rows) == fragment.metadata.num_rows:
+    about, garbled = fragment.metadata, len(found.garbled)
+    path = table / "data" / about.files[0].path
+    # Unlike a scan, `take` reports a failure without aborting the process.
+    rows = _attempt(lambda: fragment.take(list(range(about.num_rows))).to_pylist())
+    if rows is not None and len(rows) == about.num_rows:
         found.rows |= {row["id"]: row for row in found.take(rows)}
+        found.damaged += [path] * (len(found.garbled) > garbled)
         return
-    path = table / "data" / fragment.metadata.files[0].path
-    rows, whole = _read_file(path)
-    found.doubtful += found.take(rows)
+    found.doubtful += found.take(rows := _rows_in(path))
     # If the rows are all there, what failed is the list of those that were overwritten.
-    deletions = fragment.deletion_file()
-    found.damaged.append(table / "_deletions" / Path(deletions).name if whole and deletions else path)
+    deletions = len(rows) == about.physical_rows and fragment.deletion_file()
+    found.damaged.append(table / "_deletions" / Path(deletions).name if deletions else path)
 
 
-def _read_file(path: Path) -> tuple[list[Row], bool]:
-    """Its rows, and whether that is all of them."""
-    from lance.file import LanceFileReader
-
-    if (reader := attempt(lambda: LanceFileReader(str(path)))) is None:
-        return [], False
-
-    def read(start: int, count: int, halvings: int) -> list[Row]:
-        rows: list[Row] | None = attempt(lambda: reader.read_range(start, count).to_table().to_pylist())
-        if rows is not None or count < 2 or not halvings:
-            return rows or []
-        return read(start, half := count // 2, halvings - 1) + read(start + half, count - half, halvings - 1)
-
-    rows = read(0, reader.num_rows(), _HALVINGS)
-    return rows, len(rows) == reader.num_rows()
+def _rows_in(path: Path) -> list[Row]:
+    """Without its end, which says where its rows lie, nothing in a file can be read."""
+    return readable_rows(path) if path.exists() and recovery.is_whole(path) else []
 
 
-def attempt(read: Callable[[], T]) -> T | None:
+def _attempt(read: Callable[[], T]) -> T | None:
     """None if LanceDB fails at it."""
     try:
         return read()
