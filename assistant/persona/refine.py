@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from assistant.core.records import Fact, Refinement, Strategy, Turn, derived_id
 from assistant.core.text import shorten
@@ -21,6 +21,8 @@ from assistant.persona.strategy import Decision, decide, of_one_matter
 _NOMINEES_OF_A_GUESS = 3
 # How far from its quote a change is looked for, in characters.
 _NEARBY = 80
+# A new fact is refined well within this.
+_LATELY = timedelta(days=7)
 
 
 def refine_facts(home: Home, new: Sequence[Fact], *, at_once: bool = False) -> None:
@@ -59,7 +61,7 @@ class Refiner:
 
     def __init__(self, home: Home, at_once: bool) -> None:
         self._home, self._at_once = home, at_once
-        self._horizon = home.stamp() + CLOCK_SLACK
+        self._now = home.stamp()
         self._facts = {fact.id: fact for fact in home.store.all(Fact)}
         self._judged = {refinement.id for refinement in home.store.all(Refinement)}
 
@@ -182,8 +184,8 @@ class Refiner:
             yield (other.id, fact.id) if newer else (fact.id, other.id)
 
     def _when(self, fact: Fact) -> tuple[bool, datetime]:
-        """What lies far ahead of the clock was said before the clock was set back."""
-        return fact.said_at <= self._horizon, fact.said_at
+        """What lies far ahead of the clock was said before it was set back, and so before what was said lately."""
+        return self._now - _LATELY <= fact.said_at <= self._now + CLOCK_SLACK, fact.said_at
 
     def _place(self, fact: Fact) -> tuple[int, datetime, str]:
         """Breaks a tie: an import with no times gives its turns one time, and an order."""
