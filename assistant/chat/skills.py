@@ -7,6 +7,7 @@ from typing import Literal
 from assistant.chat.allowance import USING_EVIDENCE
 from assistant.core.errors import KithError
 from assistant.core.models import Models
+from assistant.dialogue.library.choosing import CHOOSING
 from assistant.persona.arbiter import JUDGING
 from assistant.persona.describing import DESCRIBING
 from assistant.persona.expand import GUESSING
@@ -17,6 +18,7 @@ SKILLS = (
     (DESCRIBING, "It says what a fact answers, and whom it is about.", "Grammar finds the plainest people."),
     (JUDGING, "It decides whether one fact ends another.", "NLI decides whether one fact ends another."),
     (USING_EVIDENCE, "It gets long evidence, and may reply at length.", "It gets a few short excerpts."),
+    (CHOOSING, "It settles whether a doubtful message asks for an action.", "Labelled examples decide alone."),
     (GUESSING, "It may stand in for the commonsense model.", "It draws no inferences."),
 )
 

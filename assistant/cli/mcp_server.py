@@ -10,12 +10,13 @@ from typing import Annotated
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from assistant.api import Assistant
 from assistant.core.errors import KithError
 from assistant.core.events import HitKind
 from assistant.core.profile import Heading
+from assistant.core.text import printable
 from assistant.tasks.agenda.entry import EntryKind
 from assistant.tasks.agenda.gathering import MOST_DAYS
 
@@ -25,12 +26,15 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 _CHANGES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
 
+# A client may well print what it is given.
+Shown = Annotated[str, AfterValidator(printable)]
+
 
 class Memory(BaseModel):
     id: str
     kind: HitKind
-    text: str
-    speaker: str = Field(description="Who 'I' is: user, assistant, another person, or a document's file name.")
+    text: Shown
+    speaker: Shown = Field(description="Who 'I' is: user, assistant, another person, or a document's file name.")
     said_at: datetime
 
 
@@ -40,7 +44,7 @@ class Memories(BaseModel):
 
 class Line(BaseModel):
     heading: Heading
-    text: str
+    text: Shown
 
 
 class Lines(BaseModel):
@@ -50,7 +54,7 @@ class Lines(BaseModel):
 class Entry(BaseModel):
     id: str
     kind: EntryKind
-    text: str
+    text: Shown
     day: date | None = Field(description="Null for a to-do.")
     at: datetime | None = Field(description="Null if it has no time of day.")
     ends_at: datetime | None
@@ -65,7 +69,7 @@ class Agenda(BaseModel):
 
 class Reminder(BaseModel):
     id: str
-    text: str
+    text: Shown
     due_at: datetime
     repeat: str = Field(description="An iCalendar RRULE, or empty.")
     status: str

@@ -77,7 +77,9 @@ def service(tmp_path, monkeypatch):
     """`kith service`, with a systemctl that only notes what it is told."""
     control = tmp_path / "bin" / "systemctl"
     control.parent.mkdir()
-    control.write_text(f'#!/bin/sh\necho "$2" >> {tmp_path}/told\n[ -z "$REFUSE" ] || {{ echo "$REFUSE" >&2; exit 1; }}\n')
+    control.write_text(
+        f'#!/bin/sh\necho "$2" >> {tmp_path}/told\n[ -z "$REFUSE" ] || {{ echo "$REFUSE" >&2; exit 1; }}\n'
+    )
     control.chmod(0o700)
     monkeypatch.setenv("PATH", str(control.parent))
     monkeypatch.setenv("KITH_HOME", str(tmp_path / "home"))

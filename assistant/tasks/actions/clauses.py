@@ -34,6 +34,10 @@ class Clause:
     label: str
     """The likeliest kind of request, even if it is likelier to be none."""
     likely: float
+    share: float = 1
+    """The probability of its action against the other actions too."""
+    core: "Clause | None" = None
+    """The part of it that asks the same, without the reasons and asides that may be taken for its subject."""
     continues: bool = False
     """Whether it is one more time for the reminder before it, whose words it may share."""
 
@@ -82,8 +86,9 @@ class Clauses:
         if after_setting and (joint := _JOINT.match(f" {message}")):
             rest = message[joint.end() - 1 :]
             own, times = self._read(message), mentions(rest, self._now)
-            timed = any(m.when.clock and (m.start == 0 or m.end == len(rest)) for m in times)
-            if timed and keywords(without(rest, times)) and (own.likely < SURE or own.label in ("set", "more")):
+            first, last = (any(m.when.clock and at in (m.start, m.end) for m in times) for at in (0, len(rest)))
+            free = own.likely < SURE or own.label in ("set", "more") or (first and own.label == "shift")
+            if (first or last) and free and keywords(own.topic):
                 self._sparing = False
                 return self.split(f"remind me {rest}")
         said = [" ".join(one.split()) for one in _SENTENCE_END.split(message) if one.strip()]
@@ -118,7 +123,8 @@ class Clauses:
         start, continues = 0, False
         for (end, after), piece in zip(cuts[1:-1], pieces[1:], strict=True):
             left, rest = self._part(sentence[start:end], continues), self._read(sentence[after:])
-            if left.likely < POSSIBLE:
+            in_series = whole.kind.action == left.kind.action == "add" and not left.name and whole.spans.name[0] > end
+            if left.likely < POSSIBLE or in_series:
                 continue
             again = _another_time(left, piece)
             anew = _starts_anew(left, piece) or (
@@ -131,7 +137,8 @@ class Clauses:
         if not found and sure and last.likely < SURE:
             # Talk around a request hides it from the examples.
             last = replace(last, label=sure[-1].label, likely=sure[-1].likely)
-        return [*found, last]
+        alike = [one for one in pieces if not found and one.likely >= SURE and one.kind.action == last.kind.action]
+        return [*found, replace(last, core=alike[0]) if len(alike) == 1 else last]
 
     def _part(self, text: str, continues: bool) -> Clause:
         if not continues:
@@ -169,7 +176,7 @@ def _timer_as_wait(text: str) -> str:
     return re.sub(rf"(?i)\b(timer|(?:a|an) (?:reminder|alarm)) for (?={LENGTH}(?! before))", r"\1 in ", text)
 
 
-def _best(labels: Labels) -> tuple[str, float]:
+def _best(labels: Labels) -> tuple[str, float, float]:
     """The probabilities of an action's labels add up, since doubt between them is no doubt about the action."""
     shares: dict[str, float] = {}
     for label, kind in KINDS.items():
@@ -178,7 +185,7 @@ def _best(labels: Labels) -> tuple[str, float]:
     label = max((label for label, kind in KINDS.items() if kind.action == action), key=labels.__getitem__)
     # Once talk is the less likely, doubt between two actions does not count against there being one.
     own, talk = shares[action], labels[NOTHING]
-    return label, own / (own + talk) if talk < own else own
+    return label, own / (own + talk) if talk < own else own, own
 
 
 def _starts_anew(left: Clause, right: Clause) -> bool:

@@ -35,6 +35,11 @@ class Command:
     def action(self) -> Action:
         return KINDS[self.label].action
 
+    @property
+    def fits(self) -> bool:
+        """Whether it has something to act on, if it needs that."""
+        return bool(self.targets or self.among) or self.action in ("set", "add", "read", "undo")
+
 
 @dataclass(frozen=True)
 class Question:

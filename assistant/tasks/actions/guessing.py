@@ -19,6 +19,8 @@ _LABELS = (NOTHING, *KINDS)
 _WORTH_EMBEDDING = 0.15
 # The weights of the two log probabilities. Set on examples that were held out, and on public chats.
 _OF_FRAME, _OF_EMBEDDER = 0.5, 0.8
+# Neither is ever as sure as it says, so neither can rule a label out alone.
+_FLOOR = 3e-4
 _PASSES, _BATCH, _STEP_SIZE, _LEFT_OUT = 8, 64, 0.15, 0.5
 
 
@@ -29,7 +31,7 @@ def guess(models: Models, texts: Sequence[str], masked: Sequence[str], *, sparin
     chances = _softmax(np.array([weights[one].sum(axis=0) for one in own]))
     if may_be := np.flatnonzero(1 - chances[:, 0] >= _WORTH_EMBEDDING * sparing).tolist():
         near = [[labels[name] for name in _LABELS] for labels in models.classify("actions", [texts[n] for n in may_be])]
-        scores = _OF_FRAME * np.log(chances[may_be] + 1e-9) + _OF_EMBEDDER * np.log(np.array(near) + 1e-4)
+        scores = _OF_FRAME * np.log(chances[may_be] + _FLOOR) + _OF_EMBEDDER * np.log(np.array(near) + _FLOOR)
         chances[may_be] = _softmax(scores)
     return [Labels(zip(_LABELS, row, strict=True)) for row in chances.tolist()]
 

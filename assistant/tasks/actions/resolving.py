@@ -9,7 +9,7 @@ from assistant.core.tasks import ListItem, Reminder
 from assistant.language.terms import keywords
 from assistant.memory.home import Home
 from assistant.tasks.actions.anchoring import anchored
-from assistant.tasks.actions.clauses import Clause
+from assistant.tasks.actions.clauses import SURE, Clause
 from assistant.tasks.actions.command import Command, Focus, Target
 from assistant.tasks.actions.scheduling import text_and_time
 from assistant.tasks.actions.showing import coming
@@ -32,6 +32,13 @@ class Resolver:
 
     def command(self, clause: Clause) -> Command | None:
         """None if, with this store and after what was just said, the clause is no request after all."""
+        found = self._command(clause)
+        if not (found and found.fits) and clause.core and (inner := self._command(clause.core)) and inner.fits:
+            return inner
+        # To say that nothing fits, it must at least be clear what was asked.
+        return found if found and (found.fits or clause.share >= SURE) else None
+
+    def _command(self, clause: Clause) -> Command | None:
         asked = Command(label=clause.label, said=clause.text)
         match clause.kind.action:
             case "set":

@@ -48,8 +48,8 @@ def described(models: Models, words: str, records: Sequence[Target], *, outright
 
 
 def named_within(request: str, records: Sequence[Target]) -> list[Target]:
-    """Those that any part of a request names. Its first word is its verb, however that is spelt."""
-    return [record for record in records if _shared(request.partition(" ")[2], record)]
+    """Those that any part of a request names. Its first word may be its verb, however that is spelt."""
+    return [one for one in records if _shared(request.partition(" ")[2], one) or _shared(request, one)]
 
 
 def _shared(words: str, record: Target) -> int:
