@@ -19,6 +19,7 @@ from assistant.tasks.actions.changing import perform, undo
 from assistant.tasks.actions.clauses import POSSIBLE, SURE, Clause, Clauses
 from assistant.tasks.actions.command import Command, Focus, Outcome, Question
 from assistant.tasks.actions.resolving import Resolver
+from assistant.tasks.planner import Planner
 from assistant.tasks.when.parts import When
 from assistant.tasks.zones import local_time
 
@@ -37,9 +38,9 @@ _LONGEST_NO = 4
 # "Undo" reaches back over this many turns.
 _UNDO_TURNS = 12
 _STRAYS_ALLOWED = 2
-# Naming something that really is in the store, or following on from the last action, makes a request this much likelier.
+# Fitting what really is in the store, or following on from the last action, makes a request this much likelier.
 _FITTING_ODDS = 3
-_DOUBTFUL, _CERTAIN = 0.35, 0.9
+_FAINT, _DOUBTFUL, _CERTAIN = 0.05, 0.35, 0.9
 # A remark with fewer words than this is a pleasantry, which needs no reply and holds no fact.
 _TELLING_WORDS = 2
 
@@ -122,7 +123,9 @@ class Acting:
         """Where the examples are in doubt, a chat model that has shown that it can choose is asked."""
         named = (command.targets or command.among or command.label == "when") and keywords(clause.subject)
         follows = work.focus.fresh and (command.targets or command.label == "more")
-        fits = _FITTING_ODDS if named or follows else 1
+        planner = Planner(self._home)
+        has_answer = command.action == "read" and (planner.reminders() or planner.items())
+        fits = _FITTING_ODDS if named or follows or has_answer else 1
         likely = clause.likely * fits / (clause.likely * fits + 1 - clause.likely)
         if not _DOUBTFUL <= likely < SURE:
             return likely >= SURE
@@ -218,7 +221,9 @@ def _takes_back(text: str, clauses: Sequence[Clause]) -> bool:
         return False
     (clause,) = clauses
     if clause.likely < POSSIBLE or clause.kind.action == "undo":
-        return cancels(text) or (says_no(text) and len(words(text)) <= _LONGEST_NO and not clause.times)
+        # "No worries" is no refusal.
+        refuses = len(words(text)) == 1 or (clause.kind.action in ("undo", "drop") and clause.likely >= _FAINT)
+        return cancels(text) or (says_no(text) and refuses and not clause.times)
     return clause.label == "drop" and not keywords(clause.subject) and cancels(text)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.language.terms import STOP_WORDS
+from assistant.language.terms import STOP_WORDS, keywords
 
 TO_DO, SHOPPING = "to-do", "shopping"
 _ALIASES = {
@@ -28,4 +28,16 @@ def items_in(text: str, name: str = "") -> list[str]:
     last = r"| (?:and|n|&|\+) (?!.*, )" if name != TO_DO or ", " in text else ""
     joint = r"[,;]\s+(?:and |& )?" + ("" if ", and " in text else last)
     parts = (re.sub(r"(?i)^(?:some|the) ", "", part.strip(" .!?'")) for part in re.split(joint, text))
-    return [part for part in parts if part]
+    return [one for part in parts if part for one in (_jobs_in(part) if name == TO_DO else [part])]
+
+
+def _jobs_in(text: str) -> list[str]:
+    """Two, if each side of an "and" has a verb of its own and something to do it to."""
+    first, _, second = text.partition(" and ")
+    if not (" " in first and " " in second and keywords(second.split()[0])):
+        return [text]
+    from lemminflect import getAllLemmas
+
+    verb = second.split()[0].lower()
+    whole = keywords(second.partition(" ")[2]) and verb in getAllLemmas(verb, "VERB").get("VERB", ())
+    return [first, *_jobs_in(second)] if whole else [text]

@@ -51,6 +51,18 @@ def test_past_and_retired_plans_drop_out(kith, home, clock, week):
     assert [(e.kind, e.missed) for e in kith.agenda()] == [("reminder", True), ("occasion", False), ("todo", False)]
 
 
+@pytest.mark.parametrize(("news", "days"), [("the regatta is cancelled", []), ("regatta has moved to Sunday", [15])])
+def test_a_plan_that_is_called_off_drops_out_at_once_and_for_good(kith, talk, news, days):
+    talk("I have the regatta on Saturday at 2pm", "I am going to the dentist on Thursday")
+    kith.run_jobs()
+    talk("so nervous about the regatta", news)
+    for _ in range(2):
+        assert [entry.day.day for entry in kith.agenda()] == [12, *days]
+        kith.run_jobs()
+    kith.undo()
+    assert 14 in [entry.day.day for entry in kith.agenda()]
+
+
 @pytest.mark.parametrize("days", [0, -1, 10**9])
 def test_an_impossible_span_is_refused(kith, days):
     with pytest.raises(KithError, match="can cover 1 to"):

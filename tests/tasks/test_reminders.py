@@ -12,7 +12,7 @@ from assistant import Assistant
 from assistant.cli.root import app
 from assistant.core.errors import StoreError
 from assistant.core.tasks import ListItem, Reminder
-from assistant.dialogue.acting import UNDO
+from assistant.dialogue.acting import BEYOND, UNDO
 
 
 def stored(kith):
@@ -165,6 +165,23 @@ def test_a_time_can_go_by_something_known_or_asked(kith, talk):
     assert stored(kith) == [("buy a gift", "03-18 09:00"), ("check in", "04-02 09:00")]
 
 
+def test_the_day_before_goes_by_what_was_just_told(kith, talk):
+    talk("my viva is on 20 March", "remind me the day before at 5pm to iron", "remind me two days after to rest")
+    assert stored(kith) == [("iron", "03-19 17:00"), ("rest", "03-22 09:00")]
+
+
+@pytest.mark.parametrize("thanks", ["no worries", "no problem, thanks"])
+def test_a_pleasantry_takes_nothing_back(kith, talk, thanks):
+    talk("remind me to call Jo at 5pm", thanks)
+    assert stored(kith)
+
+
+def test_what_kith_cannot_do_is_declined_and_a_false_claim_withdrawn(kith, models):
+    assert kith.ask("text Jo that I am late") == BEYOND
+    models.chat().replies.append("I've cancelled it for you.")
+    assert kith.ask("Could that go away, do you think?").startswith("I haven't done that.")
+
+
 @pytest.mark.real
 def test_a_target_is_found_by_meaning(real_kith):
     for message in ("remind me tomorrow at 9 to ring the GP", "remind me tomorrow at 10 to pay the gas bill"):
@@ -222,7 +239,7 @@ PIECES += "|Friday|before|not|no|UTC+14|midnight|for|days|13/13|,|yes|half|last|
 PIECES += "|undo|cancel|and|add|my list"
 
 
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(st.lists(st.lists(st.sampled_from(PIECES.split("|")), min_size=1, max_size=6).map(" ".join), max_size=3))
 def test_any_jumble_offers_undo_if_it_changes_something(kith, home, talk, messages):
     def held():

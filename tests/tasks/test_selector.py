@@ -142,7 +142,7 @@ def test_a_failed_selection_takes_the_fallback_and_says_so(models, talk, conflic
 @pytest.mark.parametrize(("able", "choice", "acts"), [(True, "1", True), (True, "2", False), (False, "2", True)])
 def test_a_chat_model_that_passed_its_trials_settles_a_doubt(kith, models, talk, monkeypatch, able, choice, acts):
     doubt = Labels(dict.fromkeys(KINDS, 0.0) | {"set": 0.55, "none": 0.45})
-    monkeypatch.setattr(clauses, "guess", lambda _, texts: [doubt] * len(texts))
+    monkeypatch.setattr(clauses, "guess", lambda _, texts, masked, sparing: [doubt] * len(texts))
     models.skills = {"choosing"} if able else set()
     models.chat().scorer = lambda _, options: [-5.0 * (option != choice) for option in options]
     talk("tell me to stir at 5pm")

@@ -228,13 +228,25 @@ async def test_reminders_fire_and_missed_ones_show_at_start(use, home, clock):
     soon = replace(missed, id="b", text="water the ferns", due_at=now + timedelta(hours=1))
     home.store.write([missed, soon, replace(soon, id="c", text="call the bank")])
     async with use() as user:
-        await user.sees("Missed reminder, for yesterday, 12:00: feed Biscuit")
+        await user.sees(
+            "Today: 13:00 call the bank · 13:00 water the ferns",
+            "Missed: “feed Biscuit”, due on Monday 9 March at 12:00",
+        )
         await user.enter("/reminders")
-        await user.sees("water the ferns", "call the bank")
-        await user.press("down", "d")
+        await user.sees("Agenda", "water the ferns", "call the bank")
+        await user.press("d")
         await user.no_longer_sees("call the bank")
         await user.press("escape")
         clock.advance(hours=1)
         user.app.chat.watch_over.look_now()
-        await user.sees("water the ferns")
-        assert "call the bank" not in user.screen
+        await user.sees("Reminder: water the ferns")
+        assert "Reminder: call the bank" not in user.screen
+
+
+async def test_undo_takes_back_an_action(use, kith):
+    async with use() as user:
+        await user.say("remind me to stir at 5pm")
+        await user.sees("Reminder set", "kith service")
+        await user.enter("/undo")
+        await user.sees("Undone.")
+    assert not kith.planner.reminders()

@@ -10,6 +10,7 @@ from assistant.memory.home import Home
 from assistant.tasks.actions.clauses import Clause
 from assistant.tasks.agenda.entry import AgendaEntry
 from assistant.tasks.agenda.gathering import agenda
+from assistant.tasks.agenda.told import told
 from assistant.tasks.numbers import NUMBER
 from assistant.tasks.when.clocks import LENGTH, PARTS
 from assistant.tasks.when.finding import Mention, combined
@@ -18,11 +19,12 @@ from assistant.tasks.when.parts import When
 
 _OFFSET = re.compile(
     rf"(?i)\b(?:(?:on )?the (?P<part>{'|'.join(PARTS)}|day|week)|(?P<length>{LENGTH}|(?:{NUMBER}|a couple of|an?)"
-    r" (?:day|week|fortnight)s?)) (?P<side>before|ahead of|after|of) |on "
+    r" (?:day|week|fortnight)s?)) (?P<side>before(?:hand)?|ahead of|after|of)\b ?|on "
 )
 # The name of a thing runs from its article or owner to the next small word, mark or request.
 _THING = re.compile(r"(?i)(?:(?:my|our|the) )?(?:\w[\w']* ?){1,5}")
-_DAYS_SEARCHED = 400
+_POINTING = re.compile(r"(?i)(?:the|his|her|their) \w+$")
+_DAYS_SEARCHED, _JUST_NOW = 400, timedelta(minutes=15)
 
 
 def anchored(home: Home, clause: Clause) -> tuple[Clause, str]:
@@ -31,19 +33,24 @@ def anchored(home: Home, clause: Clause) -> tuple[Clause, str]:
     If the thing's day is unknown, the time holds only how far from it the reminder is to be.
     """
     for offset in _OFFSET.finditer(clause.text):
-        if not (named := _thing(clause, offset.end())):
-            continue
-        start, end = offset.start(), offset.end() + len(named)
-        others = [m for m in clause.times if m.end <= start or m.start >= end]
+        named = _thing(clause, offset.end())
+        pointing = offset["side"] and (_POINTING.match(named) if named else offset["side"] != "of")
+        start, end = offset.start(), offset.start() + len((offset[0] + named).rstrip())
+        # With no name, the phrase may have been read as one with the time that follows it.
+        others = [
+            replace(m, start=end, when=replace(m.when, before=None)) if m.start < end < m.end else m
+            for m in clause.times
+            if m.end <= start or m.start >= end or (m.end > end and not named) or (m.when.day and not named)
+        ]
         given, apart = combined(others), _apart(offset)
-        if given.day or given.repeat or given.after:
+        if not (named or pointing) or given.day or given.repeat or given.after:
             continue
         # In the middle of a request, "on" mostly means something else: "check on the cake".
         any_kind = offset["side"] or not start or clause.text[:start].endswith("me ")
         entries = [e for e in agenda(home, days=_DAYS_SEARCHED) if e.day and (any_kind or e.kind == "occasion")]
-        if entry := _fitting(named, entries):
+        if entry := (named and _fitting(named, entries)) or (pointing and _just_told(home, entries)):
             when = _when(entry, apart)
-        elif apart and not (given.clock and apart % timedelta(1)):
+        elif named and apart and not (given.clock and apart % timedelta(1)):
             when = When(before=-apart)
         else:
             continue
@@ -54,10 +61,12 @@ def anchored(home: Home, clause: Clause) -> tuple[Clause, str]:
 
 def _thing(clause: Clause, start: int) -> str:
     if any(m.start <= start + len("the ") and m.end > start for m in clause.times if not m.when.before) or not (
-        found := _THING.match(clause.text, start, min([m.start for m in clause.times if m.start > start] or [999]))
+        found := _THING.match(clause.text, start, min([m.start for m in clause.times if m.start >= start] or [999]))
     ):
         return ""
     first, *others = found[0].split()
+    if not (keywords(first) or _POINTING.match(f"{first} thing") or first.lower() in ("my", "our")):
+        return ""
     named = " ".join([first, *takewhile(lambda word: keywords(word) and not word.lower().startswith("remind"), others)])
     return named if keywords(named) else ""
 
@@ -75,6 +84,12 @@ def _fitting(named: str, entries: list[AgendaEntry]) -> AgendaEntry | None:
         if fits := [entry for entry in entries if needed and term_set(entry.text).issuperset(needed)]:
             return min(fits, key=lambda entry: entry.kind == "reminder")
     return None
+
+
+def _just_told(home: Home, entries: list[AgendaEntry]) -> AgendaEntry | None:
+    """What "the day before" or "his birthday" goes by: the dated thing that was last spoken of, if that was just now."""
+    lately = {one.id: one.said_at for one in told(home) if home.now() - one.said_at < _JUST_NOW}
+    return max((entry for entry in entries if entry.id in lately), key=lambda entry: lately[entry.id], default=None)
 
 
 def _apart(offset: re.Match[str]) -> timedelta:

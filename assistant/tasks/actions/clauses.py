@@ -18,11 +18,12 @@ from assistant.tasks.when.finding import Mention, combined, mentions, without
 
 # From the first probability a request is worth a look. From the second, the examples alone decide.
 POSSIBLE, SURE = 0.2, 0.7
-_ASKS_SOMETHING_ELSE = 0.9
+_ASKS_SOMETHING_ELSE = _CERTAIN = 0.9
+_POINTED_AT = ("add", "move", "drop", "tick")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\d [ap]\.)(?<![ap]\. m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.) +|\s*\n[\s*•-]*"
 )
-_JOINT = re.compile(r"(?i)(?:,| -| –| —)? (?:(?:and|but|then|also|plus|&),? )+|, | [-–—] ")
+_JOINT = re.compile(r"(?i)(?:,| -| –| —)? (?:(?:and|but|then|also|plus|so|&),? )+|, | [-–—] ")
 # A time after one of these belongs to the subject: "book the table for Friday".
 OF_THE_SUBJECT = re.compile(r"(?i)(?:for|about|from|of|due|until|till)\b")
 
@@ -59,6 +60,10 @@ class Clause:
         """All its words that are neither times nor words for asking, for when no subject is found."""
         said = frames.WORD.findall(without(self.text, self.times))
         return " ".join(word for word, framed in zip(said, frames.frame(said), strict=True) if framed == frames.OTHER)
+
+    @property
+    def opens_with_subject(self) -> bool:
+        return frames.frame(frames.WORD.findall(self.text)[:1]) == [frames.OTHER]
 
     @property
     def name(self) -> str:
@@ -117,6 +122,8 @@ class Clauses:
         pieces = [self._read(sentence[start:end]) for (_, start), (end, _) in pairwise(cuts)]
         whole = self._read(sentence)
         sure = [one for one in pieces if one.likely >= SURE and one.kind.outright and (one.times or one.is_whole)]
+        # A ramble may end in "so take that off", which needs the rest to say what.
+        sure = sure or [one for one in pieces[-1:] if one.share >= _CERTAIN and one.kind.action in _POINTED_AT]
         if len(pieces) == 1 or not (whole.likely >= POSSIBLE or sure):
             return [whole]
         found: list[Clause] = []
@@ -124,6 +131,7 @@ class Clauses:
         for (end, after), piece in zip(cuts[1:-1], pieces[1:], strict=True):
             left, rest = self._part(sentence[start:end], continues), self._read(sentence[after:])
             in_series = whole.kind.action == left.kind.action == "add" and not left.name and whole.spans.name[0] > end
+            in_series |= left.kind.action == "add" and not left.name and piece.opens_with_subject and not piece.times
             if left.likely < POSSIBLE or in_series:
                 continue
             again = _another_time(left, piece)
@@ -136,7 +144,9 @@ class Clauses:
         last = self._part(sentence[start:], continues)
         if not found and sure and last.likely < SURE:
             # Talk around a request hides it from the examples.
-            last = replace(last, label=sure[-1].label, likely=sure[-1].likely)
+            last = replace(
+                last, label=sure[-1].label, likely=sure[-1].likely, share=min(sure[-1].share, last.likely + 1 / 2)
+            )
         alike = [one for one in pieces if not found and one.likely >= SURE and one.kind.action == last.kind.action]
         return [*found, replace(last, core=alike[0]) if len(alike) == 1 else last]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from assistant.core.tasks import ListItem, Reminder
-from assistant.language.terms import keywords
+from assistant.language.terms import keywords, term_set
 from assistant.memory.home import Home
 from assistant.tasks.actions.anchoring import anchored
 from assistant.tasks.actions.clauses import SURE, Clause
@@ -14,6 +14,7 @@ from assistant.tasks.actions.command import Command, Focus, Target
 from assistant.tasks.actions.scheduling import text_and_time
 from assistant.tasks.actions.showing import coming
 from assistant.tasks.actions.targets import achieved, by_place, described, due_then, named_within, records
+from assistant.tasks.agenda.told import tells_of_a_day
 from assistant.tasks.lists import SHOPPING, TO_DO, items_in, list_name
 from assistant.tasks.planner import Planner
 from assistant.tasks.when.finding import combined, mentions, without
@@ -32,7 +33,8 @@ class Resolver:
 
     def command(self, clause: Clause) -> Command | None:
         """None if, with this store and after what was just said, the clause is no request after all."""
-        found = self._command(clause)
+        # "They had no figs, got the pears though": only that part says what was done.
+        found = self._command(clause.core if clause.label == "did" and clause.core else clause)
         if not (found and found.fits) and clause.core and (inner := self._command(clause.core)) and inner.fits:
             return inner
         # To say that nothing fits, it must at least be clear what was asked.
@@ -48,6 +50,8 @@ class Resolver:
             case "undo":
                 return asked if self._focus.label else None
             case "decline":
+                return None
+            case "read" if clause.times and clause.topic and tells_of_a_day(self._home, clause.text):
                 return None
             case "read" if clause.label == "when":
                 subject = without(clause.subject, mentions(clause.subject, self._now))
@@ -115,7 +119,8 @@ class Resolver:
         focus, (start, end) = self._focus, clause.spans.subject
         # "From 5 to 6": the last time is the new one, and any before it tell which reminder is meant.
         old, _, new = f"{clause.text[:start]} {clause.text[end:]}".rpartition(" to ")
-        by = loose_length(new) if not re.search(r"(?i)\bin\b", new) else None
+        timed = re.search(r"(?i)\bin\b", new) or combined(mentions(new, self._now)).clock
+        by = None if timed else loose_length(new)
         when = When() if by else loose_time(new, self._now)
         if not by and when == When():
             when = loose_time(old, self._now)
@@ -151,6 +156,8 @@ class Resolver:
             return replace(asked, name=name, targets=tuple(others), unfound=() if spared else (clause.subject,))
         if clause.label == "purge":
             chosen = due_then(when, reminders, self._now) if when.day else reminders
+            if len(chosen) > 2 and {"both", "two"} & term_set(clause.text):
+                chosen = sorted(chosen, key=lambda one: one.updated_at)[-2:] if not keywords(clause.subject) else chosen
             chosen = self._named(clause.subject, chosen, clause) if keywords(clause.subject) else chosen
             return replace(asked, targets=tuple(one.id for one in chosen))
         asked = replace(asked, name=name, when=when)
@@ -207,6 +214,8 @@ class Resolver:
         outright, focus = clause.kind.outright, self._focus
         if clause.label == "did" or not (outright or focus.fresh or clause.label == "skip"):
             return None
+        said = set(keywords(clause.text))
+        shown = [one for one in shown if said.issuperset(keywords(one.text))] or shown
         found = due_then(due, pool, self._now) or shown
         if not found and (outright or clause.label == "skip"):
             named_a_time = due != When() and clause.kind.action == "drop"

@@ -28,6 +28,7 @@ _FOLLOWS = (
 _NAMELESS = ("set", "move", "snooze", "skip")
 # Row 0 of the weights stays empty, for features that no example has. The next ones score a tag after each tag.
 _FIRST_ROW = 1 + len(TAGS)
+_BEFORE_A_NOUN = ("a", "an", "the", "my", "our", "his", "their")
 _PASSES = 6
 # Which side of these a word is on says more than its neighbours do.
 _LANDMARKS = (",", SOME_TIME, "to", "list", "remind", "add")
@@ -48,8 +49,16 @@ def find_spans(text: str, label: str, times: Sequence[Mention]) -> Spans:
     if not (places := sorted(places + hidden)):
         return Spans()
     rows, weights = _tagger()
-    features = _features([SOME_TIME if place in hidden else text[slice(*place)] for place in places], label)
+    words = [SOME_TIME if place in hidden else text[slice(*place)] for place in places]
+    features = _features(words, label)
     tags = _best(weights, np.array([[rows.get(feature, 0) for feature in own] for own in features]), label)
+    # To lose a word of what is to be kept is worse than to keep one too many.
+    framed = frames.frame(words) if KINDS[label].action in ("set", "add") and SUBJECT in tags else []
+    for step, order in ((1, range(len(framed) - 2, 0, -1)), (-1, range(1, len(framed)))):
+        for n in order:
+            lacking = framed[n] == frames.OTHER or (step < 0 and framed[n - 1] in _BEFORE_A_NOUN and words[n].isalpha())
+            if lacking and tags[n] in (BEFORE, AFTER) and tags[n + step] == SUBJECT and words[n] != SOME_TIME:
+                tags[n] = SUBJECT if words[n][0].isalnum() else tags[n]
 
     def span(*wanted: int) -> Span:
         first = last = next((n for n, tag in enumerate(tags) if tag in wanted), -1)

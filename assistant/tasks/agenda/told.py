@@ -21,6 +21,7 @@ _UNREAD_TURNS, _LONGEST_SENTENCE = 100, 200
 _LIKELY, _SURE = 0.5, 0.7
 # A word that this share of the examples have, such as "going", does not tell one plan from another.
 _COMMON = 0.012
+_DATED = ("yearly", "ahead", "moved")
 _DANGLING = re.compile(r"(?i)(?:\s+(?:is|are|falls|to|for|on)|['’]s|[\s,.!])+$")
 
 
@@ -56,9 +57,14 @@ def only_in_turn(home: Home, turn: Turn, known: Sequence[Told]) -> list[Told]:
     for said in _sentences(turn):
         if (dated := _dated(said, turn.said_at)) and dated[1] not in days:
             (labels,) = home.models.classify("occasions", [said])
-            if labels.of("yearly", "ahead", "moved") >= _SURE:
+            if labels.of(*_DATED) >= _SURE:
                 found.append(Told(turn.id, *dated, labels.best == "yearly", said, turn.said_at, (turn.id,)))
     return found
+
+
+def tells_of_a_day(home: Home, text: str) -> bool:
+    """As against asking about one."""
+    return not text.endswith("?") and home.models.classify("occasions", [text])[0].of(*_DATED) >= _SURE
 
 
 def called_off(home: Home, turn: Turn, known: Sequence[Told]) -> list[Told]:

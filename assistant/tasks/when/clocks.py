@@ -116,7 +116,7 @@ PHRASES = (
     Phrase(rf"{_HOUR}{_MINUTE}?(?:{_OCLOCK}|(?=\s(?:(?:in the|this|at) {_PART}|tonight)))", _clock),
     Phrase(rf"(?:(?:at|by|around)(?: about| around| like)? |@ ?){_HOUR}{_MINUTE}?{_ENDS}", _clock),
     Phrase(rf"(?:at |@ ?)(?P<hour>[012]?\d)(?P<minute>[0-5]\d)(?:\s?(?:hrs|hours|h))?{_ENDS}", _clock),
-    Phrase(rf"(?:(?<=day )|(?<=rrow )|(?<=tmrw )){_HOUR}{_MINUTE}?{_ENDS}", _clock),
+    Phrase(rf"(?:(?<=day )|(?<=rrow )|(?<=tmrw ))(?!one\W*$){_HOUR}{_MINUTE}?{_ENDS}", _clock),
     Phrase(
         rf"(?:this |at |in the )?(?P<part>{_PART}) {_HOUR}{_MINUTE}?(?:{_HALF}|{_OCLOCK}|{_ENDS})", _part_then_clock
     ),
