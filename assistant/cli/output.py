@@ -1,10 +1,12 @@
 """What the commands share: opening the home, and printing text, tables, JSON and progress."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
+from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -21,6 +23,12 @@ SHORT_ID = 8
 
 
 def open_kith() -> "Assistant":
+    if "assistant.api" not in sys.modules:
+        # Importing makes many objects and no garbage. Frozen, they are not walked through again, even at exit.
+        gc.disable()
+        import_module("assistant.api")
+        gc.freeze()
+        gc.enable()
     from assistant.api import Assistant
 
     return Assistant.open()

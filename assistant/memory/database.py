@@ -16,11 +16,13 @@ from filelock import FileLock, Timeout
 from assistant.core.errors import DamageError, StoreError, UnwritableError
 from assistant.memory import recovery
 from assistant.memory.allocator import return_large_blocks
+from assistant.memory.rest_client import defer_rest_client
 
 # LanceDB reads this once, as it loads; its warnings would otherwise be drawn over the TUI.
 os.environ.setdefault("LANCEDB_LOG", "error")
 os.environ.setdefault("LANCE_LOG", "error")
-import lancedb as lancedb
+defer_rest_client()
+import lancedb as lancedb  # noqa: E402
 
 T = TypeVar("T")
 

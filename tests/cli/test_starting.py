@@ -1,0 +1,27 @@
+"""What a command loads before it can answer."""
+
+import subprocess
+import sys
+
+PROBE = """
+import atexit, sys
+atexit.register(lambda: print(*sys.modules))
+from assistant.cli import main
+main()
+"""
+
+
+def run(code, *arguments):
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True).stdout
+
+
+def test_reading_the_store_imports_no_model_runtime_and_no_rest_client(tmp_path):
+    loaded = set(run(PROBE, "--home", tmp_path, "facts", "--json").split())
+    assert "lancedb" in loaded
+    assert not loaded & {"lance_namespace_urllib3_client.api", "onnxruntime", "llama_cpp", "tokenizers", "textual"}
+
+
+def test_a_program_that_wants_the_rest_client_too_still_gets_it():
+    code = "import assistant.memory.database; from lance_namespace_urllib3_client import TableApi; print(TableApi)"
+    assert "TableApi" in run(code)
