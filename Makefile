@@ -36,8 +36,12 @@ format: $(VENV)/.installed-dev
 models: $(VENV)/.installed-dev
 	$(BIN)/kith --preset small models setup --yes --missing
 
+# Of llama.cpp, Kith loads only the core library: its tools' library and the one for images are half of the compile.
+$(VENV)/.installed: export CMAKE_ARGS := -DLLAVA_BUILD=OFF \
+	"-DCMAKE_PROJECT_llama.cpp_INCLUDE=$(CURDIR)/scripts/llama_only.cmake" $(CMAKE_ARGS)
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
+	@$(BIN)/python scripts/before_install.py
 	$(BIN)/python scripts/install_torch.py
 	$(BIN)/python -m pip install --editable ".[convert]"
 	$(BIN)/python -m compileall -q assistant

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from assistant.core.errors import InputError
+from assistant.core.installation import Installation
 
 MEASURES = ("BLEU-1", "ROUGE-1", "ROUGE-L")
 
@@ -14,9 +15,8 @@ class Overlap:
             from rouge_score.tokenizers import DefaultTokenizer
             from sacrebleu.metrics.bleu import BLEU
         except ImportError as error:
-            raise InputError(
-                f"This evaluation needs {error.name}. Run `pip install 'kith-assistant[eval]'`."
-            ) from error
+            mend = Installation.of_this_copy().adding("eval")
+            raise InputError(f"This evaluation needs {error.name}. Run {mend}.") from error
         self._bleu = BLEU(lowercase=True, max_ngram_order=1, effective_order=True)
         self._rouge = RougeScorer(["rouge1", "rougeL"], tokenizer=DefaultTokenizer(use_stemmer=True))
 

@@ -53,6 +53,8 @@ class Alternative:
     source: str
     recipe: Recipe
     download_mb: int
+    revision: str = ""
+    sha256: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class Entry:
     memory_mb: int = 0
     parameters_b: float = 0.0
     files: Mapping[str, str] = field(default_factory=dict)
+    revision: str = ""
+    sha256: Mapping[str, str] = field(default_factory=dict)
     embedding: Embedding = Embedding()
     decoding: Decoding = Decoding()
     local: bool = False

@@ -8,15 +8,14 @@ from assistant.core.errors import KithError
 from assistant.core.models import ModelRole
 from assistant.core.paths import model_folder
 from assistant.core.settings import Settings
-from assistant.inference.catalog import ROLE_NAMES, ROLES
+from assistant.inference.catalog import ROLE_NAMES, ROLES, Entry
 from assistant.inference.loader import open_models
 from assistant.inference.manifest import verify
+from assistant.inference.setup.machine import can_convert, getting_convert
 from assistant.inference.sources import installed_source, location, sources_for
 
 if TYPE_CHECKING:
     from assistant.inference.server.chat import ServerChat
-
-TRY_AGAIN = "`kith models setup` tries for that again"
 
 
 @dataclass(frozen=True)
@@ -64,13 +63,19 @@ def _resolve(role: ModelRole, settings: Settings, folder: Path) -> RoleReport:
     if entry is None and role == "commonsense" and not options.commonsense:
         if not sources:
             return RoleReport(role, "ok", "The chat model draws the inferences.")
-        return RoleReport(role, "fallback", f"The chat model stands in for {sources[0].name}; {TRY_AGAIN}.")
+        return RoleReport(role, "fallback", f"The chat model stands in for {sources[0].name}; {_way_to(sources[0])}.")
     if entry is None:
         return RoleReport(role, "missing", f"No {ROLE_NAMES[role]} is installed: run `kith models setup`.")
     report = RoleReport(role, "ok", "Installed.", entry.name, entry.source, entry.licence, str(location(entry, folder)))
     if entry == sources[0]:
         return report
-    return replace(report, status="fallback", detail=f"In place of {sources[0].name}; {TRY_AGAIN}.")
+    return replace(report, status="fallback", detail=f"In place of {sources[0].name}; {_way_to(sources[0])}.")
+
+
+def _way_to(entry: Entry) -> str:
+    if entry.needs_convert_extra and not can_convert():
+        return f"that needs the `convert` extra: {getting_convert()}"
+    return "`kith models setup` tries for that again"
 
 
 def _try_out(report: RoleReport, settings: Settings, folder: Path) -> str:

@@ -1,6 +1,7 @@
 """The front ends' handle on background work."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 from assistant.core.events import Progress
 from assistant.jobs.catalogue import JOBS
@@ -17,7 +18,10 @@ class Background:
         self._worker: IdleWorker | None = None
 
     def run(self, only: Iterable[str] | None = None, report: Callable[[Progress], None] | None = None) -> None:
-        for progress in drain(self._home, choose(self._jobs, only)):
+        home, chosen = self._home, choose(self._jobs, only)
+        # A job that lacks its model fails, so it goes last, and holds up no other.
+        lacking = [job for job in chosen if not all(map(home.models.has, job.needs))]
+        for progress in chain(drain(home, [job for job in chosen if job not in lacking]), drain(home, lacking)):
             if report:
                 report(progress)
 

@@ -19,7 +19,7 @@ def _compact(home: Home) -> int:
     return len(tables)
 
 
-_extract = marked_job("extract", extract_facts, batch=16, needs=("nli",))
+_extract = marked_job("extract", extract_facts, batch=16, needs=("embedder",), uses=("nli",))
 _refine = marked_job("refine", refine_facts, batch=8, needs=("nli",))
 
 _index = Job(

@@ -41,9 +41,16 @@ class JobStatus:
 
 
 def marked_job(
-    name: str, work: Callable[[Home, Sequence[Any]], None], batch: int, needs: tuple[ModelRole, ...] = ()
+    name: str,
+    work: Callable[[Home, Sequence[Any]], None],
+    batch: int,
+    needs: tuple[ModelRole, ...] = (),
+    uses: tuple[ModelRole, ...] = (),
 ) -> Job:
-    """A job over the records marked with its name, newest first. `work` takes the marks off as it writes."""
+    """A job over the records marked with its name, newest first. `work` takes the marks off as it writes.
+
+    It waits for the models that it `needs`, and does without those that it only `uses`.
+    """
 
     def step(home: Home) -> int:
         ids = home.store.waiting(name)
@@ -52,7 +59,7 @@ def marked_job(
         ids = [id for id in ids[:batch] if id in failed][:1] or ids[:batch]
         if not ids:
             return 0
-        for role in needs:
+        for role in (*needs, *filter(home.models.has, uses)):
             # A model that won't load is no fault of these records, and must not use up their attempts.
             getattr(home.models, role)()
         try:

@@ -12,7 +12,8 @@ _WORST_FIRST = ("", SENTENCES, MODEL, STRONG_MODEL)
 
 
 def best_reader(models: Models) -> str:
-    if not models.calibration(READING).passed:
+    # Without NLI, nothing could check what the chat model writes.
+    if not (models.has("nli") and models.calibration(READING).passed):
         return SENTENCES
     return STRONG_MODEL if models.calibration(JUDGING).passed else MODEL
 

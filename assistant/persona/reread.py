@@ -9,7 +9,7 @@ from itertools import islice
 from assistant.core.errors import KithError
 from assistant.core.records import DialogueState, Fact, Marker, Refinement, Turn, derived_id
 from assistant.language.dates import undated
-from assistant.language.terms import words
+from assistant.language.terms import keywords, term_set, words
 from assistant.memory.erasure.survivors import REASON_FORGOTTEN
 from assistant.memory.home import Home
 from assistant.persona.history import retire
@@ -65,6 +65,9 @@ class EarlierReading:
         return fact.speaker == self._turn.speaker != "assistant" and words(self._turn.text) == spelled
 
     def _alike(self, fact: str, other: str) -> bool:
+        if not self._home.models.has("nli"):
+            # Erring towards alike leaves standing whatever the user has settled.
+            return not term_set(undated(fact)).isdisjoint(keywords(other))
         verdicts = self._home.models.nli().judge([(undated(fact), other), (other, undated(fact))])
         return max(verdict.entailment for verdict in verdicts) >= _SAYS_THE_SAME
 
@@ -168,4 +171,5 @@ def _in_users_own_dialogues(home: Home) -> set[str]:
 
 
 def _chat_name(home: Home) -> str:
-    return home.models.chat().name if home.models.has("chat") else ""
+    name = home.models.chat().name if home.models.has("chat") else ""
+    return name if home.models.has("nli") else f"{name}, unchecked"

@@ -1,5 +1,8 @@
+import json
 import os
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -31,11 +34,11 @@ async def test_the_tools_and_their_refusals(kith):
 
 @pytest.mark.real
 async def test_another_assistant_shares_the_memory_over_stdio(tmp_path):
-    server = mcp.StdioServerParameters(
-        command=sys.executable,
-        args=["-c", "from assistant.cli import main; main()", "--home", str(tmp_path), "mcp"],
-        env=dict(os.environ),
-    )
+    asked = [sys.executable, "-m", "assistant", "--home", tmp_path.name, "mcp", "--print-config"]
+    printed = subprocess.run(asked, cwd=tmp_path.parent, capture_output=True, check=True).stdout
+    server = mcp.StdioServerParameters(**json.loads(printed)["mcpServers"]["kith"])
+    assert Path(server.command).is_absolute()
+    server.env |= {"PATH": "", "PYTHONPATH": os.environ.get("PYTHONPATH", "")}
     async with mcp.Client(server) as client:
         stored = await client.call_tool("remember", {"text": "My dog is called Biscuit."})
         found = await client.call_tool("recall", {"query": "What is my dog's name?", "kinds": ["fact"]})

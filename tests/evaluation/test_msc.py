@@ -137,7 +137,7 @@ def test_one_session_is_refused(run_with):
 
 def test_a_missing_library_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "rouge_score.rouge_scorer", None)
-    with pytest.raises(InputError, match=r"kith-assistant\[eval\]"):
+    with pytest.raises(InputError, match=r"install .*\[.*eval"):
         Overlap()
 
 

@@ -9,6 +9,7 @@ from assistant.core.cancel import Cancel, Cancelled
 from assistant.core.paths import model_folder
 from assistant.core.settings import Settings
 from assistant.inference.loader import open_models
+from tests.inference.hub import Hub
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +26,19 @@ def installed():
 @pytest.fixture(scope="session")
 def real(small, installed):
     return open_models(small, installed)
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    with Hub() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty-cache"))
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        yield server
+        server.released.set()
+        server.shutdown()
 
 
 @pytest.fixture

@@ -2,8 +2,14 @@
 
 import hashlib
 import json
+import re
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from assistant.inference.manifest import sha256_of
+
+_PATH = re.compile(r"(?:/api/models)?/([^/]+/[^/?]+)(?:/(?:revision|resolve)/([^/?]+))?/?([^?]*)")
 
 
 class Hub(ThreadingHTTPServer):
@@ -18,6 +24,19 @@ class Hub(ThreadingHTTPServer):
         self.corrupt = False
         self.ignore_ranges = False
         self.token = None
+        self.only_main = False
+        self.revisions = {}
+        """The one last asked for, of each repository."""
+        self.tag = "sha256"
+
+    def pinned(self, plan):
+        """The plan, with the hashes of what is served here in place of the real models'."""
+
+        def repin(entry):
+            files = self.repositories.get(entry.source, {})
+            return replace(entry, sha256={name: sha256_of(files[name]) for name in entry.sha256 if name in files})
+
+        return replace(plan, steps=tuple(replace(step, sources=tuple(map(repin, step.sources))) for step in plan.steps))
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -32,9 +51,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self, send):
         hub = self.server
-        repository, _, name = self.path.removeprefix("/api/models").strip("/").partition("/resolve/main/")
+        repository, revision, name = _PATH.match(self.path).groups()
         if repository not in hub.repositories:
             return self.send_error(403)
+        if hub.only_main and revision not in (None, "main"):
+            return self.send_error(404)
+        hub.revisions[repository] = revision
         if hub.token and self.headers.get("Authorization") != f"Bearer {hub.token}":
             return self.send_error(401)
         files = hub.repositories[repository]
@@ -42,7 +64,7 @@ class _Handler(BaseHTTPRequestHandler):
         data = files[name].read_bytes() if name else json.dumps(listing).encode()
         start = 0 if hub.ignore_ranges else int(self.headers.get("Range", "bytes=0-")[6:].split("-")[0])
         self.send_response(206 if start else 200)
-        self.send_header("ETag", f'"{hashlib.sha256(data).hexdigest()}"')
+        self.send_header("ETag", f'"{hashlib.new(hub.tag, data).hexdigest()}"')
         self.send_header("Content-Length", str(len(data) - start))
         if start:
             self.send_header("Content-Range", f"bytes {start}-{len(data) - 1}/{len(data)}")

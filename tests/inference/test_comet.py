@@ -1,5 +1,6 @@
 """Beam search and cached decoding against transformers, on a tiny random BART."""
 
+import inspect
 from dataclasses import replace
 
 import pytest
@@ -49,6 +50,12 @@ def test_every_beam_matches_transformers(tiny, changes, reference_beams):
     found = comet.generate(prompts)
     assert found == reference_beams(model, prompts, comet.search)
     assert len({beams[0] for beams in found}) > 3
+
+
+def test_the_exporter_has_no_partial_left_for_python_3_14_to_bind(tiny):
+    from optimum.exporters.onnx.model_configs import BartOnnxConfig
+
+    assert isinstance(inspect.getattr_static(BartOnnxConfig, "NORMALIZED_CONFIG_CLASS"), staticmethod)
 
 
 def test_the_relation_and_marker_are_single_tokens_after_the_head(tiny):

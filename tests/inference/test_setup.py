@@ -1,6 +1,6 @@
 import json
+import re
 import shutil
-import threading
 from dataclasses import replace
 
 import psutil
@@ -11,11 +11,13 @@ from typer.testing import CliRunner
 from assistant.cli.models import app
 from assistant.core.cancel import Cancel, Cancelled
 from assistant.core.errors import InputError, ModelError
+from assistant.core.installation import Installation
 from assistant.core.settings import Settings
+from assistant.inference.catalog import load_catalog
 from assistant.inference.loader import open_models
+from assistant.inference.report import report_models
 from assistant.inference.setup import plan_setup, run_setup
 from assistant.inference.setup.machine import Machine
-from tests.inference.hub import Hub
 
 LAPTOP = Machine(memory_mb=16000, cores=8, gpu=False, free_disk_mb=100_000, can_convert=True)
 READY_MADE = "Xenova/all-MiniLM-L6-v2"
@@ -54,19 +56,6 @@ def in_one_file(installed, tmp_path):
 
 
 @pytest.fixture
-def hub(tmp_path, monkeypatch):
-    with Hub() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", server.url)
-        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty-cache"))
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-        yield server
-        server.released.set()
-        server.shutdown()
-
-
-@pytest.fixture
 def ready_plan(tmp_path):
     return only(planned(tmp_path, Settings(models={"embedder": READY_MADE, "threads": 1})), "embedder")
 
@@ -91,9 +80,10 @@ def test_the_plan_states_sizes_and_licences_and_touches_nothing(tmp_path):
 )
 def test_a_small_or_slow_machine_is_offered_a_lighter_chat_model(tmp_path, machine, chat, reason):
     plan = planned(tmp_path, machine=replace(LAPTOP, **machine))
-    assert plan.first_choices[0].name == chat
+    assert only(plan, "chat").first_choices[0].name == chat
     assert reason in plan.proposal if reason else not plan.proposal
-    assert planned(tmp_path, machine=replace(LAPTOP, **machine), lighter=False).first_choices[0].name == "qwen3-4b"
+    insisted = planned(tmp_path, machine=replace(LAPTOP, **machine), lighter=False)
+    assert only(insisted, "chat").first_choices[0].name == "qwen3-4b"
 
 
 def test_the_medium_preset_takes_the_makers_gguf_or_else_converts_the_same_weights(tmp_path):
@@ -132,9 +122,78 @@ def test_short_disk_and_memory_are_warned_of(tmp_path):
 def test_without_the_convert_extra_ready_made_files_are_taken(tmp_path):
     plan = planned(tmp_path, machine=replace(LAPTOP, can_convert=False))
     assert [entry.recipe for entry in plan.first_choices] == ["ready"] * 4
-    assert "kith-assistant[convert]" in plan.warnings[0]
+    (warning,) = plan.warnings
+    assert "contriever-msmarco (the embedder)" in warning and "comet-bart (the commonsense model)" in warning
+    assert Installation.of_this_copy().adding("convert") in warning
     named = planned(tmp_path, Settings(models={"nli": "bart-large-mnli"}), replace(LAPTOP, can_convert=False))
-    assert "kith-assistant[convert]" in told(run_setup(only(named, "nli")), "missing")
+    missing = told(run_setup(only(named, "nli")), "missing")
+    assert Installation.of_this_copy().adding("convert") in missing and "only your own sentences" in missing
+
+
+def test_the_doctor_says_when_it_is_the_convert_extra_that_is_lacking(tmp_path, monkeypatch):
+    def commonsense():
+        return report_models(Settings(), run=False, folder=tmp_path)[-1].detail
+
+    assert "`convert`" not in commonsense()
+    monkeypatch.setattr("assistant.inference.report.can_convert", lambda: False)
+    assert Installation.of_this_copy().adding("convert") in commonsense()
+
+
+def test_a_tight_machine_converts_before_it_has_a_chat_model(tmp_path):
+    plan = planned(tmp_path, machine=replace(LAPTOP, memory_mb=8000), lighter=False)
+    assert [step.role for step in plan.steps] == ["embedder", "reranker", "nli", "commonsense", "chat"]
+    assert "too little to convert roberta-large-mnli or comet-bart beside a chat" in " ".join(plan.describe())
+    served = Settings(models={"server_url": "http://127.0.0.1:1/v1"})
+    assert planned(tmp_path, served, replace(LAPTOP, memory_mb=8000)).crowded == planned(tmp_path).crowded == ()
+
+
+@pytest.mark.real
+def test_on_a_tight_machine_a_conversion_gives_way_to_a_chat(tmp_path, installed):
+    own = shutil.copyfile(installed / "smollm2-360m/model.gguf", tmp_path / "own.gguf")
+    (checkpoint := tmp_path / "checkpoint").mkdir()
+    for name in ("config.json", "vocab.txt", "model.safetensors"):
+        (checkpoint / name).write_text("{}")
+    settings = Settings(models={"chat": str(own), "nli": str(checkpoint), "threads": 1})
+    plan = only(planned(tmp_path, settings, replace(LAPTOP, memory_mb=2100)), "nli")
+    chat = open_models(settings, plan.folder).chat()
+    chat.count_tokens("This loads it.")
+    events = run_setup(plan)
+    assert next(events).message.startswith("Fetching") and chat.pid is None
+    chat.count_tokens("The user types again.")
+    assert "hasn't the memory to convert it beside the chat model" in told(events, "notice")
+    chat.close()
+    own.unlink()
+
+
+def test_every_pin_is_well_formed_and_names_a_file_that_is_fetched():
+    ways = [way for entry in load_catalog().entries.values() for way in entry.ways]
+    assert {way.name for way in ways if not way.revision} == {
+        "contriever",
+        "comet-bart",
+        "ms-marco-minilm-l6-v2-onnx",
+        "roberta-large-mnli-onnx",
+    }
+    for way in ways:
+        assert re.fullmatch("([0-9a-f]{40})?", way.revision)
+        assert all(re.fullmatch("[0-9a-f]{64}", one) for one in way.sha256.values())
+        assert set(way.sha256) <= set(way.files.values() or ["model.safetensors"])
+
+
+@pytest.mark.parametrize(
+    ("tag", "only_main", "fault"),
+    [("sha256", False, "no longer the one that Kith knows"), ("sha1", True, "arrived corrupt")],
+)
+def test_other_weights_than_the_pinned_are_refused_even_from_the_cache(
+    ready_plan, hub, tmp_path, tag, only_main, fault
+):
+    cached = tmp_path / f"empty-cache/models--{READY_MADE.replace('/', '--')}/snapshots/another"
+    (cached / "onnx").mkdir(parents=True)
+    for name in ("model.onnx", "onnx/model_quantized.onnx", "config.json", "tokenizer.json"):
+        (cached / name).write_bytes(b"Other weights.")
+    publish(hub, cached)
+    hub.tag, hub.only_main = tag, only_main
+    assert fault in told(run_setup(ready_plan), "notice")
+    assert hub.revisions == {READY_MADE: "main" if only_main else ready_plan.first_choices[0].revision}
 
 
 def test_bad_folders_are_explained(tmp_path):
@@ -170,14 +229,14 @@ def test_a_download_carries_the_token_and_ignores_hf_transfer(ready_plan, hub, t
     for name in ("model.onnx", "config.json", "tokenizer.json"):
         (tmp_path / name).write_bytes(b"Not a model.")
     publish(hub, tmp_path)
-    assert "config.json is missing or corrupt" in told(run_setup(ready_plan), "notice")
+    assert "config.json is missing or corrupt" in told(run_setup(hub.pinned(ready_plan)), "notice")
     assert len(hub.requests) == 3
 
 
 @pytest.mark.real
 def test_a_refused_source_is_named_and_the_next_taken(tmp_path, hub, in_one_file, small):
     publish(hub, in_one_file)
-    events = list(run_setup(only(planned(tmp_path, small), "embedder")))
+    events = list(run_setup(hub.pinned(only(planned(tmp_path, small), "embedder"))))
     assert "intfloat/e5-small-v2 can't be had" in told(events, "notice")
     assert f"(HTTP 403). Taking {READY_MADE} instead" in told(events, "notice")
     assert any(0 < event.done_bytes < event.total_bytes for event in events)
@@ -192,13 +251,13 @@ def test_an_interrupted_download_leaves_no_model_and_resumes(ready_plan, hub, in
     publish(hub, in_one_file)
     hub.stall_after = 25_000_000
     others = set(psutil.Process().children())
-    events = run_setup(ready_plan)
+    events = run_setup(hub.pinned(ready_plan))
     kept = next(event.done_bytes for event in events if event.done_bytes > 20_000_000)
     events.close()
     assert set(psutil.Process().children()) <= others
     assert not (ready_plan.folder / "all-minilm-l6-v2").exists()
     hub.stall_after, hub.ignore_ranges, hub.requests = None, ignore_ranges, []
-    assert told(run_setup(ready_plan), "installed")
+    assert told(run_setup(hub.pinned(ready_plan)), "installed")
     assert ignore_ranges or hub.requests[0][1] >= kept
     assert list((ready_plan.folder / ".partial").iterdir()) == []
 
@@ -211,7 +270,7 @@ def test_a_bad_download_is_never_installed(ready_plan, hub, installed, spoil, fa
     if fault == "can't be reached":
         hub.shutdown()
         hub.server_close()
-    events = list(run_setup(ready_plan))
+    events = list(run_setup(hub.pinned(ready_plan)))
     assert fault in told(events, "notice")
     assert "There is no embedder" in told(events, "missing")
     assert not (ready_plan.folder / "all-minilm-l6-v2").exists()

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from assistant import Assistant
+from assistant.core.errors import ModelError
 from assistant.core.records import Turn
 from assistant.memory import health
 from tests.memory.building import dialogue, open_home
@@ -34,6 +35,19 @@ def test_a_better_reader_replaces_junk_once(kith, models, tell, upgrade, fact):
     assert tell() == [CLEAN]
     assert len(models.chat().side_prompts) == 1
     assert [job.name for job in kith._background.status() if job.waiting and job.name == "extract"] == []
+
+
+def test_without_nli_only_the_users_own_words_are_kept_until_it_arrives(kith, models, answers, tell):
+    answers[MESSAGE] = CLEAN
+    models.skills.add("reading")
+    nli = models.installed.pop("nli")
+    with pytest.raises(ModelError):
+        tell(MESSAGE, jobs=None)
+    assert [fact.text for fact in kith.facts()] == [JUNK]
+    assert models.chat().side_prompts == []
+    assert {job.name for job in kith._background.status() if job.waiting} == {"refine", "expand"}
+    models.installed["nli"] = nli
+    assert tell() == [CLEAN]
 
 
 def test_a_better_reader_finds_what_was_missed(models, answers, tell, upgrade):

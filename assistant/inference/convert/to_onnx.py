@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import onnx
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
-from optimum.exporters.onnx import main_export
+from optimum.exporters.onnx import OnnxConfig, main_export
 from transformers import AutoTokenizer
 
 from assistant.core.models import ModelRole
@@ -26,6 +27,7 @@ INT8_ARITHMETIC = 4
 
 def export(checkpoint: Path, role: ModelRole, folder: Path) -> None:
     """Write the full-precision graphs, `config.json` and `tokenizer.json`."""
+    _unbind_partials(OnnxConfig)
     main_export(
         str(checkpoint),
         folder,
@@ -44,6 +46,15 @@ def export(checkpoint: Path, role: ModelRole, folder: Path) -> None:
     AutoTokenizer.from_pretrained(checkpoint, local_files_only=True).backend_tokenizer.save(
         str(folder / "tokenizer.json")
     )
+
+
+def _unbind_partials(exporter: type) -> None:
+    """optimum keeps partials in class attributes, and from Python 3.14 those are bound like methods."""
+    for name, value in list(vars(exporter).items()):
+        if isinstance(value, partial):
+            setattr(exporter, name, staticmethod(value))
+    for kind in exporter.__subclasses__():
+        _unbind_partials(kind)
 
 
 def quantise(exported: Path, recipe: Recipe, folder: Path) -> None:

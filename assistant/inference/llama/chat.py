@@ -15,6 +15,9 @@ from assistant.core.models import Message, Sampling
 from assistant.inference.catalog import Decoding
 from assistant.inference.child import Child, Packet, next_packet
 
+MODEL_VARIABLE = "KITH_LOADED_MODEL"
+"""Set in the child, so that a set-up in any process can tell that the model is in memory."""
+
 
 class _Connection:
     """One life of the child. Replies are queued by request, so a stream left open blocks no other call."""
@@ -23,7 +26,7 @@ class _Connection:
         self._inboxes: dict[int, queue.SimpleQueue[Packet]] = {}
         self._ids = itertools.count()
         self._last: Packet | None = None
-        self.child = Child("assistant.inference.llama.worker", self._receive)
+        self.child = Child("assistant.inference.llama.worker", self._receive, {MODEL_VARIABLE: options["path"]})
         self.child.send(options)
 
     @property

@@ -24,9 +24,10 @@ def _load(options: Packet) -> "Engine":
     try:
         from assistant.inference.llama.engine import Engine
     except (ImportError, OSError, RuntimeError) as error:
-        raise ModelError(
-            f"llama.cpp can't be loaded ({error}): run `pip install --force-reinstall llama-cpp-python`."
-        ) from error
+        from assistant.core.installation import Installation
+
+        mend = Installation.of_this_copy().rebuilding("llama-cpp-python")
+        raise ModelError(f"llama.cpp can't be loaded ({error}): run {mend}.") from error
     decoding = Decoding(**options["decoding"])
     return Engine(Path(options["path"]), options["threads"], options["window"], options["gpu_layers"], decoding)
 

@@ -1,15 +1,17 @@
-"""The one module that downloads models. An interrupted file is resumed, and each is checked against the hub's hash."""
+"""The one module that downloads models. An interrupted file is resumed, and each is checked against its hash."""
 
 import hashlib
 import io
 import re
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import HfApi, constants, get_hf_file_metadata, get_session, hf_hub_url
+from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
@@ -37,27 +39,50 @@ REFUSALS = (401, 403, 404)
 
 def fetch(entry: Entry, folder: Path, progress: Callable[[int, int], None]) -> Path:
     """A folder with the entry's source files: the Hugging Face cache's, if it has them, or else `folder`."""
-    if cached := find_in(Path(constants.HF_HUB_CACHE), entry):
+    if (cached := find_in(Path(constants.HF_HUB_CACHE), entry)) and _is_as_pinned(cached, entry):
         return cached
     # The hub's client is built on requests or on httpx, depending on its version.
     client = sys.modules[type(get_session()).__module__.partition(".")[0]]
     failures: tuple[type[Exception], ...] = (OSError, getattr(client, "HTTPError", OSError))
     try:
         # Asked first in every case: without a network this fails at once, where the calls below keep retrying.
-        listed = [file.rfilename for file in HfApi().model_info(entry.source, timeout=TIMEOUT_SECONDS).siblings or []]
+        revision, listed = _listing(entry)
         names = list(entry.files.values()) or _checkpoint_files(listed)
-        files = {name: get_hf_file_metadata(hf_hub_url(entry.source, name), timeout=TIMEOUT_SECONDS) for name in names}
+        urls = {name: hf_hub_url(entry.source, name, revision=revision) for name in names}
+        files = {name: get_hf_file_metadata(url, timeout=TIMEOUT_SECONDS) for name, url in urls.items()}
+        for name, pinned in entry.sha256.items():
+            if name not in files or _hash_in(files[name].etag) not in (None, pinned):
+                raise ModelError(f"Its file {name} is no longer the one that Kith knows: update Kith.")
         total, finished = sum(file.size or 0 for file in files.values()), 0
 
         def advance(done: int) -> None:
             progress(finished + done, total)
 
         for name, file in files.items():
-            _download(hf_hub_url(entry.source, name), file, folder / name, advance)
+            _download(urls[name], file, entry.sha256.get(name) or _hash_in(file.etag), folder / name, advance)
             finished += file.size or 0
     except failures as error:
         raise ModelError(_explain(error)) from error
     return folder
+
+
+def _is_as_pinned(snapshot: Path, entry: Entry) -> bool:
+    if not entry.sha256:
+        return entry.revision in ("", snapshot.name)
+    return all((snapshot / name).is_file() and sha256_of(snapshot / name) == one for name, one in entry.sha256.items())
+
+
+def _listing(entry: Entry) -> tuple[str, list[str]]:
+    """The revision to fetch, and its files."""
+    revision = entry.revision or "main"
+    try:
+        found = HfApi().model_info(entry.source, revision=revision, timeout=TIMEOUT_SECONDS)
+    except HfHubHTTPError as error:
+        # A mirror may hold only the newest commit, and a publisher may squash the history. The hash still binds.
+        if not (entry.revision and entry.sha256 and _status(error) in REFUSALS):
+            raise
+        return _listing(replace(entry, revision=""))
+    return revision, [file.rfilename for file in found.siblings or []]
 
 
 def _checkpoint_files(listed: list[str]) -> list[str]:
@@ -80,8 +105,8 @@ class _Growing(io.BufferedWriter):
         return written
 
 
-def _download(url: str, file: Any, target: Path, progress: Callable[[int], None]) -> None:
-    if target.is_file() and _is_whole(target, file):
+def _download(url: str, file: Any, sha256: str | None, target: Path, progress: Callable[[int], None]) -> None:
+    if target.is_file() and _is_whole(target, file.size, sha256):
         return
     target.parent.mkdir(parents=True, exist_ok=True)
     # Named by version, so that a file changed upstream is never joined to the start of its predecessor.
@@ -97,22 +122,29 @@ def _download(url: str, file: Any, target: Path, progress: Callable[[int], None]
                 # Older clients append the whole file if the server ignores the range. Anything less is kept for later.
                 if not file.size or growing.tell() <= file.size:
                     raise
-        if _is_whole(partial, file):
+        if _is_whole(partial, file.size, sha256):
             partial.replace(target)
             return
         partial.unlink()
     raise ModelError(f"Its file {target.name} arrived corrupt twice: check your network or proxy.")
 
 
-def _is_whole(path: Path, file: Any) -> bool:
-    # The hub's tag for a large file is its SHA-256.
-    hashed = re.fullmatch(r"[0-9a-f]{64}", file.etag or "")
-    return file.size in (None, path.stat().st_size) and (not hashed or sha256_of(path) == file.etag)
+def _hash_in(etag: str | None) -> str | None:
+    """The hub's tag for a large file is its SHA-256."""
+    return etag if re.fullmatch(r"[0-9a-f]{64}", etag or "") else None
+
+
+def _is_whole(path: Path, size: int | None, sha256: str | None) -> bool:
+    return size in (None, path.stat().st_size) and (not sha256 or sha256_of(path) == sha256)
+
+
+def _status(error: Exception) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
 
 
 def _explain(error: Exception) -> str:
     host = constants.ENDPOINT.partition("://")[2]
-    if status := getattr(getattr(error, "response", None), "status_code", None):
+    if status := _status(error):
         return f"{host} {'refused it' if status in REFUSALS else 'failed'} (HTTP {status})."
     if constants.HF_HUB_OFFLINE:
         return "HF_HUB_OFFLINE is set, so nothing is downloaded."

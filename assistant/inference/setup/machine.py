@@ -7,6 +7,7 @@ from pathlib import Path
 
 import psutil
 
+from assistant.core.installation import Installation
 from assistant.core.settings.models import ModelSettings
 from assistant.inference.catalog import Entry
 from assistant.inference.runtimes import thread_count
@@ -18,8 +19,9 @@ BILLIONS_PER_CORE = 1.0
 """A laptop core writes about eight tokens a second per billion 4-bit weights, which is about reading speed."""
 EXPORT_MEMORY = 4
 """An export's peak memory, in sizes of the checkpoint."""
+SYSTEM_MB = 2000
+"""What the system and the app take while a conversion runs."""
 GPU_LIBRARIES = ("cuda", "metal", "vulkan", "hip", "sycl")
-CONVERT_EXTRA = 'pip install "kith-assistant[convert]"'
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,9 @@ class Machine:
             return f"would be slow on {self.cores} core{'s' * (self.cores > 1)} without a GPU"
         return ""
 
+    def can_convert_beside(self, entry: Entry, chat_mb: int) -> bool:
+        return entry.download_mb * EXPORT_MEMORY + chat_mb + SYSTEM_MB <= self.memory_mb
+
 
 def inspect_machine(settings: ModelSettings, folder: Path) -> Machine:
     return Machine(
@@ -45,8 +50,16 @@ def inspect_machine(settings: ModelSettings, folder: Path) -> Machine:
         cores=thread_count(settings),
         gpu=settings.gpu_layers != 0 and _built_for_gpu(),
         free_disk_mb=free_disk_mb(folder),
-        can_convert=all(find_spec(module) for module in ("optimum", "torch", "transformers", "onnx", "onnx_ir")),
+        can_convert=can_convert(),
     )
+
+
+def can_convert() -> bool:
+    return all(find_spec(module) for module in ("optimum", "torch", "transformers", "onnx", "onnx_ir"))
+
+
+def getting_convert() -> str:
+    return f"run {Installation.of_this_copy().adding('convert')}, and then `kith models setup`"
 
 
 def free_disk_mb(folder: Path) -> int:

@@ -23,7 +23,8 @@ def find_in(folder: Path, entry: Entry) -> Path | None:
     repository = entry.source.split("/")[-1]
     cached = f"models--{entry.source.replace('/', '--')}/snapshots/*"
     places = [folder / entry.source, folder / repository, folder / entry.name]
-    places += [*folder.glob(cached), *folder.glob(f"hub/{cached}")]
+    snapshots = [*folder.glob(cached), *folder.glob(f"hub/{cached}")]
+    places += sorted(snapshots, key=lambda snapshot: snapshot.name != entry.revision)
     # A GGUF file's name says which model it is; a checkpoint's files don't.
     if folder.name in (repository, entry.name) or (entry.role == "chat" and entry.files):
         places.append(folder)

@@ -11,15 +11,16 @@ from assistant.core.settings import Settings
 from assistant.inference.catalog import ROLE_NAMES, ROLES, Entry
 from assistant.inference.manifest import MANIFEST, verify
 from assistant.inference.setup.machine import (
-    CONVERT_EXTRA,
     EXPORT_MEMORY,
+    MB,
     Machine,
+    getting_convert,
     inspect_machine,
     scratch_mb,
     size_text,
 )
 from assistant.inference.setup.origins import find_in
-from assistant.inference.sources import is_installed, location, sources_for
+from assistant.inference.sources import installed_source, is_installed, location, sources_for
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Plan:
     warnings: tuple[str, ...] = ()
     proposal: str = ""
     """Why a lighter chat model is planned in place of the preset's, if one is."""
+    unconverted: tuple[Entry, ...] = ()
+    """For each role, the best model that is passed over for want of the `convert` extra."""
+    crowded: tuple[Entry, ...] = ()
+    """The models that this machine can't convert while the chat model is loaded."""
 
     @property
     def first_choices(self) -> list[Entry]:
@@ -91,7 +96,8 @@ def plan_setup(
     for role in ROLES:
         if not (settings.models.served if role == "chat" else role == "commonsense" and not settings.facts.expand):
             plan = _with_role(plan, role, machine, upgrade, lighter)
-    return replace(plan, warnings=(*plan.warnings, *_shortages(plan, machine)))
+    plan = _uncrowded(plan, machine)
+    return replace(plan, warnings=(*_lacking(plan), *_shortages(plan, machine)))
 
 
 def _with_role(plan: Plan, role: ModelRole, machine: Machine, upgrade: bool, lighter: bool) -> Plan:
@@ -115,8 +121,7 @@ def _with_role(plan: Plan, role: ModelRole, machine: Machine, upgrade: bool, lig
         plan = replace(plan, proposal=proposal)
     wanted = [way for entry in wanted for way in entry.ways if not plan.from_folder or plan.origin(way)]
     if blocked := [entry for entry in wanted if not machine.can_convert and _is_exported(plan, entry)]:
-        warning = f"{blocked[0].source} must be converted, and is passed over until you run `{CONVERT_EXTRA}`."
-        plan = replace(plan, warnings=(*plan.warnings, warning))
+        plan = replace(plan, unconverted=(*plan.unconverted, blocked[0]))
     usable = tuple(entry for entry in wanted if entry not in blocked)
     if usable or not (current or role == "commonsense"):
         plan = replace(plan, steps=(*plan.steps, Step(role, usable, current)))
@@ -149,6 +154,37 @@ def _fitting(wanted: Sequence[Entry], current: Entry | None, machine: Machine) -
         f"`kith models setup --no-lighter` takes {choices[0].name} anyway."
     )
     return list(wanted[choices.index(chosen) :]), proposal
+
+
+def _uncrowded(plan: Plan, machine: Machine) -> Plan:
+    """Where a conversion needs the chat model's memory, that model comes last, so that nobody can load it meanwhile."""
+    chats = [entry for entry in plan.first_choices if entry.role == "chat"]
+    installed = None if plan.settings.models.server_url else installed_source("chat", plan.settings, plan.folder)
+    if not (chat_mb := max(map(_chat_memory_mb, filter(None, [*chats, installed])), default=0)):
+        return plan
+    exported = [entry for step in plan.steps for entry in step.sources if _is_exported(plan, entry)]
+    if not (crowded := tuple(entry for entry in exported if not machine.can_convert_beside(entry, chat_mb))):
+        return plan
+    names = " or ".join(entry.name for entry in crowded)
+    outcome = "so don't chat until set-up ends" if installed else "so the chat model is installed last"
+    note = f"{size_text(machine.memory_mb)} of memory is too little to convert {names} beside a chat, {outcome}."
+    steps = sorted(plan.steps, key=lambda step: step.role == "chat")
+    return replace(plan, steps=tuple(steps), crowded=crowded, notes=(*plan.notes, note))
+
+
+def _chat_memory_mb(entry: Entry) -> int:
+    """The user's own file is taken to need half as much again as its size."""
+    own = Path(entry.source)
+    return entry.memory_mb or (own.stat().st_size * 3 // 2 // MB if own.is_file() else entry.download_mb)
+
+
+def _lacking(plan: Plan) -> Iterator[str]:
+    if plan.unconverted:
+        names = ", ".join(f"{entry.name} (the {ROLE_NAMES[entry.role]})" for entry in plan.unconverted)
+        yield (
+            f"This install lacks the `convert` extra, so it can't have {names}, and makes do with what is ready-made. "
+            f"For the rest, {getting_convert()}."
+        )
 
 
 def _shortages(plan: Plan, machine: Machine) -> Iterator[str]:

@@ -16,12 +16,13 @@ from assistant.inference.catalog import ROLE_NAMES, Entry
 from assistant.inference.child import Child, Packet, next_packet
 from assistant.inference.loader import open_models
 from assistant.inference.manifest import verify
-from assistant.inference.setup.machine import CONVERT_EXTRA, MB, free_disk_mb, scratch_mb, size_text
+from assistant.inference.setup.machine import MB, free_disk_mb, getting_convert, scratch_mb, size_text
 from assistant.inference.setup.plan import Plan, Step
-from assistant.inference.sources import is_installed
+from assistant.inference.sources import installed_source, is_installed, location
 
 SCRATCH = ".partial"
 LOCK_POLL_SECONDS = 0.1
+WITHOUT_NLI = "Until then Kith keeps only your own sentences as facts, and notices no conflict between them."
 CHILD_ENVIRONMENT = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
@@ -52,12 +53,15 @@ def run_setup(plan: Plan) -> Generator[SetupEvent]:
         for path in plan.damaged:
             _remove_if_damaged(path)
         announced = False
-        for step in (*plan.steps, None):
-            later = step is None or step.role not in ("chat", "embedder")
-            if later and not announced and models.has("chat") and models.has("embedder"):
+        for number in range(len(plan.steps) + 1):
+            left = plan.steps[number:]
+            waits = any(step.role in ("chat", "embedder") or _is_crowded(plan, step) for step in left)
+            if not (waits or announced) and models.has("chat") and models.has("embedder"):
                 announced = True
                 yield SetupEvent("chat_ready", "chat", "Kith can chat now.")
-            if step:
+            for step in left[:1]:
+                if _is_crowded(plan, step):
+                    models.unload("chat")
                 yield from _fill(plan, step)
     except OSError as error:
         raise ModelError(
@@ -65,6 +69,10 @@ def run_setup(plan: Plan) -> Generator[SetupEvent]:
         ) from error
     finally:
         lock.release()
+
+
+def _is_crowded(plan: Plan, step: Step) -> bool:
+    return any(entry in plan.crowded for entry in step.sources)
 
 
 def _acquire(lock: FileLock) -> Iterator[SetupEvent]:
@@ -102,7 +110,8 @@ def _fill(plan: Plan, step: Step) -> Iterator[SetupEvent]:
     elif step.role == "commonsense":
         yield SetupEvent("notice", step.role, "The chat model will draw commonsense inferences instead.")
     else:
-        yield SetupEvent("missing", step.role, f"There is no {role}: {_mend(plan, step)}.")
+        meanwhile = f" {WITHOUT_NLI}" * (step.role == "nli")
+        yield SetupEvent("missing", step.role, f"There is no {role}: {_mend(plan, step)}.{meanwhile}")
 
 
 def _mend(plan: Plan, step: Step) -> str:
@@ -110,7 +119,7 @@ def _mend(plan: Plan, step: Step) -> str:
         return "run `kith models setup` again once that is mended, or install one with `--from FOLDER`"
     if plan.from_folder:
         return f"{plan.from_folder} holds none that can be used; `kith models list` names them"
-    return f"run `{CONVERT_EXTRA}`, then `kith models setup`"
+    return getting_convert()
 
 
 def _install(plan: Plan, entry: Entry) -> Iterator[SetupEvent]:
@@ -121,6 +130,7 @@ def _install(plan: Plan, entry: Entry) -> Iterator[SetupEvent]:
     if needed > free:
         raise ModelError(f"It needs {size_text(needed)} of disk, and {size_text(free)} is free.")
     origin = plan.origin(entry)
+    chat = installed_source("chat", plan.settings, plan.folder) if entry in plan.crowded else None
     inbox: queue.SimpleQueue[Packet] = queue.SimpleQueue()
     child = Child("assistant.inference.setup.worker", inbox.put, CHILD_ENVIRONMENT)
     try:
@@ -129,6 +139,7 @@ def _install(plan: Plan, entry: Entry) -> Iterator[SetupEvent]:
                 "entry": asdict(entry),
                 "origin": str(origin) if origin else None,
                 "scratch": str(scratch),
+                "gives_way_to": str(location(chat, plan.folder)) if chat else None,
                 "settings": plan.settings.models.model_dump(),
             }
         )

@@ -20,7 +20,8 @@ from assistant.inference.child import Parent
 from assistant.inference.manifest import GGUF, MANIFEST, verify, write_manifest
 from assistant.inference.runtimes import start_runtime
 from assistant.inference.selfcheck import SelfCheckError, check_model
-from assistant.inference.setup.machine import CONVERT_EXTRA
+from assistant.inference.setup.crowding import CROWDED, when_loaded
+from assistant.inference.setup.machine import getting_convert
 from assistant.inference.setup.origins import holds_source
 
 SLOW_TOKENS_PER_SECOND = 3
@@ -29,7 +30,12 @@ TIMED_TOKENS = 12
 
 
 def install(
-    entry: Entry, origin: Path | None, scratch: Path, settings: ModelSettings, tell: Callable[..., None]
+    entry: Entry,
+    origin: Path | None,
+    scratch: Path,
+    settings: ModelSettings,
+    tell: Callable[..., None],
+    before_converting: Callable[[], None],
 ) -> None:
     """Leave the finished model, with its manifest, in `scratch / "model"`."""
     folder, downloads = scratch / "model", scratch / "download"
@@ -49,6 +55,7 @@ def install(
         for name, published in entry.files.items():
             (shutil.move if origin == downloads else shutil.copyfile)(origin / published, folder / name)
     else:
+        before_converting()
         tell(f"Converting {entry.name}")
         exported = _convert(entry, origin, scratch / "exported", folder)
         original = start_runtime(entry, exported, settings) if exported else None
@@ -93,7 +100,7 @@ def _convert(entry: Entry, checkpoint: Path, exported: Path, folder: Path) -> Pa
     try:
         from assistant.inference.convert.to_onnx import export, quantise
     except ImportError as error:
-        raise ModelError(f"It must be converted, and the tools don't load ({error}): run `{CONVERT_EXTRA}`.") from error
+        raise ModelError(f"It must be converted, and the tools don't load ({error}): {getting_convert()}.") from error
     export(checkpoint, entry.role, exported)
     quantise(exported, entry.recipe, folder)
     return exported
@@ -122,16 +129,23 @@ def main() -> None:
     def tell(message: str, done: int = 0, total: int = 0, kind: str = "progress") -> None:
         parent.send({"event": {"kind": kind, "message": message, "done_bytes": done, "total_bytes": total}})
 
+    def end(outcome: dict[str, Any]) -> None:
+        parent.send(outcome)
+        os._exit(0)
+
+    def watch_for_a_chat() -> None:
+        if chat := job["gives_way_to"]:
+            threading.Thread(target=when_loaded, args=(Path(chat), lambda: end({"error": CROWDED}))).start()
+
     outcome: dict[str, Any] = {"done": True}
     try:
         origin = Path(job["origin"]) if job["origin"] else None
-        install(entry, origin, Path(job["scratch"]), ModelSettings(**job["settings"]), tell)
+        install(entry, origin, Path(job["scratch"]), ModelSettings(**job["settings"]), tell, watch_for_a_chat)
     except ModelError as error:
         outcome = {"error": str(error)}
     except OSError as error:
         outcome = {"error": f"Its files can't be read or written ({error})."}
-    parent.send(outcome)
-    os._exit(0)
+    end(outcome)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ class Installation:
         if not self.can_chat:
             self.show()
         elif not await self._models.can_learn():
-            text = "Kith can chat, but needs one more model to learn facts."
+            text = "Kith needs one more model to check facts, and until then keeps only your own sentences."
             self._screen.transcript.add(Note(text, "warning", "/models", "command('models')"))
 
     def show(self) -> None:
