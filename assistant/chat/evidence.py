@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from itertools import chain, islice, zip_longest
 
 from assistant.chat.excerpt import Evidence, Excerpt
 from assistant.chat.limits import asks_advice, limits_for
 from assistant.chat.quoting import Quoter, is_drawn, replacements
 from assistant.core.models import Message, Sampling
-from assistant.core.records import ASSISTANT, USER, Fact, Turn
+from assistant.core.records import ASSISTANT, USER, Fact, Refinement, Turn
 from assistant.core.text import shorten
 from assistant.dialogue.request import Request
 from assistant.language.person import THIRD_PERSON
@@ -131,7 +132,9 @@ class Gatherer:
             best = [one for one in best if one.relevance >= least]
         former = request.kinds["former"] >= MAY_BE_PERSONAL
         if best and request.personal >= MAY_BE_PERSONAL:
-            best[1:1] = self._sequels(best[0])
+            # Most drafts of a message have the same best match.
+            key = ("sequels", best[0].hit.id, best[0].mark, self.able, self.own_turn, self.now.date(), *self.ruled_out)
+            best[1:1] = self.home.store.derived(key, (Turn, Fact, Refinement), partial(self._sequels, best[0]))
         return _distinct(chain.from_iterable([one, *self._other_values(one, former)] for one in best))
 
     def _other_values(self, excerpt: Excerpt, former: bool) -> Iterator[Excerpt]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from assistant.chat.excerpt import Excerpt, Source
 from assistant.core.records import ASSISTANT, USER, Fact, Refinement, Turn
@@ -99,11 +100,16 @@ class Quoter:
             return text
         if asked and len(keywords(turn.text)) <= _BARE_ANSWER_KEYWORDS:
             return f"({asked}) {text}"
-        before = said_next_to(self.home, turn) if leans_back(turn.text) else None
-        after = said_next_to(self.home, turn, after=True)
+        before = self._next_to(turn, after=False) if leans_back(turn.text) else None
+        after = self._next_to(turn, after=True)
         after = after if after and leans_back(after.text) else None
         burst = [one for one in (before, turn, after) if one and (one is turn or self._may_be_shown(one))]
         return " / ".join(text if one is turn else shorten(one.text, _NEIGHBOUR_CHARS) for one in burst)
+
+    def _next_to(self, turn: Turn, *, after: bool) -> Turn | None:
+        """Each word that is typed brings up much the same turns again."""
+        look_up = partial(said_next_to, self.home, turn, after=after)
+        return self.home.store.derived(("next to", turn.id, after), (Turn,), look_up)
 
     def _may_be_shown(self, neighbour: Turn) -> bool:
         facts = facts_by_source(self.home).get(neighbour.id, ())

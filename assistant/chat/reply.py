@@ -13,6 +13,7 @@ from assistant.chat.evidence import Gatherer
 from assistant.chat.excerpt import Evidence
 from assistant.chat.limits import asks_advice, breaches, limits_for
 from assistant.chat.reckoning import reckon
+from assistant.chat.resuming import kept_since, resume
 from assistant.chat.standing import Standing, standing
 from assistant.chat.verify import Mend, Verifier
 from assistant.chat.window import MESSAGE_OVERHEAD, Window
@@ -56,6 +57,8 @@ class Replier:
         self._home = home
         self._lock = threading.RLock()
         self._window: Window | None = None
+        self._first: Window | None = None
+        """A conversation's first window in this process, until the model has read it."""
         self._opened_with = Standing((), (), ())
         self._thread: Thread | None = None
         self._erased: str | None = None
@@ -69,6 +72,7 @@ class Replier:
         with self._lock:
             self._unprepared = 0
             window, composer = self._open(thread, turns, style, now, _SHORTEN_AT_A_PAUSE, refresh=not draft.strip())
+            self._resume(thread, window)
             messages = window.messages()
             if draft.strip():
                 version, request = home.store.version, read_request(home.models, draft.strip())
@@ -95,6 +99,7 @@ class Replier:
             after = [move.instruction, prompt.worked_out(reckoning.result) if reckoning else ""]
             composed = composer.compose(window, request, evidence, turn.attachment, after)
             window = self._window = composed.window
+            self._resume(thread, window)
             window.add(turn, composed.content, composed.shown)
             messages, evidence = window.messages(), composed.evidence
         yield Recalled(tuple(one.hit for one in (*evidence.excerpts, *evidence.limits)))
@@ -173,10 +178,18 @@ class Replier:
         lines, window = standing(home, style, now, able=allowed.able), self._window
         stale = lines.outdates(self._opened_with) or (refresh and lines.core != self._opened_with.core)
         if window is None or stale or not window.catch_up(turns) or window.tokens > fullest * allowed.room:
-            window = self._window = Window(chat, lines.lines, turns, able=allowed.able)
+            first = window is None
+            since = kept_since(home, prompt.system_prompt(lines.lines, able=allowed.able), turns) if first else None
+            window = self._window = Window(chat, lines.lines, turns, able=allowed.able, since=since)
+            self._first = window if first else None
             self._opened_with = lines
         self._opened_with = replace(lines, core=self._opened_with.core)
         return window, Composer(chat, allowed, turns, self._opened_with.lines, now)
+
+    def _resume(self, thread: Thread, window: Window) -> None:
+        if window is self._first:
+            resume(self._home, window, self._erased, keep=not thread.incognito)
+        self._first = None
 
     def _gathered(self, gatherer: Gatherer, request: Request) -> Evidence:
         home, ahead = self._home, None if gatherer.ruled_out else self._ahead

@@ -16,6 +16,8 @@ MESSAGE_OVERHEAD = 8
 # A fresh window starts with this much of the conversation: a few seconds' reading. Recall finds the rest.
 _FRESH_TOKENS = 320
 _FRESH_SHARE = 0.2
+# One that was kept on disk may grow to this. Each token takes 40 to 200 kB there.
+_RESUMED_TOKENS = 800
 
 
 @dataclass(frozen=True)
@@ -31,21 +33,40 @@ class _Entry:
 
 class Window:
     def __init__(
-        self, chat: ChatModel, standing: Sequence[str], turns: Sequence[Turn], *, able: bool, empty: bool = False
+        self,
+        chat: ChatModel,
+        standing: Sequence[str],
+        turns: Sequence[Turn],
+        *,
+        able: bool,
+        empty: bool = False,
+        since: str | None = None,
     ) -> None:
-        """A fresh window on the end of `turns`; if `empty`, on none of them."""
+        """A fresh window on the end of `turns`; if `empty`, on none of them.
+
+        `since` is the id of a turn from which the model has read already. The window starts there, if there is room.
+        """
         self._chat = chat
         self._system = prompt.system_prompt(standing, able=able)
         self._system_tokens = chat.count_tokens(self._system) + MESSAGE_OVERHEAD
         self._standing = frozenset(standing)
         self._entries: list[_Entry] = []
         self._last = turns[-1].id if turns else None
-        room = allowance = 0 if empty else min(_FRESH_TOKENS, int(chat.context_tokens * _FRESH_SHARE))
-        for turn in reversed(turns if room else ()):
-            entry = self._entry(turn, allowance // 2 - MESSAGE_OVERHEAD)
-            if (room := room - entry.tokens) < 0:
+        allowance = 0 if empty else min(_FRESH_TOKENS, int(chat.context_tokens * _FRESH_SHARE))
+        most = max(allowance, min(_RESUMED_TOKENS, int(chat.context_tokens * _FRESH_SHARE))) if since else allowance
+        entries: list[_Entry] = []
+        for turn in reversed(turns if allowance else ()):
+            entries.insert(0, self._entry(turn, allowance // 2 - MESSAGE_OVERHEAD))
+            if (tokens := sum(entry.tokens for entry in entries)) > most:
                 break
-            self._entries.insert(0, entry)
+            if tokens <= allowance or turn.id == since:
+                self._entries = list(entries)
+            if turn.id == since:
+                break
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [entry.turn for entry in self._entries]
 
     @property
     def tokens(self) -> int:

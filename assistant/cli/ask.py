@@ -27,14 +27,15 @@ def ask(
     message, piped = " ".join(text or ()), "" if carry_on else _piped()
     if not (carry_on or file or message.strip() or piped.strip()):
         raise typer.BadParameter("give a message, or pipe one in.", param_hint="TEXT")
-    from assistant.chat.attachments.mentions import mentioned_files
     from assistant.core.events import Changed, Corrected, Notice, Progress, Recalled, Replied, Token
 
     # A pipe can't take back what a correction replaces, so it gets the reply once it is final.
     live = sys.stdout.isatty() and not as_json
     recalled: list[str] = []
-    files, cut_off = [*(file or ()), *map(Path, mentioned_files(message))], False
-    with open_kith() as kith:
+    with open_kith(message.strip()) as kith:
+        from assistant.chat.attachments.mentions import mentioned_files
+
+        files, cut_off = [*(file or ()), *map(Path, mentioned_files(message))], False
         if new or incognito:
             kith.new_conversation(incognito=incognito)
         for event in kith.continue_reply() if carry_on else kith.chat(message, attachment=piped, files=files):

@@ -22,10 +22,15 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 SHORT_ID = 8
 
 
-def open_kith() -> "Assistant":
+def open_kith(message: str | None = None) -> "Assistant":
+    """Given the message that is to be sent, its models start to load first."""
     if "assistant.api" not in sys.modules:
         # Importing makes many objects and no garbage. Frozen, they are not walked through again, even at exit.
         gc.disable()
+        if message is not None:
+            from assistant.chat.head_start import start_models
+
+            start_models(message)
         import_module("assistant.api")
         gc.freeze()
         gc.enable()

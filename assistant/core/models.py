@@ -6,7 +6,8 @@ is thrown. All are safe to call from any thread.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Protocol
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
     import numpy as np
@@ -87,6 +88,17 @@ class ChatModel(Protocol):
 
     def clear(self) -> None:
         """Drop everything that both contexts have read."""
+
+
+@runtime_checkable
+class Resumable(Protocol):
+    """A chat model whose reading of the conversation can outlast the process."""
+
+    def restore(self, file: Path | None) -> None:
+        """Start loading, without waiting. Unless it has read something already, it carries on from what was kept."""
+
+    def keep(self, messages: Sequence[Message], file: Path) -> bool:
+        """`warm`, and fill an empty file with the result. False if too little was new, or it could not be written."""
 
 
 class Embedder(Protocol):

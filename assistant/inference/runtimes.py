@@ -33,4 +33,4 @@ def start_runtime(entry: Entry, path: Path, settings: ModelSettings) -> Any:
 
     if entry.role == "embedder":
         return OnnxEmbedder(path, threads, f"{entry.name}/{entry.recipe}", entry.embedding)
-    return OnnxNli(path, threads) if entry.role == "nli" else OnnxReranker(path, threads)
+    return OnnxNli(path, threads, entry.recipe) if entry.role == "nli" else OnnxReranker(path, threads)

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 
 from assistant.core.errors import DamageError, StoreError, UnwritableError
+from assistant.core.opening import discard_opening
 from assistant.memory import recovery
 from assistant.memory.allocator import return_large_blocks
 from assistant.memory.rest_client import defer_rest_client
@@ -126,6 +127,8 @@ class Database:
         with self.changing():
             self._tables.pop(RECORDS, None)
             self.empty_trash()
+            # It may hold words that the records no longer do, where no forgetting would think to look.
+            discard_opening(self.folder.parent)
             manifests = [path for path in damaged if path.suffix == ".manifest"]
             if stepping_back := manifests or self.needs_recovery(RECORDS):
                 recovery.step_back(table, manifests)

@@ -21,10 +21,13 @@ def said_next_to(home: Home, turn: Turn, *, after: bool = False) -> Turn | None:
     """The same speaker's message just before or after this one, if the two are of one burst."""
     near = _at(home, turn, (0, 1, 2) if after else (-2, -1, 0))
     ends = sorted((turn.said_at.timestamp(), (turn.said_at + _BURST * (1 if after else -1)).timestamp()))
-    if not after or len(near) == 1:
-        near += _turns(home, home.index.shelves["turn"].during((ends[0] - 1, ends[1] + 1), _LOOKED_AT))
-    own = [one for one in near if one.speaker == turn.speaker and one.role == turn.role and one.id != turn.id]
-    own = [one for one in own if (_order(one) > _order(turn)) == after]
+
+    def on_that_side(turns: Iterable[Turn]) -> list[Turn]:
+        own = [one for one in turns if one.speaker == turn.speaker and one.role == turn.role and one.id != turn.id]
+        return [one for one in own if (_order(one) > _order(turn)) == after]
+
+    if not (own := on_that_side(near)) and (not after or len(near) == 1):
+        own = on_that_side(_turns(home, home.index.shelves["turn"].during((ends[0] - 1, ends[1] + 1), _LOOKED_AT)))
     own = [one for one in own if one.conversation == turn.conversation] or own
     return (min if after else max)(own, key=_order, default=None)
 

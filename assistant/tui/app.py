@@ -81,11 +81,13 @@ class KithApp(App[None]):
 
     async def _open(self) -> None:
         def connect() -> "Backend":
+            # First, since it starts the models, which load while the rest is imported.
+            kith = self._open_assistant()
             from assistant.tui.backend.connection import Backend
 
             # Now, and not in the middle of the first reply.
             import_module("assistant.tui.chat.actions")
-            return Backend(self._open_assistant())
+            return Backend(kith)
 
         try:
             self.backend = await in_thread(connect)

@@ -50,6 +50,9 @@ def _end_children() -> None:
 
 
 def _open() -> "Assistant":
+    from assistant.chat.head_start import start_models
+
+    start_models()
     from assistant.api import Assistant
 
     return Assistant.open()

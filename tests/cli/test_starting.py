@@ -3,11 +3,22 @@
 import subprocess
 import sys
 
+import pytest
+
 PROBE = """
 import atexit, sys
 atexit.register(lambda: print(*sys.modules))
 from assistant.cli import main
 main()
+"""
+HEAD_START = """
+import sys, threading
+from assistant.chat.head_start import start_models
+from assistant.inference.loader import _loaded
+start_models(sys.argv[1])
+next(thread for thread in threading.enumerate() if thread.name == "head start").join()
+print(*(role for role, models in _loaded.items() if any(getattr(one, "pid", True) for one in models.values())))
+print("lancedb" in sys.modules)
 """
 
 
@@ -25,3 +36,9 @@ def test_reading_the_store_imports_no_model_runtime_and_no_rest_client(tmp_path)
 def test_a_program_that_wants_the_rest_client_too_still_gets_it():
     code = "import assistant.memory.database; from lance_namespace_urllib3_client import TableApi; print(TableApi)"
     assert "TableApi" in run(code)
+
+
+@pytest.mark.real
+@pytest.mark.parametrize(("message", "checked"), [("What is my dog called?", True), ("Write a haiku on rain.", False)])
+def test_a_turns_models_start_before_the_store_is_imported_and_no_others(message, checked):
+    assert run(HEAD_START, message).split() == ["chat", "embedder", "reranker", *["nli"] * checked, "False"]

@@ -60,6 +60,26 @@ def test_a_run_in_progress_is_cancelled(real, cancel_soon):
 
 
 @real_models
+def test_nli_gives_the_same_verdicts_before_and_after_its_weights_are_packed(installed):
+    nli = OnnxNli(installed / "roberta-large-mnli", 1, "onnx-int8")
+    pair = ("I moved to Oslo.", "I live in Leeds.")
+    (before,) = nli.judge([pair])
+    assert not nli._graph._packed
+    nli._graph._unpacked_left = 1
+    assert astuple(nli.judge([pair])[0]) == pytest.approx(astuple(before), abs=1e-6) and nli._graph._packed
+
+
+@real_models
+def test_a_query_is_embedded_once_and_its_vector_is_the_callers_own(installed, monkeypatch):
+    embedder = OnnxEmbedder(installed / "e5-small-v2", 1, "e5", Embedding())
+    first = embedder.embed_queries(["Where is the key?"])
+    expected, first[:] = first.copy(), 0
+    assert not np.array_equal(embedder.embed_queries(["Who is my dentist?"]), expected)
+    monkeypatch.setattr(embedder, "_embed", None)
+    assert np.array_equal(embedder.embed_queries(["Where is the key?"]), expected)
+
+
+@real_models
 def test_the_check_rejects_an_nli_model_whose_labels_are_in_the_wrong_order(installed, tmp_path):
     for name in ("model.onnx", "model.weights", "tokenizer.json"):
         shutil.copy(installed / "roberta-large-mnli" / name, tmp_path)

@@ -48,7 +48,7 @@ def export(checkpoint: Path, role: ModelRole, folder: Path) -> None:
     )
 
 
-def _unbind_partials(exporter: type) -> None:
+def _unbind_partials(exporter: Any) -> None:
     """optimum keeps partials in class attributes, and from Python 3.14 those are bound like methods."""
     for name, value in list(vars(exporter).items()):
         if isinstance(value, partial):

@@ -41,6 +41,10 @@ class _Connection:
         elif inbox := self._inboxes.get(packet["id"]):
             inbox.put(packet)
 
+    def tell(self, packet: Packet) -> None:
+        """A request whose answer nobody waits for."""
+        self.child.send(packet | {"id": next(self._ids), "messages": []})
+
     def request(self, packet: Packet) -> Generator[Any]:
         number = next(self._ids)
         inbox = self._inboxes[number] = queue.SimpleQueue()
@@ -98,6 +102,13 @@ class LlamaChat:
         if messages:
             list(self._request("warm", messages))
 
+    def restore(self, file: Path | None) -> None:
+        self._connected().tell({"op": "restore", "file": file and str(file)})
+
+    def keep(self, messages: Sequence[Message], file: Path) -> bool:
+        (kept,) = self._request("keep", messages, file=str(file))
+        return bool(kept)
+
     def complete(self, messages: Sequence[Message], sampling: Sampling, prefix: str = "") -> str:
         return "".join(self._request("complete", messages, sampling=asdict(sampling), prefix=prefix))
 
@@ -121,9 +132,11 @@ class LlamaChat:
 
     def _request(self, op: str, messages: Sequence[Message] = (), **arguments: Any) -> Generator[Any]:
         current_cancel().check()
+        return self._connected().request({"op": op, "messages": [asdict(one) for one in messages], **arguments})
+
+    def _connected(self) -> _Connection:
         with self._lock:
             if not (self._connection and self._connection.alive):
                 self._connection = _Connection(self._options)
                 weakref.finalize(self, self._connection.child.stop)
-            connection = self._connection
-        return connection.request({"op": op, "messages": [asdict(message) for message in messages], **arguments})
+            return self._connection

@@ -21,6 +21,7 @@ WORTH_SHELVING = 32
 """Fewer tokens than this are simply read again."""
 SAME_PROMPT = 128
 """Prompts that open with this many tokens in common are one set of instructions, asked about different things."""
+_BYTES = ctypes.POINTER(ctypes.c_uint8)
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
@@ -35,7 +36,7 @@ def _same_prompt(held: Sequence[int], tokens: Sequence[int]) -> bool:
 @dataclass(frozen=True, eq=False)
 class _Shelved:
     tokens: list[int]
-    state: Any
+    state: NDArray[np.uint8]
     checkpoints: list[Checkpoint]
 
     @property
@@ -97,6 +98,22 @@ class Context:
     def append(self, token: int) -> NDArray[np.float32]:
         return self._decode([token], len(self._tokens))[0]
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._tokens
+
+    def saved(self) -> tuple[list[int], NDArray[np.uint8]] | None:
+        """The tokens held, and a copy of what the model has made of them."""
+        state = np.empty(llama_cpp.llama_state_seq_get_size(self._context, 0), np.uint8)
+        copied = llama_cpp.llama_state_seq_get_data(self._context, state.ctypes.data_as(_BYTES), len(state), 0)
+        return (list(self._tokens), state) if copied else None
+
+    def load(self, tokens: Sequence[int], state: NDArray[np.uint8], checkpoints: Sequence[Checkpoint] = ()) -> None:
+        """Hold what was saved; or nothing, if it doesn't fit."""
+        self._keep(0)
+        if llama_cpp.llama_state_seq_set_data(self._context, state.ctypes.data_as(_BYTES), len(state), 0):
+            self._tokens, self._checkpoints = list(tokens), list(checkpoints)
+
     def clear(self) -> None:
         llama_cpp.llama_memory_clear(self._memory, True)
         self._tokens, self._shelf, self._checkpoints = [], [], []
@@ -157,13 +174,10 @@ class Context:
         if best:
             if _same_prompt(best.tokens, tokens):
                 self._shelf.remove(best)
-            self._keep(0)
-            if llama_cpp.llama_state_seq_set_data(self._context, best.state, len(best.state), 0):
-                self._tokens, self._checkpoints = list(best.tokens), list(best.checkpoints)
+            self.load(best.tokens, best.state, best.checkpoints)
         while sum(shelved.size for shelved in self._shelf) > self._shelf_bytes:
             del self._shelf[0]
 
     def _shelve(self) -> None:
-        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self._context, 0))()
-        if llama_cpp.llama_state_seq_get_data(self._context, state, len(state), 0):
-            self._shelf.append(_Shelved(list(self._tokens), state, thinned(self._checkpoints, self._fork, FEWEST)))
+        if saved := self.saved():
+            self._shelf.append(_Shelved(*saved, thinned(self._checkpoints, self._fork, FEWEST)))

@@ -11,8 +11,9 @@ from assistant.core.errors import ModelError
 from assistant.core.models import CUT_OFF, Message, Sampling
 from assistant.inference.catalog import Decoding
 from assistant.inference.llama.chat_format import BREAK, ChatFormat
-from assistant.inference.llama.context import Context, shared_length
+from assistant.inference.llama.context import WORTH_SHELVING, Context, shared_length
 from assistant.inference.llama.sampler import Sampler
+from assistant.inference.llama.state_file import read_state, write_state
 from assistant.inference.llama.weights import Weights
 from assistant.inference.replies import THINKING_TAGS, until_stop, without_thinking
 
@@ -53,6 +54,22 @@ class Engine:
             tokens, other = (self._start(self._format.render([*messages, Message("user", text)])) for text in "A?")
             del tokens[shared_length(tokens, other) :]
         self._context(side=False).read(tokens[: self.window], outputs=0)
+
+    def restore(self, file: Path | None) -> None:
+        context = self._context(side=False)
+        if file and context.is_empty and (saved := read_state(file, self._weights.identity)):
+            context.load(*saved)
+
+    def keep(self, messages: Sequence[Message], file: Path) -> bool:
+        before = self.tokens_read
+        self.warm(messages)
+        if self.tokens_read - before < WORTH_SHELVING or not (saved := self._context(side=False).saved()):
+            return False
+        try:
+            write_state(file, self._weights.identity, *saved)
+        except OSError:
+            return False
+        return True
 
     def stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
         begun = messages[-1].role == "assistant"

@@ -9,6 +9,7 @@ from typing import Any
 import llama_cpp
 
 from assistant.core.errors import ModelError
+from assistant.inference.llama.mapping import release_pages
 
 LONGEST_PIECE_BYTES = 1024
 
@@ -28,7 +29,11 @@ class Weights:
                 f"{path} is corrupt, or not a GGUF model that this llama.cpp can run: "
                 "run `kith models setup`, or choose another with `kith models use`."
             )
+        release_pages(path)
         self.model: Any = model
+        status = path.stat()
+        self.identity = [str(path), status.st_size, status.st_mtime_ns, llama_cpp.__version__, bool(self.on_gpu)]
+        """What must be the same for one process to use what another has read."""
         self.vocabulary: Any = llama_cpp.llama_model_get_vocab(model)
         self.size: int = llama_cpp.llama_vocab_n_tokens(self.vocabulary)
         self.trained_window: int = llama_cpp.llama_model_n_ctx_train(model)

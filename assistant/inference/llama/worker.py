@@ -49,6 +49,10 @@ def _answer(engine: "Engine", request: Packet) -> Iterable[Any]:
             return engine.score(messages, request["options"], request["prefix"])
         case "warm":
             engine.warm(messages)
+        case "restore":
+            engine.restore(request["file"] and Path(request["file"]))
+        case "keep":
+            return [engine.keep(messages, Path(request["file"]))]
         case "clear":
             engine.clear()
     return []

@@ -11,7 +11,7 @@ from tokenizers import Encoding
 from assistant.core.cancel import current_cancel
 from assistant.core.errors import ModelError
 from assistant.core.models import Verdict
-from assistant.inference.catalog import Embedding
+from assistant.inference.catalog import Embedding, Recipe
 from assistant.inference.onnx_models.graph import Graph
 from assistant.inference.onnx_models.tokens import TextReader, group_by_length, padded, read_config
 
@@ -19,16 +19,21 @@ MAX_TOKENS = 512
 """What BERT and RoBERTa were trained on."""
 TOKENISED_AT_ONCE = 1024
 """Enough texts to sort into even batches, few enough to notice a cancellation."""
+RECENT_QUERIES = 128
+UNPACKED_TOKENS = 500
+"""Over so many, roberta-large loses about the time that packing takes. Other recipes can't do without it."""
 
 Floats = NDArray[np.float32]
 Pooling = Callable[[Floats, Floats], Floats]
 
 
 class _Encoder:
-    def __init__(self, folder: Path, threads: int, max_tokens: int = MAX_TOKENS, *, large: bool = False) -> None:
+    def __init__(
+        self, folder: Path, threads: int, max_tokens: int = MAX_TOKENS, *, large: bool = False, unpacked: int = 0
+    ) -> None:
         """A small model's operations are too short to share out, so each thread takes whole batches instead."""
         self._reader = TextReader(folder, max_tokens)
-        self._graph = Graph(folder / "model.onnx", threads if large else 1)
+        self._graph = Graph(folder / "model.onnx", threads if large else 1, unpacked)
         self._lanes = 1 if large else threads
 
     def _rows(self, inputs: Sequence[tuple[str, ...]], pool: Pooling | None = None) -> Floats:
@@ -68,9 +73,17 @@ class OnnxEmbedder(_Encoder):
         super().__init__(folder, threads, embedding.max_tokens)
         self.name = name
         self._embedding = embedding
+        self._recent: dict[int, Floats] = {}
+        """By the hash of each query, so as to hold nobody's words."""
 
     def embed_queries(self, texts: Sequence[str]) -> Floats:
-        return self._embed(self._embedding.query_prefix, texts)
+        """A turn asks for its message's vector many times over, and each draft for those of the same few notes."""
+        if len(texts) != 1:
+            return self._embed(self._embedding.query_prefix, texts)
+        if (vectors := self._recent.get(key := hash(texts[0]))) is None:
+            vectors = self._embed(self._embedding.query_prefix, texts)
+            self._recent = dict([*self._recent.items(), (key, vectors)][-RECENT_QUERIES:])
+        return vectors.copy()
 
     def embed_passages(self, texts: Sequence[str]) -> Floats:
         return self._embed(self._embedding.passage_prefix, texts)
@@ -91,13 +104,13 @@ class OnnxEmbedder(_Encoder):
 
 
 class OnnxNli(_Encoder):
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path, threads: int, recipe: Recipe = "ready") -> None:
         columns = {label.lower(): int(index) for index, label in read_config(folder).get("id2label", {}).items()}
         labels = ("entailment", "neutral", "contradiction")
         if set(columns) != set(labels):
             raise ModelError(f"An NLI model needs the labels {', '.join(labels)}, and {folder} has others.")
         self._columns = [columns[label] for label in labels]
-        super().__init__(folder, threads, large=True)
+        super().__init__(folder, threads, large=True, unpacked=UNPACKED_TOKENS if recipe == "onnx-int8" else 0)
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         if not pairs:

@@ -24,13 +24,27 @@ Tensors = dict[str, NDArray[Any]]
 
 
 class Graph:
-    """Loaded when first run."""
+    """Loaded when first run.
 
-    def __init__(self, path: Path, threads: int) -> None:
+    Packing a large model's weights for the CPU takes longer than a few short runs lose without it. So the first
+    `unpacked_tokens` are read without, which changes only the rounding.
+    """
+
+    def __init__(self, path: Path, threads: int, unpacked_tokens: int = 0) -> None:
         self._path = path
         self._threads = threads
         self._loading = threading.Lock()
         self._session: Any = None
+        self._packed = False
+        self._unpacked_left = unpacked_tokens
+
+    def _session_for(self, tokens: int) -> Any:
+        with self._loading:
+            self._unpacked_left -= tokens
+            if self._session is None or (self._unpacked_left <= 0 and not self._packed):
+                self._session, self._packed = None, self._unpacked_left <= 0
+                self._session = self._open()
+            return self._session
 
     def _open(self) -> Any:
         onnxruntime.disable_telemetry_events()
@@ -40,6 +54,7 @@ class Graph:
         options.log_severity_level = FATAL_ONLY
         # Threads that went on spinning after a run would take cores from the chat model.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.disable_prepacking", str(int(not self._packed)))
         try:
             return onnxruntime.InferenceSession(str(self._path), options, providers=["CPUExecutionProvider"])
         except RUNTIME_ERRORS as error:
@@ -47,8 +62,7 @@ class Graph:
 
     def run(self, tensors: Mapping[str, NDArray[Any]]) -> Tensors:
         """All outputs by name, in the graph's order. Tensors that the graph has no input for are ignored."""
-        with self._loading:
-            session = self._session = self._session or self._open()
+        session = self._session_for(tensors["input_ids"].size)
         inputs = [node.name for node in session.get_inputs()]
         if missing := [name for name in inputs if name not in tensors]:
             raise ModelError(f"{self._path} needs the input '{missing[0]}', so it is the wrong kind of model.")

@@ -159,7 +159,7 @@ def _fitting(wanted: Sequence[Entry], current: Entry | None, machine: Machine) -
 def _uncrowded(plan: Plan, machine: Machine) -> Plan:
     """Where a conversion needs the chat model's memory, that model comes last, so that nobody can load it meanwhile."""
     chats = [entry for entry in plan.first_choices if entry.role == "chat"]
-    installed = None if plan.settings.models.server_url else installed_source("chat", plan.settings, plan.folder)
+    installed = None if plan.settings.models.served else installed_source("chat", plan.settings, plan.folder)
     if not (chat_mb := max(map(_chat_memory_mb, filter(None, [*chats, installed])), default=0)):
         return plan
     exported = [entry for step in plan.steps for entry in step.sources if _is_exported(plan, entry)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from assistant.core.errors import StoreError
+from assistant.core.opening import discard_opening
 from assistant.core.records import Marker, Record, new_id
 from assistant.memory.copies import purge_copies
 from assistant.memory.database import RECORDS, Database
@@ -69,6 +70,7 @@ def finish(home: Home) -> None:
     with store.database.locked():
         if not unfinished(home):
             return
+        discard_opening(home.folder)
         purge_copies(store.database)
         with store.database.writing(RECORDS) as table:
             table.delete("kind = ''")
