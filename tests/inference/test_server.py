@@ -44,11 +44,7 @@ class Scripted(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path != "/v1/chat/completions":
-            self.send_error(404)
-            return
-        self.server.bodies.append(body)
+        self.server.bodies.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         if not self.server.answers:
             self.rfile.read()
             self.server.hung_up.set()

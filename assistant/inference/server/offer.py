@@ -54,7 +54,9 @@ def look_up(endpoint: Endpoint, name: str) -> Offered:
         return found[0]
     if models and models[0].takes_grammar:
         return Offered(name, takes_grammar=True)
-    # It has longer spellings too, which only it can resolve.
+    if "models" not in _own(endpoint, "/api/tags"):
+        return _undescribed(name)
+    # Ollama has longer spellings too, which only it can resolve.
     return _ollama(name, _own(endpoint, "/api/show", {"model": name}))
 
 
@@ -77,7 +79,8 @@ def _ollama(name: str, facts: Packet) -> Offered:
 
 def _lm_studios(endpoint: Endpoint) -> Iterator[Offered]:
     for row in _own(endpoint, "/api/v0/models").get("data") or []:
-        yield Offered(row["id"], row.get("type") in ("llm", "vlm"), loaded=row.get("state") == "loaded")
+        chats = row["type"] in ("llm", "vlm") if "type" in row else None
+        yield Offered(row["id"], chats, loaded=row.get("state") == "loaded")
 
 
 def _own(endpoint: Endpoint, path: str, body: Packet | None = None) -> Packet:
