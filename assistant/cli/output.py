@@ -1,10 +1,12 @@
 """What the commands share: opening the home, and printing text, tables, JSON and progress."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
+from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -20,7 +22,18 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 SHORT_ID = 8
 
 
-def open_kith() -> "Assistant":
+def open_kith(message: str | None = None) -> "Assistant":
+    """Given the message that is to be sent, its models start to load first."""
+    if "assistant.api" not in sys.modules:
+        # Importing makes many objects and no garbage. Frozen, they are not walked through again, even at exit.
+        gc.disable()
+        if message is not None:
+            from assistant.chat.head_start import start_models
+
+            start_models(message)
+        import_module("assistant.api")
+        gc.freeze()
+        gc.enable()
     from assistant.api import Assistant
 
     return Assistant.open()

@@ -15,6 +15,9 @@ from assistant.core.models import Message, Sampling
 from assistant.inference.catalog import Decoding
 from assistant.inference.child import Child, Packet, next_packet
 
+MODEL_VARIABLE = "KITH_LOADED_MODEL"
+"""Set in the child, so that a set-up in any process can tell that the model is in memory."""
+
 
 class _Connection:
     """One life of the child. Replies are queued by request, so a stream left open blocks no other call."""
@@ -23,7 +26,7 @@ class _Connection:
         self._inboxes: dict[int, queue.SimpleQueue[Packet]] = {}
         self._ids = itertools.count()
         self._last: Packet | None = None
-        self.child = Child("assistant.inference.llama.worker", self._receive)
+        self.child = Child("assistant.inference.llama.worker", self._receive, {MODEL_VARIABLE: options["path"]})
         self.child.send(options)
 
     @property
@@ -37,6 +40,10 @@ class _Connection:
                 waiting.put(self._last)
         elif inbox := self._inboxes.get(packet["id"]):
             inbox.put(packet)
+
+    def tell(self, packet: Packet) -> None:
+        """A request whose answer nobody waits for."""
+        self.child.send(packet | {"id": next(self._ids), "messages": []})
 
     def request(self, packet: Packet) -> Generator[Any]:
         number = next(self._ids)
@@ -95,6 +102,13 @@ class LlamaChat:
         if messages:
             list(self._request("warm", messages))
 
+    def restore(self, file: Path | None) -> None:
+        self._connected().tell({"op": "restore", "file": file and str(file)})
+
+    def keep(self, messages: Sequence[Message], file: Path) -> bool:
+        (kept,) = self._request("keep", messages, file=str(file))
+        return bool(kept)
+
     def complete(self, messages: Sequence[Message], sampling: Sampling, prefix: str = "") -> str:
         return "".join(self._request("complete", messages, sampling=asdict(sampling), prefix=prefix))
 
@@ -118,9 +132,11 @@ class LlamaChat:
 
     def _request(self, op: str, messages: Sequence[Message] = (), **arguments: Any) -> Generator[Any]:
         current_cancel().check()
+        return self._connected().request({"op": op, "messages": [asdict(one) for one in messages], **arguments})
+
+    def _connected(self) -> _Connection:
         with self._lock:
             if not (self._connection and self._connection.alive):
                 self._connection = _Connection(self._options)
                 weakref.finalize(self, self._connection.child.stop)
-            connection = self._connection
-        return connection.request({"op": op, "messages": [asdict(message) for message in messages], **arguments})
+            return self._connection

@@ -24,9 +24,10 @@ def _load(options: Packet) -> "Engine":
     try:
         from assistant.inference.llama.engine import Engine
     except (ImportError, OSError, RuntimeError) as error:
-        raise ModelError(
-            f"llama.cpp can't be loaded ({error}): run `pip install --force-reinstall llama-cpp-python`."
-        ) from error
+        from assistant.core.installation import Installation
+
+        mend = Installation.of_this_copy().rebuilding("llama-cpp-python")
+        raise ModelError(f"llama.cpp can't be loaded ({error}): run {mend}.") from error
     decoding = Decoding(**options["decoding"])
     return Engine(Path(options["path"]), options["threads"], options["window"], options["gpu_layers"], decoding)
 
@@ -48,6 +49,10 @@ def _answer(engine: "Engine", request: Packet) -> Iterable[Any]:
             return engine.score(messages, request["options"], request["prefix"])
         case "warm":
             engine.warm(messages)
+        case "restore":
+            engine.restore(request["file"] and Path(request["file"]))
+        case "keep":
+            return [engine.keep(messages, Path(request["file"]))]
         case "clear":
             engine.clear()
     return []
