@@ -9,7 +9,8 @@ import pytest
 
 # No service folders, so that the bus starts nothing by itself.
 BUS = """<busconfig><type>session</type><listen>unix:path={socket}</listen>
-<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
+<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
+</busconfig>"""
 
 
 def needs(*programs):

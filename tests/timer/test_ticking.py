@@ -54,7 +54,7 @@ def test_a_real_daemon_shows_a_reminder_once_whoever_fires_it(kith, tick, clock,
 
 def test_with_no_daemon_it_stays_due_and_the_cause_is_kept(kith, home, tick, clock, desktop):
     kith.planner.remind("stir", clock.time + timedelta(minutes=5))
-    with pytest.raises(KithError, match="org.freedesktop.Notifications"):
+    with pytest.raises(KithError, match=r"org\.freedesktop\.Notifications"):
         tick(minutes=60)
     assert "took no notification" in read_state(home.folder).trouble
     desktop.start()

@@ -87,7 +87,7 @@ def _fitting(named: str, entries: list[AgendaEntry]) -> AgendaEntry | None:
 
 
 def _just_told(home: Home, entries: list[AgendaEntry]) -> AgendaEntry | None:
-    """What "the day before" or "his birthday" goes by: the dated thing that was last spoken of, if that was just now."""
+    """What "the day before" or "his birthday" goes by: the last dated thing spoken of, if that was just now."""
     lately = {one.id: one.said_at for one in told(home) if home.now() - one.said_at < _JUST_NOW}
     return max((entry for entry in entries if entry.id in lately), key=lambda entry: lately[entry.id], default=None)
 

@@ -152,8 +152,8 @@ class Resolver:
             return replace(asked, name=name, targets=tuple(item.id for item in items if item.list_name == name))
         if clause.label == "except":
             spared = [one for words in items_in(clause.subject) for one in self._named(words, items, clause)]
-            others = [item.id for item in items if spared and item not in spared and _same_list(item, spared[0])]
-            return replace(asked, name=name, targets=tuple(others), unfound=() if spared else (clause.subject,))
+            rest = [item.id for item in items if spared and item not in spared and _same_list(item, spared[0])]
+            return replace(asked, name=name, targets=tuple(rest), unfound=() if spared else (clause.subject,))
         if clause.label == "purge":
             chosen = due_then(when, reminders, self._now) if when.day else reminders
             if len(chosen) > 2 and {"both", "two"} & term_set(clause.text):

@@ -94,7 +94,7 @@ def _fit() -> frames.Arrays:
                     np.add.at(weights, cells, sign)
                     np.add.at(late, cells, sign * step)
     weights -= late / step
-    used = weights.any(axis=1)
+    used = np.count_nonzero(weights, axis=1) > 0
     used[:_FIRST_ROW] = True
     return {"features": [feature for feature, row in known.items() if used[row]], "weights": weights[used]}
 

@@ -74,9 +74,8 @@ def called_off(home: Home, turn: Turn, known: Sequence[Told]) -> list[Told]:
     plans = [plan for plan in plans if turn.id not in plan.sources]
     for said in _sentences(turn) if plans else ():
         words = set(keywords(said))
-        if not (shared := {plan: own for plan in plans if (own := words.intersection(keywords(plan.text)))}):
-            continue
-        if not (shared := {plan: len(own - _common()) for plan, own in shared.items() if _names(own, plan)}):
+        met = {plan: own for plan in plans if (own := words.intersection(keywords(plan.text)))}
+        if not (shared := {plan: len(own - _common()) for plan, own in met.items() if _names(own, plan)}):
             continue
         (labels,) = home.models.classify("occasions", [said])
         days = [mention.when.day for mention in mentions(said, turn.said_at) if mention.when.day]
