@@ -81,12 +81,16 @@ def _is_for_others(home: Home, request: str) -> bool:
     return any(verdict.entailment >= _FOR_OTHERS for verdict in home.models.nli().judge(asked))
 
 
+def _is_a_limit(fact: Fact) -> bool:
+    return fact.category == "limit"
+
+
 def _limits(home: Home, recent: Sequence[Turn], now: datetime) -> list[Excerpt]:
     """From the facts, the lines that the user wrote into the profile, and what has been said since the last job."""
-    facts = home.store.derived("limits", (Fact,), lambda: [f for f in home.store.all(Fact) if f.category == "limit"])
+    facts = home.store.having(Fact, _is_a_limit)
     held = sorted((f for f in facts if f.speaker == USER and f.holds_at(now)), key=lambda f: f.said_at, reverse=True)
     found = [Excerpt(_hit(fact.id, "fact", fact.text, fact.said_at), fact.text, facts=(fact,)) for fact in held]
-    for line in read_profile(home).under("constraints"):
+    for line in read_profile(home, "constraints").lines:
         if line.edited or {fact.id for fact in held}.isdisjoint(line.facts):
             found.append(Excerpt(_hit(line.id, "fact", line.text, line.updated_at), line.text))
     waiting = home.store.get_many(Turn, home.store.waiting("extract")[:_UNREAD_TURNS]).values()

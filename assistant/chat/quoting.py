@@ -21,7 +21,7 @@ from assistant.memory.query import Query
 from assistant.memory.ranking import Ranked
 from assistant.memory.recall import as_hit, relevance
 from assistant.persona.readers import DICTATION
-from assistant.persona.reread import READ_AGAIN, facts_by_source
+from assistant.persona.reread import READ_AGAIN, drawn_from
 
 _EXCERPT_CHARS, _NEIGHBOUR_CHARS = 240, 120
 # An earlier question about the same thing is the best match, and tells nothing.
@@ -61,7 +61,7 @@ class Quoter:
 
     def of_turn(self, turn: Turn, matches: Sequence[Ranked], query: Query) -> Excerpt | None:
         asked = [one.candidate.fact for one in matches if one.candidate.fact]
-        drawn = [fact for fact in facts_by_source(self.home).get(turn.id, ()) if fact.reason != READ_AGAIN]
+        drawn = [fact for fact in drawn_from(self.home, turn.id) if fact.reason != READ_AGAIN]
         facts = tuple(fact for fact in dict.fromkeys([*asked, *drawn]) if fact.status != "retracted")
         own = [one for one in matches if not one.candidate.fact] or [_passage_of(turn, matches[0])]
         found = own[0]
@@ -112,7 +112,7 @@ class Quoter:
         return self.home.store.derived(("next to", turn.id, after), (Turn,), look_up)
 
     def _may_be_shown(self, neighbour: Turn) -> bool:
-        facts = facts_by_source(self.home).get(neighbour.id, ())
+        facts = drawn_from(self.home, neighbour.id)
         if neighbour.unread or neighbour.id in self.hidden:
             return False
         if any(fact.status in ("retracted", "superseded") and fact.reason != READ_AGAIN for fact in facts):

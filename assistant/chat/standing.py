@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from assistant.chat import prompt
-from assistant.core.profile import ProfileLine
-from assistant.core.records import Fact
 from assistant.memory.home import Home
-from assistant.persona.profile import heading_of, read_profile
+from assistant.persona.profile import lines_of, read_profile, under_heading
 
 _INSTRUCTIONS = 5
 # A small model leans on whatever is always in view, so it gets only the start of the biography.
@@ -35,7 +33,7 @@ class Standing:
 
 
 def standing(home: Home, style: str, now: datetime, *, able: bool) -> Standing:
-    profile, window = read_profile(home), home.models.chat().context_tokens
+    profile, window = read_profile(home, "biography", "constraints"), home.models.chat().context_tokens
     core, room = [], min(_CORE_CHARS_FOR_THE_ABLE if able else _CORE_CHARS, window // 3)
     for line in (*profile.under("biography"), *(profile.under("constraints") if able else ())):
         if home.settings.chat.recall_tokens and (room := room - len(line.text)) >= 0:
@@ -45,11 +43,9 @@ def standing(home: Home, style: str, now: datetime, *, able: bool) -> Standing:
 
 def _instructions(home: Home, now: datetime, window: int) -> tuple[str, ...]:
     """The profile's, and those that it will gain at its next refresh."""
-    facts = home.store.derived(
-        "instructions", (Fact,), lambda: [f for f in home.store.all(Fact) if heading_of(f) == "instructions"]
-    )
-    listed = {id for line in home.store.all(ProfileLine) for id in line.facts}
-    dated = [(line.updated_at, line.text) for line in read_profile(home).under("instructions")]
+    facts = under_heading(home, "instructions")
+    listed = {id for line in lines_of(home, facts) for id in line.facts}
+    dated = [(line.updated_at, line.text) for line in read_profile(home, "instructions").lines]
     dated += [(fact.said_at, fact.text) for fact in facts if fact.id not in listed and fact.holds_at(now)]
     latest = [text for _, text in sorted(dated)[-_INSTRUCTIONS:]]
     # At about four characters to a token, they may take an eighth of the window.

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -17,6 +18,7 @@ from assistant.core import profile, tasks  # noqa: F401 (importing a kind of rec
 from assistant.core.errors import DamageError, StaleWriteError, StoreError
 from assistant.core.records import KINDS, Fact, Marker, Record, Refinement, Turn, codec
 from assistant.memory.database import RECORDS, Database, one_of, quoted
+from assistant.memory.groups import Groups
 from assistant.memory.migrate import migrate
 from assistant.memory.rows import BLANK, Row, row_of
 
@@ -39,6 +41,7 @@ class Store:
         self._watchers: list[Watcher] = []
         self._cache: dict[str, dict[str, Record]] = {}
         self._derived: dict[Hashable, tuple[tuple[type[Record], ...], Any]] = {}
+        self._groups: dict[tuple[str, object], Groups[Any]] = {}
         self._version, self._table_version = 0, -1
         self._cache_lock = threading.Lock()
 
@@ -49,6 +52,7 @@ class Store:
         with self._cache_lock:
             if seen != self._table_version:
                 self._version, self._table_version, self._cache, self._derived = self._version + 2, seen, {}, {}
+                self._groups = {}
             return self._version
 
     def derived(self, key: Hashable, kinds: tuple[type[Record], ...], compute: Callable[[], T]) -> T:
@@ -63,6 +67,32 @@ class Store:
                     self._derived[key] = known
         return cast(T, known[1])
 
+    def grouped(
+        self,
+        cls: type[R],
+        keys_of: Callable[[R], Iterable[Hashable]],
+        keys: Iterable[Hashable],
+        last: int | None = None,
+    ) -> list[R]:
+        """The records, other than turns, that `keys_of` files under any of `keys`. See `Groups.under`.
+
+        The filing follows each write, so `keys_of` must be one lasting function, and go by the record alone.
+        """
+        version = self.version
+        with self._cache_lock:
+            groups = self._groups.get((cls.kind, keys_of))
+        if groups is None:
+            groups = Groups(keys_of, self.all(cls))
+            with self._if_still_at(version) as unchanged:
+                if unchanged:
+                    self._groups[cls.kind, keys_of] = groups
+        with self._cache_lock:
+            return groups.under(keys, last)
+
+    def having(self, cls: type[R], test: Callable[[R], object]) -> list[R]:
+        """The records that pass a test, on the same terms."""
+        return self.grouped(cls, _passing(test), [True])
+
     def watch(self, watcher: Watcher) -> None:
         """After each write, and still under its lock, call `watcher(records put, ids deleted)`. It must not raise."""
         self._watchers.append(watcher)
@@ -70,6 +100,10 @@ class Store:
     def all(self, cls: type[R]) -> list[R]:
         """Every record of a kind, in no particular order. For turns, prefer `stream`."""
         return list(self.stream(cls) if cls is Turn else self._cached(cls).values())
+
+    def by_id(self, cls: type[R]) -> dict[str, R]:
+        """The same, but not for turns, as a copy that is quick to make."""
+        return self._cached(cls)
 
     def get(self, cls: type[R], id: str) -> R | None:
         return self.get_many(cls, [id]).get(id)
@@ -255,10 +289,20 @@ class Store:
             for record in changed:
                 if record.kind in self._cache:
                     self._cache[record.kind][record.id] = record
+            for (kind, _), groups in self._groups.items():
+                for id in deleted:
+                    groups.remove(id)
+                for record in (record for record in changed if record.kind == kind):
+                    groups.put(record)
             gone = [known.pop(id) for known in self._cache.values() for id in deleted if id in known]
             # A deleted record that was not cached may have been of any kind.
             written = {type(record) for record in (*changed, *gone)} if len(gone) == len(deleted) else KINDS.values()
             self._derived = {key: known for key, known in self._derived.items() if set(known[0]).isdisjoint(written)}
+
+
+@cache
+def _passing(test: Callable[[R], object]) -> Callable[[R], list[bool]]:
+    return lambda record: [True] * bool(test(record))
 
 
 def _chunks(ids: Iterable[str]) -> Iterator[list[str]]:

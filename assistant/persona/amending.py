@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant.core.models import Message, Sampling
@@ -12,6 +11,7 @@ from assistant.language.person import THIRD_PERSON
 from assistant.language.sentences import sentence, sentences
 from assistant.language.terms import keywords, term_set
 from assistant.memory.home import Home
+from assistant.persona.known import Known, stems
 
 CORRECTS = 0.3
 """How likely a message must be to be a correction. Low, since taking a remark for one costs only a moment."""
@@ -45,15 +45,16 @@ class Amendment:
         return term_set(f"{self.was.text} {self.text}").issuperset(keywords(fact))
 
 
-def amended(home: Home, turn: Turn, known: Sequence[Fact]) -> Amendment | None:
+def amended(home: Home, turn: Turn, known: Known) -> Amendment | None:
     """The known fact that a message corrects, as corrected. It may only be denied, or swap words for the message's."""
     models, said = home.models, term_set(turn.text).union(figures(turn.text))
     corrects = models.classify("requests", [turn.text])[0]["correction"]
     (wording,) = models.classify("wordings", [turn.text])
     if corrects < CORRECTS and wording["replaces"] < _PLAINLY:
         return None
-    earlier = [fact for fact in known if fact.status == "current" and fact.said_at < turn.said_at]
-    shared = {fact: len(said.intersection(keywords(fact.text))) for fact in earlier}
+    alike = known.like(turn.speaker, "", said)
+    earlier = [fact for fact in alike if fact.status == "current" and fact.said_at < turn.said_at]
+    shared = {fact: len(said & stems(fact.text)) for fact in earlier}
     old = max(earlier, key=lambda fact: (shared[fact], fact.said_at), default=None)
     if old is None or not shared[old] or len(old.text.split()) > _LONGEST_FACT:
         return None

@@ -123,11 +123,16 @@ def _is_sensitive(models: Models, text: str) -> bool:
     return models.classify("facts", [text])[0].of(*_SENSITIVE) >= _MAY_BE_SENSITIVE
 
 
+def _wording(fact: Fact) -> list[tuple[str, str]]:
+    return [(fact.speaker, fact.text)] * (fact.status == "current")
+
+
 def expand_facts(home: Home, facts: Sequence[Fact]) -> None:
     inferences = []
     for fact in facts:
         proposed = proposals(home, fact) if fact.status == "current" and home.settings.facts.expand else {}
-        known = {f.text for f in home.store.all(Fact) if f.speaker == fact.speaker and f.status == "current"}
+        wordings = [(fact.speaker, text) for text in proposed.values()]
+        known = {other.text for other in home.store.grouped(Fact, _wording, wordings)} if wordings else ()
         now = home.now()
         inferences += [
             Fact(

@@ -64,7 +64,7 @@ def _read_turn(home: Home, turn: Turn) -> bool:
         if not holds_secret(fact)
     ]
     may_amend = pieces and reader != SENTENCES and not holds_secret(turn.text)
-    if amendment := amended(home, turn, learning.of(turn.speaker)) if may_amend else None:
+    if amendment := amended(home, turn, learning.known) if may_amend else None:
         others = [one for one in found if not amendment.covers(one.text)]
         found = [Statement(amendment.text, own_words.quote(amendment.text, turn.text)), *others]
     added = {
@@ -97,7 +97,8 @@ def _passage(home: Home, piece: str, turn: Turn, earlier: Sequence[Turn], learni
     if earlier and earlier[-1].speaker != turn.speaker and earlier[-1].text.rstrip().endswith("?"):
         before.append(f'I was asked: "{shorten(sentences(earlier[-1].text)[-1], _CONTEXT_CHARS)}"')
     context = " ".join(one for one in before if not holds_secret(one))
-    people = [one.introduction for one in mentioned(learning.people(turn.speaker), f"{context} {piece}")]
+    said = f"{context} {piece}"
+    people = [one.introduction for one in mentioned(learning.known.people(turn.speaker, said), said)]
     return Passage(piece, context, list(filter(None, people))[:_PEOPLE_SHOWN])
 
 

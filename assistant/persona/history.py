@@ -33,7 +33,8 @@ def revive(home: Home, facts: Iterable[Fact]) -> list[Fact]:
 
 
 def _inferences(home: Home, facts: list[Fact]) -> list[Fact]:
-    ids = {fact.id for fact in facts}
-    if not ids:
-        return []
-    return [fact for fact in home.store.all(Fact) if fact.origin == "inferred" and ids.intersection(fact.parents)]
+    return home.store.grouped(Fact, _guessed_from, [fact.id for fact in facts]) if facts else []
+
+
+def _guessed_from(fact: Fact) -> tuple[str, ...]:
+    return fact.parents if fact.origin == "inferred" else ()

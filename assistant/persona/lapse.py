@@ -10,10 +10,11 @@ from assistant.persona.history import retire
 
 def due(home: Home, now: datetime) -> tuple[Fact, ...]:
     """The facts whose time has passed, though they are still marked as current."""
-    passing = home.store.derived(
-        "passing", (Fact,), lambda: [f for f in home.store.all(Fact) if f.expires_at and f.status == "current"]
-    )
-    return tuple(fact for fact in passing if not fact.holds_at(now))
+    return tuple(fact for fact in home.store.having(Fact, _is_passing) if not fact.holds_at(now))
+
+
+def _is_passing(fact: Fact) -> bool:
+    return fact.expires_at is not None and fact.status == "current"
 
 
 def waiting(home: Home) -> int:

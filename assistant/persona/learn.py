@@ -4,14 +4,14 @@ import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
-from functools import lru_cache
 
 from assistant.core.records import Category, Fact, Turn, derived_id
 from assistant.language.dates import Tense, anchor, last_day, undated
-from assistant.language.terms import keywords, words
+from assistant.language.terms import words
 from assistant.memory.home import Home
 from assistant.persona.describing import DESCRIBING, Description, describe
-from assistant.persona.people import Person, gathered, identify, own_names
+from assistant.persona.known import Known, stems
+from assistant.persona.people import identify
 
 ENTAILED = 0.9
 """On a sample of paraphrases and rewordings, the true ones scored at least 0.98 and the false ones at most 0.83."""
@@ -38,30 +38,24 @@ class Learning:
 
     def __init__(self, home: Home, reader: str, *, at_once: bool = False) -> None:
         self._home, self.reader, self._at_once = home, reader, at_once
-        self._stored = {fact.id: fact for fact in home.store.all(Fact)}
-        self.changed: dict[str, Fact] = {}
+        self.known = Known(home.store)
+        self._stored, self.changed = self.known.stored, self.known.changed
 
     @property
     def relied_on(self) -> list[Fact]:
         """The stored facts that this rewrites, as they were read."""
         return [self._stored[id] for id in self.changed if id in self._stored]
 
-    def of(self, speaker: str) -> list[Fact]:
-        facts = (self._stored | self.changed).values()
-        return [fact for fact in facts if fact.speaker == speaker and fact.origin != "inferred"]
-
-    def people(self, speaker: str) -> list[Person]:
-        return gathered(self.of(speaker))
-
     def put(self, facts: Iterable[Fact]) -> None:
-        self.changed |= {fact.id: fact for fact in facts}
+        for fact in facts:
+            self.known.put(fact)
 
     def add(self, turn: Turn, statement: Statement, fragment: Sequence[str] = ()) -> Fact:
-        now, known = self._home.stamp(), self.of(turn.speaker)
+        now = self._home.stamp()
         description = self._describe(statement.text)
         text = anchor(statement.text, turn.said_at.date(), _TENSES.get(description.category, "present"))
         expires_at = _expiry(description.category, statement.text, turn.said_at)
-        if fact := self._repeated(text, turn, known):
+        if fact := self._repeated(text, turn):
             later = turn.said_at > fact.said_at and fact.expires_at and expires_at
             fact = replace(
                 fact,
@@ -105,13 +99,13 @@ class Learning:
 
     def _with(self, description: Description, fact: Fact) -> Fact:
         name, role = description.name, description.role
-        if role == "name" or (not role and (description.topic == "name" or name in own_names(self.of(fact.speaker)))):
+        if role == "name" or (not role and (description.topic == "name" or name in self.known.names(fact.speaker))):
             name = role = ""
         fact = replace(fact, topic=description.topic, category=description.category, question=description.question)
         if not (name or role):
             return fact
         # A person who is already chosen stays, since the user may have merged or split them.
-        person = fact.person or identify(self.people(fact.speaker), name, role, fact.id)
+        person = fact.person or identify(self.known.people(fact.speaker, f"{name} {role}"), name, role, fact.id)
         return replace(fact, person=person, person_name=name, person_role=role)
 
     def _free_id(self, turn: Turn) -> str:
@@ -120,39 +114,34 @@ class Learning:
             number += 1
         return id
 
-    def _repeated(self, text: str, turn: Turn, known: Sequence[Fact]) -> Fact | None:
+    def _repeated(self, text: str, turn: Turn) -> Fact | None:
         """The fact that already says all that `text` does."""
         # Said again after it ended, it is news. Said before, in an old export, it belongs to the ended fact.
         facts = [
             fact
-            for fact in known
+            for fact in self.known.like(turn.speaker, text, stems(text))
             if fact.holds_at(turn.said_at)
             or (fact.status != "retracted" and fact.ended_at and turn.said_at < fact.ended_at)
         ]
-        own = _stems(text)
-        alike = [fact for fact in facts if own & _stems(fact.text)]
-        if same := next((f for f in alike or facts if _stems(f.text) == own and words(f.text) == words(text)), None):
+        own = stems(text)
+        alike = [fact for fact in facts if own & stems(fact.text)]
+        if same := next((f for f in alike or facts if stems(f.text) == own and words(f.text) == words(text)), None):
             return same
         if not self._home.models.has("nli"):
             return None
         # A name, a number or a date of its own makes it news, whatever NLI says.
-        particulars = _stems(" ".join(w for w in text.split()[1:] if w != w.lower() or any(map(str.isdigit, w))))
+        particulars = stems(" ".join(w for w in text.split()[1:] if w != w.lower() or any(map(str.isdigit, w))))
         likely = [
-            fact for fact in alike if particulars <= _stems(fact.text) and 2 * len(own & _stems(fact.text)) >= len(own)
+            fact for fact in alike if particulars <= stems(fact.text) and 2 * len(own & stems(fact.text)) >= len(own)
         ]
-        best = heapq.nlargest(_PARAPHRASES_TRIED, likely, key=lambda f: (len(own & _stems(f.text)), f.said_at))
+        best = heapq.nlargest(_PARAPHRASES_TRIED, likely, key=lambda f: (len(own & stems(f.text)), f.said_at))
         return next((fact for fact in best if self._says(fact.text, text)), None)
 
     def _says(self, fact: str, text: str) -> bool:
         old, new = undated(fact), undated(text)
         # With words of its own, it must mean the same, not merely follow: "I love jazz" is more than "I love music".
-        pairs = [(old, new)] if _stems(new) <= _stems(old) else [(old, new), (new, old)]
+        pairs = [(old, new)] if stems(new) <= stems(old) else [(old, new), (new, old)]
         return all(self._home.models.nli().judge([pair])[0].entailment >= ENTAILED for pair in pairs)
-
-
-@lru_cache(maxsize=50_000)
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(keywords(text))
 
 
 def _expiry(category: Category, text: str, said_at: datetime) -> datetime | None:

@@ -1,7 +1,6 @@
 """Choosing the few facts that a new one is compared with. Comparing all pairs would take hours."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 from assistant.core.records import Fact
@@ -20,7 +19,9 @@ def nominees(home: Home, fact: Fact, allowed: Callable[[Fact], bool]) -> list[Fa
     matches = home.index.shelves["fact"].matching(keywords(fact.text), _SEARCHED)
     by_words = _facts(home, (passage.id for passage, _ in matches if passage.role == "fact"))
     near = _nearest(home, fact.text)
-    on_topic = [other for other in near if other.topic == fact.topic] + _filed(home).get((fact.person, fact.topic), [])
+    filed = home.store.grouped(Fact, _topic, [(fact.person, fact.topic)], last=_SEARCHED)
+    filed.sort(key=lambda other: (other.said_at, other.id), reverse=True)
+    on_topic = [other for other in near if other.topic == fact.topic] + filed
     routes = (
         (_BY_QUESTION, _nearest(home, fact.question) if fact.question else []),
         (_BY_TOPIC, [other for other in on_topic if other.person == fact.person]),
@@ -46,14 +47,5 @@ def _facts(home: Home, ids: Iterable[str]) -> list[Fact]:
     return list(home.store.get_many(Fact, ids).values())
 
 
-def _filed(home: Home) -> Mapping[tuple[str, str], list[Fact]]:
-    """The latest current facts, by person and topic."""
-
-    def file(facts: Sequence[Fact]) -> dict[tuple[str, str], list[Fact]]:
-        found: dict[tuple[str, str], list[Fact]] = defaultdict(list)
-        for fact in sorted(facts, key=lambda fact: (fact.said_at, fact.id), reverse=True):
-            if fact.status == "current" and len(found[fact.person, fact.topic]) < _SEARCHED:
-                found[fact.person, fact.topic].append(fact)
-        return dict(found)
-
-    return home.store.derived("facts by topic", (Fact,), lambda: file(home.store.all(Fact)))
+def _topic(fact: Fact) -> list[tuple[str, str]]:
+    return [(fact.person, fact.topic)] * (fact.status == "current")

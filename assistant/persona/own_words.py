@@ -8,6 +8,7 @@ from assistant.core.text import shorten
 from assistant.language.person import THIRD_PERSON, from_note
 from assistant.language.sentences import clauses, sentence, sentences
 from assistant.language.terms import keywords
+from assistant.persona.notes import MOST_CHARACTERS, MOST_STATEMENTS, may_be_a_fact
 
 # Where a second statement with a subject of its own begins.
 _JOINT = re.compile(r"(?<=\w\w)(?:,? (?:and|but|so)|;) (?=(?:I|[Mm]y)\b(?:['’]\w+)? \w+ \w)")
@@ -18,7 +19,8 @@ _ALLERGY, _HEALTH = 0.6, 0.6
 
 def dictated(text: str, names: Sequence[str] = ()) -> list[str]:
     """Each statement of a note, in the first person. `names` are the speaker's own."""
-    said = (re.sub(r"(?i)^(?:please )?remember(?: that|:)? ", "", one) for one in sentences(text))
+    taken = list(filter(may_be_a_fact, sentences(text)))[:MOST_STATEMENTS] if len(text) <= MOST_CHARACTERS else []
+    said = (re.sub(r"(?i)^(?:please )?remember(?: that|:)? ", "", one) for one in taken)
     return [sentence(part) for one in said for part in _parts(from_note(one, names)) if re.search(r"\w", part)]
 
 

@@ -52,7 +52,11 @@ def gathered(facts: Iterable[Fact]) -> list[Person]:
 
 
 def known_people(home: Home) -> Sequence[Person]:
-    return home.store.derived("people", (Fact,), lambda: gathered(f for f in home.store.all(Fact) if f.speaker == USER))
+    return home.store.derived("people", (Fact,), lambda: gathered(home.store.having(Fact, _is_of_another)))
+
+
+def _is_of_another(fact: Fact) -> bool:
+    return fact.speaker == USER and bool(fact.person)
 
 
 def mentioned(people: Iterable[Person], text: str) -> list[Person]:

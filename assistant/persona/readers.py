@@ -18,6 +18,10 @@ def best_reader(models: Models) -> str:
     return STRONG_MODEL if models.calibration(JUDGING).passed else MODEL
 
 
+def worse_than(reader: str) -> tuple[str, ...]:
+    return _WORST_FIRST[: _WORST_FIRST.index(reader)]
+
+
 def improves_on(reader: str, other: str) -> bool:
     """A reader that this version has never heard of is taken to be a better one."""
-    return other in _WORST_FIRST and _WORST_FIRST.index(reader) > _WORST_FIRST.index(other)
+    return other in _WORST_FIRST and other in worse_than(reader)

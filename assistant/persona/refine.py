@@ -62,13 +62,13 @@ class Refiner:
     def __init__(self, home: Home, at_once: bool) -> None:
         self._home, self._at_once = home, at_once
         self._now = home.stamp()
-        self._facts = {fact.id: fact for fact in home.store.all(Fact)}
-        self._judged = {refinement.id for refinement in home.store.all(Refinement)}
+        self._facts = home.store.by_id(Fact)
+        self._judged = home.store.by_id(Refinement)
 
     def compare(self, new: Sequence[Fact]) -> Mapping[Edge, Evidence]:
         """Weigh each new fact against its nominees. Facts still in the queue will meet these when their turn comes."""
         batch, edges = {fact.id for fact in new}, set[Edge]()
-        guessed = any(fact.origin == "inferred" for fact in self._facts.values())
+        guessed = bool(self._home.store.grouped(Fact, _origin, ["inferred"], last=1))
         for fact in (self._facts[id] for id in batch if id in self._facts and _comparable(self._facts[id])):
             is_guess = fact.origin == "inferred"
             edges.update(self._edges(fact, batch, guesses=False, most=_NOMINEES_OF_A_GUESS if is_guess else None))
@@ -226,6 +226,10 @@ class Refiner:
         turns = self._home.store.get_many(Turn, fact.fragment[-2:]).values()
         dialogue = " ".join(shorten(turn.text, 240) for turn in turns)
         return "" if holds_secret(dialogue) else dialogue
+
+
+def _origin(fact: Fact) -> list[str]:
+    return [fact.origin]
 
 
 def _protected(fact: Fact) -> bool:

@@ -5,15 +5,15 @@ from assistant.core.records import USER, Conversation, Fact, Record, Turn, new_i
 from assistant.core.text import shorten, storable
 from assistant.memory.home import Home
 from assistant.persona.learn import Learning, Statement
+from assistant.persona.notes import check_note
 from assistant.persona.own_words import dictated, quote
-from assistant.persona.people import own_names
 from assistant.persona.readers import DICTATION
 from assistant.persona.secrets import holds_secret
 
 
 def remember(home: Home, text: str, source: Turn | None = None) -> list[Fact]:
     """Store the facts in `text`. Without a `source` turn in which it was said, it is logged as a note."""
-    text = storable(text.strip())
+    check_note(text := storable(text.strip()))
     if holds_secret(text):
         raise InputError("That looks like a password, PIN or key. Kith never keeps those: use a password manager.")
     records: list[Record] = []
@@ -32,6 +32,6 @@ def remember(home: Home, text: str, source: Turn | None = None) -> list[Fact]:
 
 def take_down(learning: Learning, source: Turn, text: str) -> list[str]:
     """Add each statement of a note as it stands, and return the facts' ids."""
-    found = dictated(text, own_names(learning.of(source.speaker)))
+    found = dictated(text, learning.known.names(source.speaker))
     statements = [Statement(one, quote(one, text)) for one in found if not holds_secret(one)]
     return [learning.add(source, statement).id for statement in statements]

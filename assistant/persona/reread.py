@@ -1,7 +1,6 @@
 """Reading old turns again with a better reader. Whatever the user has had a say in stays as they left it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -14,7 +13,7 @@ from assistant.memory.erasure.survivors import REASON_FORGOTTEN
 from assistant.memory.home import Home
 from assistant.persona.history import retire
 from assistant.persona.learn import Learning, Statement
-from assistant.persona.readers import DICTATION, best_reader, improves_on
+from assistant.persona.readers import DICTATION, best_reader, improves_on, worse_than
 
 READ_AGAIN = "A better reading of the same message took its place."
 _READER, _MODEL = "reader", "reader-model"
@@ -27,7 +26,7 @@ class EarlierReading:
 
     def __init__(self, home: Home, turn: Turn) -> None:
         self._home, self._turn = home, turn
-        self._facts = facts_by_source(home).get(turn.id, ())
+        self._facts = drawn_from(home, turn.id)
         self.decisions: list[Refinement] = []
 
     def __bool__(self) -> bool:
@@ -111,14 +110,14 @@ def step(home: Home) -> int:
 
 def queue_all(home: Home) -> int:
     """Mark every message for reading, and return how many were not marked already."""
-    drawn_from = {id for id, facts in facts_by_source(home).items() if any(fact.reader != DICTATION for fact in facts)}
+    read = {id for fact in home.store.all(Fact) if fact.reader != DICTATION for id in _sources(fact)}
     private = _in_users_own_dialogues(home)
     return _queue(
         home,
         (
             turn
             for turn in home.store.stream(Turn)
-            if turn.id in drawn_from or (turn.role == "user" and not turn.unread and turn.conversation not in private)
+            if turn.id in read or (turn.role == "user" and not turn.unread and turn.conversation not in private)
         ),
     )
 
@@ -136,32 +135,37 @@ def _outdated(home: Home, reader: str | None) -> set[str]:
     if not reader:
         return set()
 
-    def find() -> set[str]:
-        facts = [fact for found in facts_by_source(home).values() for fact in found if fact.status == "current"]
-        ids = [id for fact in facts if improves_on(reader, fact.reader) for id in fact.sources]
-        return {id for id, turn in home.store.get_many(Turn, ids).items() if "extract" not in turn.pending}
-
-    return home.store.derived(("outdated", reader), (Fact, Turn), find)
+    facts = home.store.grouped(Fact, _reader_of, worse_than(reader))
+    turns = home.store.get_many(Turn, [id for fact in facts for id in fact.sources])
+    return {id for id, turn in turns.items() if "extract" not in turn.pending}
 
 
-def facts_by_source(home: Home) -> Mapping[str, Sequence[Fact]]:
-    """For each turn, the facts that were drawn from it."""
+def _reader_of(fact: Fact) -> list[str]:
+    return [fact.reader] if fact.status == "current" and _sources(fact) else []
 
-    def group() -> dict[str, list[Fact]]:
-        found = defaultdict(list)
-        for fact in home.store.all(Fact):
-            for id in fact.sources if fact.origin != "inferred" else ():
-                found[id].append(fact)
-        return dict(found)
 
-    return home.store.derived("facts by source", (Fact,), group)
+def drawn_from(home: Home, turn: str) -> list[Fact]:
+    """The facts that were drawn from a turn, given its id."""
+    return home.store.grouped(Fact, _sources, [turn])
+
+
+def _sources(fact: Fact) -> tuple[str, ...]:
+    return fact.sources if fact.origin != "inferred" else ()
 
 
 def _settled_by_user(home: Home) -> set[str]:
-    decisions = (one for one in home.store.all(Refinement) if one.by == "user" or one.undone)
+    decisions = home.store.having(Refinement, _is_the_users)
     # What ended these has been forgotten, so nothing would end them a second time.
-    past = {fact.id for fact in home.store.all(Fact) if fact.reason == REASON_FORGOTTEN}
+    past = {fact.id for fact in home.store.having(Fact, _is_unexplained)}
     return past | {id for decision in decisions for id in (*decision.inputs, *decision.outputs)}
+
+
+def _is_the_users(decision: Refinement) -> bool:
+    return decision.by == "user" or decision.undone
+
+
+def _is_unexplained(fact: Fact) -> bool:
+    return fact.reason == REASON_FORGOTTEN
 
 
 def _in_users_own_dialogues(home: Home) -> set[str]:

@@ -9,6 +9,7 @@ from assistant.core.errors import InputError
 from assistant.core.events import Progress
 from assistant.core.text import storable
 from assistant.memory.home import Home
+from assistant.persona.notes import refuse_table
 from assistant.transfer import limits, markdown, memory_file
 from assistant.transfer.documents.cards import place_of, read_cards
 from assistant.transfer.documents.changes import compare
@@ -165,8 +166,9 @@ class _Import:
         # In a folder of notes, a list of "I" sentences is one more note.
         listed = by_content and plain and source.alone and is_fact_list(self._home, document)
         if document.sections and (listed or self._text_as == "facts"):
-            self.tally.formats[FACT_LIST] = None
             lines = front_matter(document.raw)[1] if plain else "\n".join(one.text for one in document.sections)
+            refuse_table(lines)
+            self.tally.formats[FACT_LIST] = None
             for message in pasted(lines):
                 self._take(message, source.name, source)
         else:
