@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice, zip_longest
 
 from assistant.chat.excerpt import Evidence, Excerpt
@@ -52,7 +52,7 @@ class Gatherer:
     incognito: bool = False
     ruled_out: Sequence[str] = ()
 
-    @property
+    @cached_property
     def _quoter(self) -> Quoter:
         unstored = self.before if self.incognito else ()
         return Quoter(self.home, self.now, self.able, (self.own_turn, *self.ruled_out), unstored)
@@ -139,8 +139,8 @@ class Gatherer:
 
     def _other_values(self, excerpt: Excerpt, former: bool) -> Iterator[Excerpt]:
         """What is true now of the matter that an excerpt was found for; and, if that is asked, what was true before."""
-        later, earlier = replacements(self.home)
         for fact in excerpt.facts[:2]:
+            later, earlier = replacements(self.home)
             ids, seen = [earlier[fact.id]] if former and fact.id in earlier else [], {fact.id}
             latest = fact.id
             while latest in later and later[latest] not in seen:

@@ -1,9 +1,12 @@
 """Loading a turn's models on another core, while this one imports the store's libraries."""
 
+import atexit
 import threading
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 
+from assistant.core.cancel import Cancel, Cancelled
 from assistant.core.errors import KithError
 from assistant.core.models import Models, Resumable
 from assistant.core.opening import kept_opening
@@ -24,14 +27,18 @@ def start_models(message: str = "") -> None:
         # Imports stay on this thread, since two that import at once can each find a module half made.
         import_module("assistant.inference.classifier")
         models.embedder()
-        checking = settings.chat.check_replies
-        threading.Thread(target=_load_encoders, args=(models, message, checking), name="head start").start()
+        cancel = Cancel()
+        loading = partial(_load_encoders, models, message, settings.chat.check_replies, cancel)
+        (thread := threading.Thread(target=loading, name="head start", daemon=True)).start()
+        # The last registered runs first. Python can crash if it shuts down around a thread in a native library.
+        atexit.register(thread.join)
+        atexit.register(cancel.cancel)
 
 
-def _load_encoders(models: Models, message: str, checking: bool) -> None:
+def _load_encoders(models: Models, message: str, checking: bool, cancel: Cancel) -> None:
     """A graph is loaded when it is first run. Only a reply about the user is sure to be checked by NLI."""
-    with suppress(KithError):
-        request = read_request(models, message)
+    with suppress(KithError, Cancelled), cancel.active():
+        models.embedder().embed_queries([message])
         models.reranker().score("A", ["B"])
-        if checking and message and request.asks_memory:
+        if checking and message and read_request(models, message).asks_memory:
             models.nli().judge([("A", "B")])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from functools import cached_property
 
 from assistant.chat.excerpt import Excerpt, Source
 from assistant.core.records import ASSISTANT, USER, Fact, Refinement, Turn
@@ -40,6 +40,19 @@ class Quoter:
     unstored: Sequence[Turn]
     """The turns of an incognito conversation."""
 
+    @cached_property
+    def _neighbours(self) -> dict[tuple[str, bool], Turn | None]:
+        """Those found since a turn was last written: each word that is typed brings up much the same ones."""
+        return self.home.store.derived("neighbours", (Turn,), dict)
+
+    @cached_property
+    def _drawn(self) -> Mapping[str, Sequence[Fact]]:
+        return facts_by_source(self.home)
+
+    @cached_property
+    def _replaced(self) -> Mapping[str, str]:
+        return replacements(self.home)[0]
+
     def excerpts(self, found: Sequence[Ranked], query: Query) -> Iterator[Excerpt]:
         """Best first. A fact leads to the words that it was drawn from, and each of those comes once."""
         matched: dict[str, list[Ranked]] = defaultdict(list)
@@ -61,7 +74,7 @@ class Quoter:
 
     def of_turn(self, turn: Turn, matches: Sequence[Ranked], query: Query) -> Excerpt | None:
         asked = [one.candidate.fact for one in matches if one.candidate.fact]
-        drawn = [fact for fact in facts_by_source(self.home).get(turn.id, ()) if fact.reason != READ_AGAIN]
+        drawn = [fact for fact in self._drawn.get(turn.id, ()) if fact.reason != READ_AGAIN]
         facts = tuple(fact for fact in dict.fromkeys([*asked, *drawn]) if fact.status != "retracted")
         own = [one for one in matches if not one.candidate.fact] or [_passage_of(turn, matches[0])]
         found = own[0]
@@ -107,12 +120,12 @@ class Quoter:
         return " / ".join(text if one is turn else shorten(one.text, _NEIGHBOUR_CHARS) for one in burst)
 
     def _next_to(self, turn: Turn, *, after: bool) -> Turn | None:
-        """Each word that is typed brings up much the same turns again."""
-        look_up = partial(said_next_to, self.home, turn, after=after)
-        return self.home.store.derived(("next to", turn.id, after), (Turn,), look_up)
+        if (turn.id, after) not in self._neighbours:
+            self._neighbours[turn.id, after] = said_next_to(self.home, turn, after=after)
+        return self._neighbours[turn.id, after]
 
     def _may_be_shown(self, neighbour: Turn) -> bool:
-        facts = facts_by_source(self.home).get(neighbour.id, ())
+        facts = self._drawn.get(neighbour.id, ())
         if neighbour.unread or neighbour.id in self.hidden:
             return False
         if any(fact.status in ("retracted", "superseded") and fact.reason != READ_AGAIN for fact in facts):
@@ -120,8 +133,7 @@ class Quoter:
         return self.home.models.classify("requests", [neighbour.text])[0].of(*PERSONAL) < _ONLY_ASKS
 
     def _ended(self, facts: Iterable[Fact]) -> tuple[Fact, ...]:
-        later = replacements(self.home)[0]
-        return tuple(fact for fact in facts if fact.status == "superseded" and fact.id in later)
+        return tuple(fact for fact in facts if fact.status == "superseded" and fact.id in self._replaced)
 
 
 def replacements(home: Home) -> tuple[Mapping[str, str], Mapping[str, str]]:

@@ -44,19 +44,22 @@ def setup(
 def _install(plan: "Plan") -> list[str]:
     """Show the set-up as it goes. Returns a sentence for each role left without a model."""
     from contextlib import closing
+    from itertools import chain
 
     from rich.console import Console
     from rich.filesize import decimal
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+    from assistant.inference.loader import open_models
     from assistant.inference.setup import run_setup
+    from assistant.inference.setup.tables import fit_tables
 
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TextColumn("{task.fields[size]}"))
     bars = Progress(*columns, TimeElapsedColumn(), console=console, transient=True, disable=not console.is_terminal)
     gaps, stage, bar = [], "", None
     with bars, closing(run_setup(plan)) as events:
-        for event in events:
+        for event in chain(events, fit_tables(open_models(plan.settings, plan.folder))):
             if event.message != stage:
                 stage = event.message
                 if bar is not None:

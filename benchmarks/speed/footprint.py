@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lives import SAYS, Homes, filled
 from pty_app import TURN_ENDED, App
-from rows import Row
+from rows import Row, most_megabytes
 from script import CHAT
 
 TURNS, STRETCH = 500, 100
@@ -21,6 +21,12 @@ def measure(homes: Homes) -> Iterator[Row]:
     app.close()
     stretches = [statistics.median(resident[start : start + STRETCH]) for start in range(0, TURNS, STRETCH)]
     detail = f"MB by each {STRETCH} turns: {', '.join(f'{size:.0f}' for size in stretches)}"
-    yield Row(f"Most memory of the app and its child over {TURNS} turns", max(resident), "MB", "after each turn", 1500)
+    yield Row(
+        f"Most memory of the app and its child over {TURNS} turns",
+        max(resident),
+        "MB",
+        "after each turn",
+        most_megabytes(),
+    )
     # The first stretch is spent filling the model's context.
     yield Row("Memory over the last 100 turns / the second 100", stretches[-1] / stretches[1], "x", detail, 1.05)

@@ -4,6 +4,7 @@ There is a fact for every ten turns. Embedding 100,000 turns would take half an 
 its sentences' real vectors. Queries, search and reranking are all real.
 """
 
+import os
 import random
 import shutil
 from collections.abc import Sequence
@@ -65,7 +66,7 @@ class Homes:
 
     def of(self, turns: int, config: str = "") -> Path:
         """A copy of the home of that many turns, with `config` as its settings."""
-        original = self._built / str(turns)
+        original = self._built / f"{os.environ['KITH_PRESET']}-{turns}"
         if not original.exists():
             self._built.mkdir(parents=True, exist_ok=True)
             shutil.move(_build(self.empty(), turns), original)

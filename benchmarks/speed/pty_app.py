@@ -9,15 +9,28 @@ from pathlib import Path
 import pexpect
 import psutil
 import pyte
+from processes import KITH
 
 from assistant.core.records import Turn
 from assistant.memory.store import Store
 
-KITH = "from assistant.cli import main; main()"
 _READING_KEYS, TURN_BEGUN, TURN_ENDED = "\x1b[?2004h", " stop", " new line"
 _ROWS, _COLUMNS = 60, 100
 _ROWS_BELOW, _SCROLLBAR = 5, 2
 _PATIENCE = 300
+
+
+def latest_turns(home: Path) -> list[Turn]:
+    """Those of the latest conversation."""
+    store = Store(home)
+    activity = store.activity()
+    return store.turns(max(activity, key=activity.__getitem__))
+
+
+def _is_running(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return bool(process.status() != psutil.STATUS_ZOMBIE)
+    return False
 
 
 class App:
@@ -97,14 +110,17 @@ class App:
         return min(shown.values()), shown[reply]
 
     def transcript(self) -> list[str]:
-        """The turns of the latest conversation."""
-        store = Store(self._home)
-        activity = store.activity()
-        turns: list[Turn] = store.turns(max(activity, key=activity.__getitem__))
-        return [turn.text for turn in turns]
+        return [turn.text for turn in latest_turns(self._home)]
 
     def close(self) -> None:
-        self.terminal.close(force=True)
+        """Waits for the child too, whose dying would slow whatever is measured next."""
+        family = self.family
+        for process in family:
+            process.kill()
+        self.terminal.wait()
+        while any(map(_is_running, family)):
+            time.sleep(0.01)
+        self.terminal.close()
 
     def _exchange(self) -> tuple[str, str]:
         """The first line of the last message on screen, and the words of the reply to it."""

@@ -1,5 +1,6 @@
 """The lines that the benchmark prints."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable, Sequence
@@ -38,9 +39,21 @@ def ratio(
     return Row(name, summary(ours) / summary(theirs), "x", detail, at_most, at_least)
 
 
+def paired(name: str, pairs: Sequence[tuple[float, float]], *, at_most: float | None = None) -> Row:
+    """For pairs of seconds that each had a task of their own: the median of their ratios."""
+    ratios, (ours, theirs) = [one / other for one, other in pairs], map(statistics.median, zip(*pairs, strict=True))
+    detail = f"{min(ratios):.2f} to {max(ratios):.2f}; {ours:.2f} against {theirs:.2f} s (n = {len(pairs)})"
+    return Row(name, statistics.median(ratios), "x", detail, at_most)
+
+
 def median(name: str, values: Sequence[float], unit: str, *, at_most: float | None = None) -> Row:
     detail = f"{min(values):.3f} to {max(values):.3f} (n = {len(values)})"
     return Row(name, statistics.median(values), unit, detail, at_most)
+
+
+def most_megabytes() -> int | None:
+    """The target for the app and its child, on the preset in use."""
+    return {"small": 1500, "medium": 3500}.get(os.environ["KITH_PRESET"])
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:

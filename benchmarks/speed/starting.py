@@ -1,17 +1,13 @@
 """How soon the app takes a key, and `kith --help` answers, beside empty programs on the same libraries."""
 
-import compileall
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from lives import Homes
-from pty_app import KITH, App
+from processes import KITH, compile_kith, run_python
+from pty_app import App
 from rows import Row, ratio, seconds
-
-import assistant
 
 # It has nowhere to show a key, so it answers one with the terminal's title.
 EMPTY_APP = """
@@ -25,8 +21,7 @@ STARTS = 21
 
 
 def measure(homes: Homes) -> Iterator[Row]:
-    # pip has compiled the baselines' libraries, as it would an installed Kith. A checkout may have no bytecode.
-    compileall.compile_dir(Path(assistant.__file__).parent, quiet=1)
+    compile_kith()
     home = homes.of(10_000)
     pairs = [(_until_typing_works(home, KITH), _until_typing_works(home, EMPTY_APP)) for _ in range(STARTS)]
     ours, theirs = zip(*pairs, strict=True)
@@ -46,4 +41,4 @@ def _until_typing_works(home: Path, code: str) -> float:
 
 
 def _help(code: str) -> None:
-    subprocess.run([sys.executable, "-c", code, "--help"], check=True, capture_output=True)
+    run_python(code, "--help")

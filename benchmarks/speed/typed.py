@@ -7,7 +7,7 @@ from bare import Bare
 from first_token import REPLY_TOKENS, SETTINGS, TURNS
 from lives import Homes
 from pty_app import TURN_ENDED, App
-from rows import Row, median, ratio
+from rows import Row, median, most_megabytes, ratio
 from script import AROUND_TURN_20, CHAT
 
 # Enter follows the last key as soon as any other would.
@@ -35,4 +35,6 @@ def measure(homes: Homes) -> Iterator[Row]:
     app.close()
     yield ratio("First token, typed in the app / bare, warm and with no memory", ours, warm, at_most=2)
     yield median("  the same, in seconds", ours, "s")
-    yield Row("Most memory of the app and its child in that chat", max(resident), "MB", "after each turn", 1500)
+    yield Row(
+        "Most memory of the app and its child in that chat", max(resident), "MB", "after each turn", most_megabytes()
+    )

@@ -14,9 +14,10 @@ from assistant.core.errors import InputError, ModelError
 from assistant.core.installation import Installation
 from assistant.core.settings import Settings
 from assistant.inference.catalog import load_catalog
+from assistant.inference.classifier import EXAMPLES
 from assistant.inference.loader import open_models
 from assistant.inference.report import report_models
-from assistant.inference.setup import plan_setup, run_setup
+from assistant.inference.setup import Plan, plan_setup, run_setup
 from assistant.inference.setup.machine import Machine
 
 LAPTOP = Machine(memory_mb=16000, cores=8, gpu=False, free_disk_mb=100_000, can_convert=True)
@@ -315,6 +316,15 @@ def test_a_checkpoint_is_downloaded_converted_and_checked_against_full_precision
     manifest = json.loads((tmp_path / "models/contriever-msmarco/kith-model.json").read_text())
     assert "full precision" in manifest["check"]
     assert manifest["files"]["model.weights"]["size"] > manifest["files"]["model.onnx"]["size"]
+
+
+def test_set_up_ends_by_fitting_every_table_of_examples(tmp_path, models, monkeypatch):
+    fitted = []
+    monkeypatch.setattr(models, "classify", lambda table, _: fitted.append(table))
+    monkeypatch.setattr("assistant.inference.loader.open_models", lambda *_: models)
+    monkeypatch.setattr("assistant.inference.setup.plan_setup", lambda settings, **_: Plan(settings, tmp_path, None))
+    assert CliRunner().invoke(app, ["setup"]).exit_code == 0
+    assert sorted(fitted) == sorted(path.stem for path in EXAMPLES.glob("*.tsv"))
 
 
 def test_the_commands(tmp_path, monkeypatch):

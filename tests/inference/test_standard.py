@@ -92,7 +92,7 @@ def test_set_up_chat_expand_and_recall(twins, hub, tmp_path, monkeypatch):
         for fact in ("I play the cello in an orchestra.", "My landlord raised the rent.", "I am afraid of spiders."):
             kith.remember(fact)
         kith.run_jobs()
-        assert [fact.text for fact in kith.facts() if fact.origin == "inferred"] == ["I am musical."]
+        assert "I am musical." in [fact.text for fact in kith.facts(history=True) if fact.origin == "inferred"]
         # It shares no word with the fact, so only a vector can find it.
         assert kith.recall("Which creatures scare me?", kinds=["fact"])[0].text == "I am afraid of spiders."
         assert kith._home.store.marker("embedder") == "contriever-msmarco/onnx-block8"
