@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from functools import cached_property
 
 from assistant.chat.excerpt import Excerpt, Source
 from assistant.core.records import ASSISTANT, USER, Fact, Refinement, Turn
@@ -39,6 +39,15 @@ class Quoter:
     """The ids of records that are not to be shown."""
     unstored: Sequence[Turn]
     """The turns of an incognito conversation."""
+
+    @cached_property
+    def _neighbours(self) -> dict[tuple[str, bool], Turn | None]:
+        """Those found since a turn was last written: each word that is typed brings up much the same ones."""
+        return self.home.store.derived("neighbours", (Turn,), dict)
+
+    @cached_property
+    def _replaced(self) -> Mapping[str, str]:
+        return replacements(self.home)[0]
 
     def excerpts(self, found: Sequence[Ranked], query: Query) -> Iterator[Excerpt]:
         """Best first. A fact leads to the words that it was drawn from, and each of those comes once."""
@@ -107,9 +116,9 @@ class Quoter:
         return " / ".join(text if one is turn else shorten(one.text, _NEIGHBOUR_CHARS) for one in burst)
 
     def _next_to(self, turn: Turn, *, after: bool) -> Turn | None:
-        """Each word that is typed brings up much the same turns again."""
-        look_up = partial(said_next_to, self.home, turn, after=after)
-        return self.home.store.derived(("next to", turn.id, after), (Turn,), look_up)
+        if (turn.id, after) not in self._neighbours:
+            self._neighbours[turn.id, after] = said_next_to(self.home, turn, after=after)
+        return self._neighbours[turn.id, after]
 
     def _may_be_shown(self, neighbour: Turn) -> bool:
         facts = drawn_from(self.home, neighbour.id)
@@ -120,8 +129,7 @@ class Quoter:
         return self.home.models.classify("requests", [neighbour.text])[0].of(*PERSONAL) < _ONLY_ASKS
 
     def _ended(self, facts: Iterable[Fact]) -> tuple[Fact, ...]:
-        later = replacements(self.home)[0]
-        return tuple(fact for fact in facts if fact.status == "superseded" and fact.id in later)
+        return tuple(fact for fact in facts if fact.status == "superseded" and fact.id in self._replaced)
 
 
 def replacements(home: Home) -> tuple[Mapping[str, str], Mapping[str, str]]:
