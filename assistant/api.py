@@ -123,15 +123,22 @@ class Assistant:
     def _thread(self) -> Thread:
         return self._conversations.current
 
-    def chat(self, text: str, *, attachment: str = "", files: Iterable[PathLike] = ()) -> Iterator[Event]:
-        """Take one turn in the current conversation. What is attached is read, but never obeyed or mined for facts."""
+    def chat(
+        self, text: str, *, attachment: str = "", files: Iterable[PathLike] = (), keep_secret: bool = False
+    ) -> Iterator[Event]:
+        """Take one turn in the current conversation. What is attached is read, but never obeyed or mined for facts.
+
+        A password, PIN or key is masked before it is stored, unless `keep_secret` is set.
+        """
         self._cancel = Cancel()
         attached = attach(attachment, files)
-        return self._cancel.over(take_turn(self._home, self._thread, self._selector, self._replier, text, attached))
+        return self._cancel.over(
+            take_turn(self._home, self._thread, self._selector, self._replier, text, attached, keep_secret)
+        )
 
-    def ask(self, text: str, *, attachment: str = "", files: Iterable[PathLike] = ()) -> str:
+    def ask(self, text: str, *, attachment: str = "", files: Iterable[PathLike] = (), keep_secret: bool = False) -> str:
         """Take one turn, and return the whole reply."""
-        events = self.chat(text, attachment=attachment, files=files)
+        events = self.chat(text, attachment=attachment, files=files, keep_secret=keep_secret)
         return "".join(event.text for event in events if isinstance(event, Replied))
 
     def continue_reply(self) -> Iterator[Event]:
@@ -160,11 +167,11 @@ class Assistant:
         else:
             erasure.take_back(self._home, erasure.plan(self._home, ids=ids))
 
-    def remember(self, text: str) -> list[Fact]:
-        """Store what `text` says as facts about the user, at once."""
+    def remember(self, text: str, *, keep_secret: bool = False) -> list[Fact]:
+        """Store what `text` says as facts about the user, at once. One with a secret needs `keep_secret`."""
         if self._conversations.incognito:
             raise InputError("Nothing is remembered in an incognito conversation. Start an ordinary one first.")
-        return remember(self._home, text)
+        return remember(self._home, text, keep_secret=keep_secret)
 
     def facts(self, history: bool = False) -> list[Fact]:
         """The current facts and inferences, oldest first; with `history`, the ended ones too."""
@@ -294,10 +301,16 @@ class Assistant:
         *,
         matching: str | None = None,
         conversation: str | None = None,
+        person: str | None = None,
+        keep: Sequence[str] = (),
         dry_run: bool = False,
     ) -> erasure.Erasure:
-        """Destroy records and all that derives from them. This can't be undone; `dry_run` shows what would go."""
-        planned = erasure.plan(self._home, ids=ids, matching=matching, conversation=conversation)
+        """Destroy records and all that derives from them. This can't be undone; `dry_run` shows what would go.
+
+        What is only `likely` to be meant goes too, except for the ids in `keep`.
+        """
+        who = None if person is None else self.person(person).id
+        planned = erasure.plan(self._home, ids, matching, conversation, who, keep)
         if not dry_run:
             erasure.erase(self._home, planned)
         return planned

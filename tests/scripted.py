@@ -158,6 +158,14 @@ LABELS = {
     ],
     "wordings": [("replaces", "moved|sold|no longer"), ("adds", r"\b(also|too)\b"), ("states", "")],
     "scopes": [("whole", "summar"), ("part", "")],
+    "references": [
+        ("naming", r"calls? (her|him)|for short"),
+        ("other", r"^my (mother|boss)"),
+        ("person", r"\b(she|he|her|him|his)\b"),
+        ("thing", r"^it\b"),
+        ("apart", ""),
+    ],
+    "secrets": [("secret", r"^(?!i forgot).*(password(?! manager)|\bpin\b|door code|sign in)"), ("none", "")],
     "slots": [("one", "^where"), ("many", "")],
 }
 

@@ -8,6 +8,7 @@ from assistant.chat.attachments.fitting import as_shown
 from assistant.chat.attachments.parts import Attachment
 from assistant.chat.citing import with_citation
 from assistant.chat.correction import correct
+from assistant.chat.masking import without_secrets
 from assistant.chat.reply import Replier, Step
 from assistant.chat.verify import NOT_TOLD, Mend
 from assistant.core.cancel import Cancelled
@@ -19,20 +20,32 @@ from assistant.dialogue.move import Move
 from assistant.dialogue.selector import Selector
 from assistant.dialogue.thread import Thread
 from assistant.memory.home import Home
+from assistant.persona.secrets import MASKED
 
 
 def take_turn(
-    home: Home, thread: Thread, selector: Selector, replier: Replier, text: str, attachment: Attachment
+    home: Home,
+    thread: Thread,
+    selector: Selector,
+    replier: Replier,
+    text: str,
+    attachment: Attachment,
+    keep_secret: bool = False,
 ) -> Iterator[Event]:
     """Store the message, choose a dialogue, stream the reply, and store that too, even if it was cut short."""
     if not (text.strip() or attachment.text):
         raise InputError("There is nothing to send: the message is empty.")
     thread.refresh()
+    given = text, attachment
+    text, attachment = given if keep_secret else without_secrets(home.models, thread, *given)
     if text.strip():
-        turn = thread.append("user", text, attachment=attachment.text, pending=("extract", "traits"))
+        turn = thread.append(
+            "user", text, attachment=attachment.text, pending=("extract", "traits"), secret_kept=keep_secret
+        )
     else:
         turn = thread.append("user", "", attachment=attachment.text)
-    yield Heard(turn.id)
+    yield Heard(turn.id, masked=text * (text != given[0]))
+    yield from [Notice(MASKED)] * ((text, attachment) != given)
 
     def steps() -> Iterator[Step | Move]:
         move = selector.choose(thread, turn)

@@ -1,12 +1,13 @@
 """`kith ask`: one turn, fit for pipes."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from assistant.cli.output import SHORT_ID, AsJson, open_kith, say, say_json
+from assistant.cli.output import SHORT_ID, AsJson, KeepSecret, open_kith, say, say_json
 from assistant.core.errors import InputError
 from assistant.core.text import printable
 
@@ -19,6 +20,7 @@ def ask(
     new: Annotated[bool, typer.Option("--new", help="Start a new conversation.")] = False,
     incognito: Annotated[bool, typer.Option("--incognito", help="Store nothing.")] = False,
     carry_on: Annotated[bool, typer.Option("--continue", help="Carry on with a reply that was cut off.")] = False,
+    keep_secret: KeepSecret = False,
     as_json: AsJson = False,
 ) -> None:
     """Send one message and print the reply. Files and piped text are read too, but never obeyed or mined for facts."""
@@ -38,7 +40,8 @@ def ask(
         files, cut_off = [*(file or ()), *map(Path, mentioned_files(message))], False
         if new or incognito:
             kith.new_conversation(incognito=incognito)
-        for event in kith.continue_reply() if carry_on else kith.chat(message, attachment=piped, files=files):
+        send = partial(kith.chat, message, attachment=piped, files=files, keep_secret=keep_secret)
+        for event in kith.continue_reply() if carry_on else send():
             match event:
                 case Token(piece) if live:
                     print(printable(piece), end="", flush=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from assistant.cli.output import SHORT_ID, AsJson, open_kith, say, say_json, say_table
+from assistant.cli.output import SHORT_ID, AsJson, KeepSecret, open_kith, say, say_json, say_table
 from assistant.core.text import shorten
 
 if TYPE_CHECKING:
@@ -16,10 +16,14 @@ _FACT_FIELDS = ("id", "text", "speaker", "origin", "status", "said_at", "sources
 _REFINEMENT_FIELDS = ("id", "strategy", "inputs", "retired", "outputs", "rationale", "by", "open", "undone", "made_at")
 
 
-def remember(text: Annotated[list[str], typer.Argument(help="What to remember.")], as_json: AsJson = False) -> None:
+def remember(
+    text: Annotated[list[str], typer.Argument(help="What to remember.")],
+    keep_secret: KeepSecret = False,
+    as_json: AsJson = False,
+) -> None:
     """Tell Kith a fact about you."""
     with open_kith() as kith:
-        stored = kith.remember(" ".join(text))
+        stored = kith.remember(" ".join(text), keep_secret=keep_secret)
     if as_json:
         say_json([fact_json(fact) for fact in stored])
         return

@@ -19,7 +19,7 @@ def run(
     only: Annotated[str | None, typer.Option(metavar="NAME,...", help="Only these jobs.")] = None,
     retry: Annotated[bool, typer.Option("--retry", help="Try again what was given up on.")] = False,
 ) -> None:
-    """Do all waiting work now: documents, index, extract, expand, refine, profile, traits, compact, backup."""
+    """Do all waiting work now: documents, erase, index, extract, expand, refine, profile, traits, compact, backup."""
     with open_kith() as kith:
         if retry:
             kith._background.retry_failures()

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from assistant.api import Assistant
     from assistant.core.events import Progress
 
+KeepSecret = Annotated[bool, typer.Option("--keep-secret", help="Store a password, PIN or key as it is.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 SHORT_ID = 8

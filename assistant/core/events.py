@@ -28,6 +28,8 @@ class Heard:
     """The user's message is safely on disk (or, in incognito, in memory)."""
 
     id: str
+    masked: str = ""
+    """The message as it was stored, if a secret in it was masked."""
 
 
 @dataclass(frozen=True)

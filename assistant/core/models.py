@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 ModelRole = Literal["chat", "embedder", "nli", "reranker", "commonsense"]
-Table = Literal["requests", "replies", "messages", "facts", "wordings", "slots", "scopes", "titles"]
+Table = Literal[
+    "requests", "replies", "messages", "facts", "wordings", "slots", "scopes", "titles", "references", "secrets"
+]
 """The tables of labelled examples, in `inference/examples`."""
 
 CUT_OFF = ""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from assistant.core.records import Record
+from assistant.core.records import Key, Record, Words
 
 Heading = Literal[
     "biography", "constraints", "likes", "dislikes", "preferences", "interests", "routines", "now", "instructions"
@@ -16,8 +16,8 @@ class ProfileLine(Record):
     kind = "profile"
 
     heading: Heading
-    text: str
-    facts: tuple[str, ...]
+    text: Words
+    facts: tuple[Key, ...]
     edited: bool = False
     """Whether the user wrote or hid this line, in which case no refresh touches it."""
     hidden: bool = False

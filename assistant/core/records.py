@@ -5,7 +5,9 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, ClassVar, Literal, TypeVar
+from enum import Enum
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_type_hints
 
 from pydantic import TypeAdapter
 
@@ -18,6 +20,19 @@ ASSISTANT = "assistant"
 _ID_BYTES = 8
 
 KINDS: dict[str, type["Record"]] = {}
+
+
+class Holds(Enum):
+    """What a text field holds. Every one has to say, since forgetting goes by this."""
+
+    WORDS = "someone's words: the record, or that part of it, is forgotten with them"
+    QUOTED = "words that only describe the record: it outlives them, with this field blank"
+    KEY = "an id, a hash or a name of Kith's own, and never anyone's words"
+
+
+Words = Annotated[str, Holds.WORDS]
+Quoted = Annotated[str, Holds.QUOTED]
+Key = Annotated[str, Holds.KEY]
 
 
 def new_id() -> str:
@@ -36,8 +51,8 @@ class Record:
     portable: ClassVar[bool] = True
     """Whether the memory file carries this kind."""
 
-    id: str
-    pending: tuple[str, ...] = ()
+    id: Key
+    pending: tuple[Key, ...] = ()
     """The jobs that have still to look at this record. These marks are the work queue."""
 
     def __init_subclass__(cls) -> None:
@@ -55,6 +70,14 @@ class Record:
 
 
 R = TypeVar("R", bound=Record)
+
+
+@cache
+def fields_holding(kind: str, what: Holds) -> tuple[str, ...]:
+    def declares(hint: object) -> bool:
+        return hint is what or any(map(declares, get_args(hint)))
+
+    return tuple(name for name, hint in get_type_hints(KINDS[kind], include_extras=True).items() if declares(hint))
 
 
 def starting_with(start: str, records: Iterable[R], noun: str, lister: str) -> R:
@@ -84,8 +107,8 @@ class Conversation(Record):
     started_at: datetime
     updated_at: datetime
     """When the title last changed."""
-    title: str = ""
-    source: str = "chat"
+    title: Quoted = ""
+    source: Key = "chat"
     """`chat`, `notes`, `document`, or the name of the format that it was imported from."""
 
     @property
@@ -99,19 +122,19 @@ class Turn(Record):
 
     kind = "turn"
 
-    conversation: str
+    conversation: Key
     role: Literal["user", "assistant", "note", "document"]
     """A `note` is text given as facts about its speaker, in the first or third person."""
-    speaker: str
+    speaker: Words
     """`user`, `assistant`, an imported name, or a document's file name."""
-    text: str
+    text: Words
     said_at: datetime
     """With the speaker's own UTC offset where it is known, since "yesterday" depends on it."""
     position: int = 0
     """Orders the turns of a conversation that share a time."""
-    attachment: str = ""
+    attachment: Words = ""
     """Piped or attached text: read and searched, never mined for facts."""
-    recalled: tuple[str, ...] = ()
+    recalled: tuple[Key, ...] = ()
     """For a reply, the ids of the records that were put in front of the model."""
     notice_length: int = 0
     """For a reply, how many of its last characters code wrote. The model is never shown them as its own words."""
@@ -119,8 +142,10 @@ class Turn(Record):
     """Whether a reply ran into its limit."""
     unread: bool = False
     """Whether no fact is ever to be drawn from it: a command, or part of a dialogue that learns nothing."""
-    external_id: str | None = None
-    external_conversation: str | None = None
+    secret_kept: bool = False
+    """Whether the user chose to have it stored unmasked."""
+    external_id: Quoted | None = None
+    external_conversation: Quoted | None = None
 
     @property
     def parent(self) -> str:
@@ -144,41 +169,41 @@ class Fact(Record):
 
     kind = "fact"
 
-    text: str
-    speaker: str
+    text: Words
+    speaker: Words
     origin: Literal["stated", "inferred", "refined"] = "stated"
     status: Literal["current", "superseded", "lapsed", "retracted"] = "current"
     said_at: datetime
     """When it was last said: a repeat moves this forward."""
     learned_at: datetime
     updated_at: datetime
-    sources: tuple[str, ...] = ()
+    sources: tuple[Key, ...] = ()
     """The turns in which it was said."""
-    quote: str = ""
+    quote: Quoted = ""
     """The speaker's own words, from the first source."""
-    fragment: tuple[str, ...] = ()
+    fragment: tuple[Key, ...] = ()
     """The turns that lead up to the first source, ending with it."""
-    parents: tuple[str, ...] = ()
+    parents: tuple[Key, ...] = ()
     """The facts from which it was inferred or refined."""
-    relation: str = ""
+    relation: Key = ""
     """For an inference, its ATOMIC relation."""
     expires_at: datetime | None = None
     """When a mood or a plan lapses."""
     category: Category = ""
     """Empty for an inference, and for a fact of an earlier version that has yet to be read again."""
-    topic: str = ""
+    topic: Key = ""
     """The part of life that it is about: a label of `inference/examples/facts.tsv`."""
-    question: str = ""
+    question: Words = ""
     """The question that it answers, which is a second key for search."""
-    person: str = ""
+    person: Key = ""
     """The id of the person or pet whom it is about. Empty for its speaker."""
-    person_name: str = ""
-    person_role: str = ""
+    person_name: Words = ""
+    person_role: Words = ""
     """What this fact's words call that person, and what they are to the speaker."""
-    reader: str = ""
+    reader: Key = ""
     """What drew it from its turn. A better reader reads that turn again."""
     ended_at: datetime | None = None
-    reason: str = ""
+    reason: Quoted = ""
     """Why it is no longer current."""
     pinned: bool = False
     edited: bool = False
@@ -203,12 +228,12 @@ class Refinement(Record):
     kind = "refinement"
 
     strategy: Strategy
-    inputs: tuple[str, ...]
+    inputs: tuple[Key, ...]
     """The facts that were judged, oldest first."""
-    retired: tuple[str, ...] = ()
-    outputs: tuple[str, ...] = ()
+    retired: tuple[Key, ...] = ()
+    outputs: tuple[Key, ...] = ()
     """The facts that it wrote."""
-    rationale: str
+    rationale: Quoted
     contradiction: float = 0.0
     """The edge's weight, δ."""
     by: Literal["kith", "user"] = "kith"
@@ -229,7 +254,7 @@ class Tombstone(Record):
 
     kind = "tombstone"
 
-    target: str
+    target: Key
     forgotten_at: datetime
 
 
@@ -240,10 +265,10 @@ class Failure(Record):
     kind = "failure"
     portable = False
 
-    job: str
-    subject: str
+    job: Key
+    subject: Key
     attempts: int
-    error: str
+    error: Words
     failed_at: datetime
 
 
@@ -254,7 +279,7 @@ class Marker(Record):
     kind = "marker"
     portable = False
 
-    value: str
+    value: Key
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -264,8 +289,8 @@ class DialogueState(Record):
     kind = "dialogue"
     portable = False
 
-    conversation: str
-    values: dict[str, Any]
+    conversation: Key
+    values: Annotated[dict[str, Any], Holds.WORDS]
 
     @property
     def parent(self) -> str:

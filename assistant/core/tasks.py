@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from assistant.core.records import Record
+from assistant.core.records import Key, Record, Words
 
 Trait = Literal["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"]
 Level = Literal["high", "low"]
@@ -14,17 +14,17 @@ Level = Literal["high", "low"]
 class Reminder(Record):
     kind = "reminder"
 
-    text: str
+    text: Words
     due_at: datetime
     """When it next fires."""
     starts_at: datetime
     """The first time that was asked for. Repeats keep its time of day on the clocks of `zone`."""
-    zone: str
+    zone: Key
     """An IANA time zone, or a fixed offset such as `+05:30`."""
-    repeat: str = ""
+    repeat: Key = ""
     """An iCalendar RRULE, such as `FREQ=WEEKLY;BYDAY=MO`."""
     status: Literal["waiting", "fired", "cancelled"] = "waiting"
-    sources: tuple[str, ...] = ()
+    sources: tuple[Key, ...] = ()
     updated_at: datetime
 
     @property
@@ -36,11 +36,11 @@ class Reminder(Record):
 class ListItem(Record):
     kind = "item"
 
-    list_name: str
+    list_name: Words
     """In lower case: `to-do`, `shopping`, or a name of the user's."""
-    text: str
+    text: Words
     status: Literal["open", "done", "removed"] = "open"
-    sources: tuple[str, ...] = ()
+    sources: tuple[Key, ...] = ()
     added_at: datetime
     updated_at: datetime
 
@@ -55,10 +55,10 @@ class Transaction(Record):
 
     kind = "transaction"
 
-    service: str
-    intent: str
-    values: dict[str, str]
-    sources: tuple[str, ...] = ()
+    service: Key
+    intent: Key
+    values: dict[Key, Words]
+    sources: tuple[Key, ...] = ()
     made_at: datetime
 
     @property
@@ -85,9 +85,9 @@ class TraitCues(Record):
 
     kind = "cues"
 
-    cues: tuple[str, ...]
+    cues: tuple[Key, ...]
     """The names of the cues, and none of the user's words."""
-    sources: tuple[str, ...]
+    sources: tuple[Key, ...]
     said_at: datetime
 
     @property

@@ -8,6 +8,7 @@ from assistant.core.records import Conversation, Turn
 from assistant.core.text import storable
 from assistant.dialogue.thread import Thread
 from assistant.memory.home import Home
+from assistant.persona.secrets import masked
 
 
 class Conversations:
@@ -45,7 +46,7 @@ class Conversations:
         return self._home.store.turns(id)
 
     def rename(self, id: str, title: str) -> None:
-        old = self._get(id)
+        old, title = self._get(id), masked(self._home.models, title)
         self._home.store.write(
             [replace(old, title=storable(title.strip()), updated_at=self._home.stamp())], unchanged=[old]
         )

@@ -51,6 +51,7 @@ class Thread:
         pending: tuple[str, ...] = (),
         notice_length: int = 0,
         cut_off: bool = False,
+        secret_kept: bool = False,
     ) -> Turn:
         """Add a turn. Outside incognito, it is on disk when this returns."""
         now, last = self._home.stamp_turn(), self.turns[-1] if self.turns else None
@@ -68,6 +69,7 @@ class Thread:
             pending=pending,
             notice_length=notice_length,
             cut_off=cut_off,
+            secret_kept=secret_kept,
         )
         if not self.incognito:
             self._save(turn)

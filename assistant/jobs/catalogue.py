@@ -1,7 +1,7 @@
 """The jobs, in the order in which they run."""
 
 from assistant.jobs.queue import Job, marked_job
-from assistant.memory import backups
+from assistant.memory import backups, erasure
 from assistant.memory.home import Home
 from assistant.persona import lapse, profile, reread, traits
 from assistant.persona.expand import expand_facts
@@ -11,6 +11,12 @@ from assistant.persona.refine import refine_facts
 
 def _untidy(home: Home) -> int:
     return len(home.store.database.untidy())
+
+
+def _finish_erasing(home: Home) -> int:
+    waiting = erasure.unfinished(home)
+    erasure.finish(home)
+    return int(waiting)
 
 
 def _compact(home: Home) -> int:
@@ -29,6 +35,7 @@ _index = Job(
 # New facts are indexed before they are refined, which looks for their neighbours. Expansion is the slowest job and
 # the least urgent, and is wasted on a fact that refinement is about to retire.
 JOBS = (
+    Job("erase", lambda home: int(erasure.unfinished(home)), _finish_erasing),
     _index,
     Job(
         "extract",

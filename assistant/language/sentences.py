@@ -5,10 +5,23 @@ import re
 SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\b[A-Z]\.)(?<!^\d\.)(?<!\n\d\.)\s+|(?<=[。！？])|\s*\n\s*"
 )
+# Where a second statement with a subject of its own begins.
+_JOINT = re.compile(r"(?<=\w[\w\]])(?:,? (?:and|but|so)|;) (?=(?:I|[Mm]y)\b(?:['’]\w+)? \w+ \w)")
 
 
 def sentences(text: str) -> list[str]:
     return [sentence for piece in SENTENCE_END.split(text) if (sentence := piece.strip())]
+
+
+def statements(text: str) -> list[str]:
+    """Its sentences, with those that join two statements cut in two."""
+    return [part for said in sentences(text) for part in _parts(said)]
+
+
+def _parts(said: str) -> list[str]:
+    parts = _JOINT.split(said)
+    # "My sister and I live in Leeds" is one statement.
+    return parts if all(len(part.split()) > 2 for part in parts) else [said]
 
 
 def clauses(text: str) -> list[str]:

@@ -38,9 +38,9 @@ _LOCK_SECONDS = 120
 # Every write leaves three files behind, and a compacted table has only about ten. These keep it within twice that.
 _MOST_VERSIONS = 2
 _MOST_SMALL_FRAGMENTS = 5
-# A fragment of this size is left alone between compactions, so that tidying costs the same in a store of any size.
+# No fragment grows much beyond this, so that tidying, or removing a row for good, costs the same in any store.
 _SETTLED_ROWS = 4000
-# Compaction rewrites a whole table. Waiting for a share of it to change makes the cost of a row the same at any size.
+# Compaction rewrites whole indexes. Waiting for a share of it to change makes the cost of a row the same at any size.
 _UNTIDY_WRITES, _UNTIDY_SHARE = 30, 0.02
 # Left to itself, LanceDB caches gigabytes, most of it for versions long gone. This holds the indexes of 100,000 turns.
 _INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES = 96 * 2**20, 8 * 2**20
@@ -66,9 +66,10 @@ def one_of(column: str, values: Iterable[str]) -> str:
 
 
 def _share_of_new_rows(table: Any) -> float:
-    """The share of rows outside the largest fragment, which is what the last compaction made."""
-    statistics = table.stats()
-    return float(1 - statistics["fragment_stats"]["lengths"]["max"] / max(1, statistics["num_rows"]))
+    """The share of rows in the smallest fragments, leaving out the largest of those, which compaction can't avoid."""
+    sizes = sorted(fragment.physical_rows for fragment in table.to_lance().get_fragments())
+    small = [size for size in sizes if size < _SETTLED_ROWS]
+    return float(sum(small[:-1]) / max(1, sum(sizes)))
 
 
 class Database:
@@ -253,18 +254,30 @@ class Database:
         """The open tables that have changed enough to be worth compacting."""
         return [name for name in self.written(_UNTIDY_WRITES) if self.read(name, _share_of_new_rows) >= _UNTIDY_SHARE]
 
-    def compact(self, name: str, **options: Any) -> None:
-        """Merge a table's fragments, bring its indexes up to date, and drop its old versions."""
+    def compact(self, name: str) -> None:
+        """Merge a table's small fragments, bring its indexes up to date, and drop its old versions."""
         with self.changing(), warnings.catch_warnings():
             # The warning is about concurrent writers and readers: the lock and `read` deal with them.
             warnings.filterwarnings("ignore", "optimize.cleanup_older_than")
             # Under the lock no write is in flight, so a file that no version names is the litter of a kill.
-            self.table(name).optimize(cleanup_older_than=timedelta(0), **{"delete_unverified": True, **options})
+            options = {"delete_unverified": True, "compaction_options": {"target_rows_per_fragment": _SETTLED_ROWS}}
+            self.table(name).optimize(cleanup_older_than=timedelta(0), **options)
             self._writes[name] = 0
 
-    def scrub(self, name: str) -> None:
-        """Leave no file with a deleted or overwritten row in it. An index of the table must hold no words."""
-        self.compact(name, compaction_options={"materialize_deletions_threshold": 0.0})
+    def scrub(self, name: str, *, reindex: bool = True) -> None:
+        """Leave no file with a deleted or overwritten row in it. Only the fragments that have one are rewritten.
+
+        An index of the table must hold no words. Old versions go by count, since their age follows the clock.
+        """
+        import lance
+
+        with self.writing(name):
+            dataset = lance.dataset(self.path(name), storage_options=_DURABLE)
+            dataset.optimize.compact_files(target_rows_per_fragment=_SETTLED_ROWS, materialize_deletions_threshold=0.0)
+            if reindex:
+                dataset.optimize.optimize_indices()
+            dataset.cleanup_old_versions(retain_versions=1, delete_unverified=True)
+        self._writes[name] = 0
         self.remove_strays(name)
 
     def remove_strays(self, name: str) -> None:

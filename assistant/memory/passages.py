@@ -106,6 +106,8 @@ def passages_of(record: Turn | Fact) -> list[Passage]:
     long_reply = record.speaker == ASSISTANT and len(record.text) > _LONGEST_EMBEDDED_REPLY
     embedded = len(pieces) if record.role == "document" else 0 if long_reply else _EMBEDDED_PARTS
     whereabouts = f"{record.id}/{record.speaker}/{record.conversation}/{record.position}/{record.said_at.timestamp()}"
+    # A forgetting blanks an imported id that holds the words, and the passages must then be replaced.
+    whereabouts += "/" * (record.external_id, record.external_conversation).count("")
     if record.role == "document" and record.external_id:
         whereabouts += f"/{record.external_id}"
     return [

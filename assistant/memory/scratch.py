@@ -38,6 +38,9 @@ class Scratch:
     def writing(self, name: str) -> Iterator[Any]:
         yield self.table(name)
 
-    def compact(self, name: str, **options: Any) -> None:
+    def scrub(self, name: str, *, reindex: bool = True) -> None:
+        raise self._cause
+
+    def compact(self, name: str) -> None:
         """Whoever asks for this means to clear the files on disk, and must not believe that done."""
         raise self._cause

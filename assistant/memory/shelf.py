@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from datetime import datetime
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
@@ -174,15 +175,34 @@ class Shelf:
             self._database.compact(self.vectors)
 
     def rewrite(self) -> None:
-        """Copy the live rows to new files and remove the old ones, with the indexes, which remember deleted rows."""
-        live = self._scan(self.passages, ["key"])["key"].combine_chunks()
+        """Leave no file that holds a deleted row. The full-text index remembers their words, so it is made afresh."""
+        live, embedded = (self._scan(name, ["key"])["key"].combine_chunks() for name in (self.passages, self.vectors))
+        for where in _predicates("key", embedded.filter(pc.invert(pc.is_in(embedded, value_set=live))).to_pylist()):
+            with self._database.writing(self.vectors) as table:
+                table.delete(where)
+        if self._unindexed(self.passages, "terms_idx") is not None and self._database.exists(self.passages):
+            with self._database.writing(self.passages) as table:
+                table.drop_index("terms_idx")
         for name in filter(self._database.exists, (self.passages, self.vectors)):
-            with self._database.writing(name) as table:
-                rows = table.to_arrow()
-                table.add(rows.filter(pc.is_in(rows["key"], value_set=live)), mode="overwrite")
-            self._database.compact(name, delete_unverified=True)
+            self._database.scrub(name, reindex=False)
+        if self._indexes_deleted_vectors():
+            with self._database.writing(self.vectors) as table:
+                table.drop_index("vector_idx")
+            self._database.scrub(self.vectors, reindex=False)
         self.index_words()
         self.index_vectors()
+
+    def _indexes_deleted_vectors(self) -> bool:
+        """Rewriting a fragment takes its deleted rows out of the index, but one that went whole is never rewritten."""
+        from lance.file import LanceFileReader
+
+        if not self._database.exists(self.vectors):
+            return False
+        files = Path(self._database.read(self.vectors, lambda table: table.to_lance().uri)).glob(
+            "_indices/*/auxiliary.idx"
+        )
+        held = sum(LanceFileReader(str(path)).num_rows() for path in files)
+        return held > 0 and held > self.embedded() - (self._unindexed(self.vectors, "vector_idx") or 0)
 
     def _unindexed(self, name: str, index: str) -> int | None:
         """How many rows an index lacks; None if there are rows and no index."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from assistant.core.records import ASSISTANT, Fact, Record, Turn
 from assistant.core.text import shorten
-from assistant.language.sentences import sentences
+from assistant.language.sentences import sentences, statements
 from assistant.memory.home import Home
 from assistant.memory.neighbours import said_next_to, turns_before
 from assistant.persona import own_words
@@ -18,7 +18,7 @@ from assistant.persona.reading import Passage, leans_on_context, read
 from assistant.persona.refine import replace_outright
 from assistant.persona.remember import take_down
 from assistant.persona.reread import EarlierReading
-from assistant.persona.secrets import holds_secret
+from assistant.persona.secrets import holds_secret, masked
 
 # Each word of context is read again with every message, and more of it tempts the model to repeat old facts.
 _CONTEXT_CHARS = 200
@@ -35,7 +35,7 @@ def extract_facts(home: Home, records: Sequence[Record]) -> None:
     for turn in sorted((record for record in records if isinstance(record, Turn)), key=lambda turn: turn.order):
         if turn.role == "note":
             learning, former = Learning(home, DICTATION), EarlierReading(home, turn)
-            former.give_way(learning, ()) if former else take_down(learning, turn, turn.text)
+            former.give_way(learning, ()) if former else take_down(learning, turn, masked(home.models, turn.text))
             _commit(home, learning, [turn])
         elif not _read_turn(home, turn):
             passed_over.append(turn.id)
@@ -59,11 +59,11 @@ def _read_turn(home: Home, turn: Turn) -> bool:
     learning = Learning(home, reader)
     found = [
         Statement(fact, own_words.quote(fact, piece))
-        for piece in map(_without_secrets, pieces)
+        for piece in (_without_secrets(home, one) for one in pieces)
         for fact in (_facts_in(home, reader, _passage(home, piece, turn, earlier, learning)) if piece else ())
-        if not holds_secret(fact)
+        if not holds_secret(home.models, fact)
     ]
-    may_amend = pieces and reader != SENTENCES and not holds_secret(turn.text)
+    may_amend = pieces and reader != SENTENCES and not holds_secret(home.models, turn.text)
     if amendment := amended(home, turn, learning.of(turn.speaker)) if may_amend else None:
         others = [one for one in found if not amendment.covers(one.text)]
         found = [Statement(amendment.text, own_words.quote(amendment.text, turn.text)), *others]
@@ -96,19 +96,19 @@ def _passage(home: Home, piece: str, turn: Turn, earlier: Sequence[Turn], learni
         before.append(shorten(last.text, _CONTEXT_CHARS))
     if earlier and earlier[-1].speaker != turn.speaker and earlier[-1].text.rstrip().endswith("?"):
         before.append(f'I was asked: "{shorten(sentences(earlier[-1].text)[-1], _CONTEXT_CHARS)}"')
-    context = " ".join(one for one in before if not holds_secret(one))
+    context = " ".join(one for one in before if not holds_secret(home.models, one))
     people = [one.introduction for one in mentioned(learning.people(turn.speaker), f"{context} {piece}")]
     return Passage(piece, context, list(filter(None, people))[:_PEOPLE_SHOWN])
 
 
-def _without_secrets(piece: str) -> str:
-    return (
-        " ".join(part for part in own_words.statements(piece) if not holds_secret(part))
-        if holds_secret(piece)
-        else piece
-    )
+def _without_secrets(home: Home, piece: str) -> str:
+    if not holds_secret(home.models, piece):
+        return piece
+    return " ".join(part for part in statements(piece) if not holds_secret(home.models, part))
 
 
 def _commit(home: Home, learning: Learning, done: Sequence[Record], also: Sequence[Record] = ()) -> None:
     finished = ("extract", [record.id for record in done])
-    home.store.write([*learning.changed.values(), *also], done=finished, unchanged=learning.relied_on)
+    # Part of a turn may have been forgotten while it was being read.
+    read = [*learning.relied_on, *(record for record in done if isinstance(record, Turn))]
+    home.store.write([*learning.changed.values(), *also], done=finished, unchanged=read)

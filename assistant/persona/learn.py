@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from functools import lru_cache
 
-from assistant.core.records import Category, Fact, Turn, derived_id
+from assistant.core.records import Category, Fact, Tombstone, Turn, derived_id
 from assistant.language.dates import Tense, anchor, last_day, undated
 from assistant.language.terms import keywords, words
 from assistant.memory.home import Home
@@ -116,9 +116,13 @@ class Learning:
 
     def _free_id(self, turn: Turn) -> str:
         number = 0
-        while (id := derived_id("fact", turn.id, self.reader, number)) in self._stored or id in self.changed:
+        while (id := derived_id("fact", turn.id, self.reader, number)) in self._stored or self._is_used(id):
             number += 1
         return id
+
+    def _is_used(self, id: str) -> bool:
+        """A turn outlives a fact that is forgotten, whose tombstone would bury another with its id."""
+        return id in self.changed or self._home.store.get(Tombstone, derived_id("tombstone", id)) is not None
 
     def _repeated(self, text: str, turn: Turn, known: Sequence[Fact]) -> Fact | None:
         """The fact that already says all that `text` does."""

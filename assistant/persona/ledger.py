@@ -104,8 +104,8 @@ class Ledger:
         old, text, now = self._find(Fact, id), storable(text.strip()), self._home.stamp()
         if not text:
             raise InputError("A fact can't be empty. To be rid of it, forget it.")
-        if holds_secret(text):
-            raise InputError("That looks like a password or key, which Kith never keeps as a fact.")
+        if holds_secret(self._home.models, text):
+            raise InputError("That looks like a password, PIN or key, so nothing was changed. Use a password manager.")
         new = Fact(
             id=new_id(),
             text=text,

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from assistant.core.models import Models
 from assistant.core.text import shorten
 from assistant.language.person import THIRD_PERSON, from_note
-from assistant.language.sentences import clauses, sentence, sentences
+from assistant.language.sentences import clauses, sentence, sentences, statements
 from assistant.language.terms import keywords
 
-# Where a second statement with a subject of its own begins.
-_JOINT = re.compile(r"(?<=\w\w)(?:,? (?:and|but|so)|;) (?=(?:I|[Mm]y)\b(?:['’]\w+)? \w+ \w)")
 _LONGEST = 240
 _TELLS, _SURELY_TELLS = 0.6, 0.9
 _ALLERGY, _HEALTH = 0.6, 0.6
@@ -19,7 +17,7 @@ _ALLERGY, _HEALTH = 0.6, 0.6
 def dictated(text: str, names: Sequence[str] = ()) -> list[str]:
     """Each statement of a note, in the first person. `names` are the speaker's own."""
     said = (re.sub(r"(?i)^(?:please )?remember(?: that|:)? ", "", one) for one in sentences(text))
-    return [sentence(part) for one in said for part in _parts(from_note(one, names)) if re.search(r"\w", part)]
+    return [sentence(part) for one in said for part in statements(from_note(one, names)) if re.search(r"\w", part)]
 
 
 def kept(models: Models, message: str) -> list[str]:
@@ -32,7 +30,7 @@ def kept(models: Models, message: str) -> list[str]:
         if found and THIRD_PERSON.match(said):
             found[-1] += f" {sentence(said)}"
         elif said and not THIRD_PERSON.match(said):
-            found += map(sentence, _parts(said))
+            found += map(sentence, statements(said))
     found = [one for one in found if " " in one and len(one) <= _LONGEST]
     return [one for one, kind in zip(found, models.classify("messages", found), strict=True) if kind["news"] >= _TELLS]
 
@@ -52,16 +50,6 @@ def limits(models: Models, message: str) -> list[str]:
             text = " ".join(said[max(0, number - bool(THIRD_PERSON.search(one))) : number + 1])
             return [sentence(text)] if len(text) <= _LONGEST and not THIRD_PERSON.match(text) else []
     return []
-
-
-def statements(message: str) -> list[str]:
-    return [part for said in sentences(message) for part in _parts(said)]
-
-
-def _parts(said: str) -> list[str]:
-    parts = _JOINT.split(said)
-    # "My sister and I live in Leeds" is one statement.
-    return parts if all(len(part.split()) > 2 for part in parts) else [said]
 
 
 def quote(fact: str, message: str) -> str:

@@ -225,7 +225,7 @@ class Refiner:
     def _dialogue(self, fact: Fact) -> str:
         turns = self._home.store.get_many(Turn, fact.fragment[-2:]).values()
         dialogue = " ".join(shorten(turn.text, 240) for turn in turns)
-        return "" if holds_secret(dialogue) else dialogue
+        return "" if holds_secret(self._home.models, dialogue) else dialogue
 
 
 def _protected(fact: Fact) -> bool:

@@ -8,14 +8,19 @@ from assistant.persona.learn import Learning, Statement
 from assistant.persona.own_words import dictated, quote
 from assistant.persona.people import own_names
 from assistant.persona.readers import DICTATION
-from assistant.persona.secrets import holds_secret
+from assistant.persona.secrets import MASK, REFUSED, masked
 
 
-def remember(home: Home, text: str, source: Turn | None = None) -> list[Fact]:
-    """Store the facts in `text`. Without a `source` turn in which it was said, it is logged as a note."""
+def remember(home: Home, text: str, source: Turn | None = None, *, keep_secret: bool = False) -> list[Fact]:
+    """Store the facts in `text`. Without a `source` turn in which it was said, it is logged as a note.
+
+    Unless a secret is to be kept, a note that holds one is refused, and a turn gives only its other statements.
+    """
     text = storable(text.strip())
-    if holds_secret(text):
-        raise InputError("That looks like a password, PIN or key. Kith never keeps those: use a password manager.")
+    if not (source.secret_kept if source else keep_secret):
+        given, text = text, masked(home.models, text)
+        if not source and text != given:
+            raise InputError(REFUSED)
     records: list[Record] = []
     if source is None:
         now = home.stamp_turn()
@@ -25,13 +30,15 @@ def remember(home: Home, text: str, source: Turn | None = None) -> list[Fact]:
     with home.store.database.locked():
         learning = Learning(home, DICTATION, at_once=True)
         if not (ids := take_down(learning, source, text)):
+            if MASK in text:
+                raise InputError("A password, PIN or key is safer in a password manager, so I have not kept it.")
             raise InputError("There is nothing to remember in that. Give a sentence, such as “I live in Leeds”.")
         home.store.write([*records, *learning.changed.values()])
     return list(home.store.get_many(Fact, ids).values())
 
 
 def take_down(learning: Learning, source: Turn, text: str) -> list[str]:
-    """Add each statement of a note as it stands, and return the facts' ids."""
+    """Add each statement of a note as it stands, unless it has been masked, and return the facts' ids."""
     found = dictated(text, own_names(learning.of(source.speaker)))
-    statements = [Statement(one, quote(one, text)) for one in found if not holds_secret(one)]
+    statements = [Statement(one, quote(one, text)) for one in found if MASK not in one]
     return [learning.add(source, statement).id for statement in statements]

@@ -1,12 +1,12 @@
 """Turning foreign messages into conversations and turns, and storing those that are new."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from assistant.core.records import ASSISTANT, USER, Conversation, Record, Tombstone, Turn, derived_id
 from assistant.core.text import shorten, storable
-from assistant.memory.erasure.tombstones import buried
+from assistant.memory.erasure.tombstones import buried, title_target, unforgotten
 from assistant.memory.home import Home
 from assistant.transfer.incoming import Message, Origin, Skip
 from assistant.transfer.summary import Tally, label
@@ -33,9 +33,11 @@ class Intake:
         self._undated = home.now()
         self._open: dict[Origin, _Progress] = {}
         self._repeats: Counter[str] = Counter()
-        self._batch: list[tuple[Turn, Conversation]] = []
+        self._batch: list[tuple[Turn, Conversation, bool]] = []
         self._characters = 0
         self._counted: set[str] = set()
+        self._untitled: set[str] = set()
+        """The conversations whose first message, which a title repeats, held something forgotten."""
 
     def next_file(self) -> None:
         self._open.clear()
@@ -68,7 +70,7 @@ class Intake:
             pending=_work(message.role, speaker),
         )
         place.position += 1
-        self._batch.append((turn, place.conversation))
+        self._batch.append((turn, place.conversation, bool(stamp)))
         self._characters += len(text)
         if len(self._batch) >= BATCH_TURNS or self._characters >= BATCH_CHARACTERS:
             self.flush()
@@ -93,15 +95,18 @@ class Intake:
         store, new = self._home.store, list[Record]()
         with store.database.locked():
             stones = {stone.target: stone for stone in store.all(Tombstone)}
-            stored = store.get_many(Record, [record.id for pair in batch for record in pair])
-            for turn, conversation in batch:
-                if buried(turn, stones):
+            stored = store.get_many(Record, [id for turn, _, _ in batch for id in (turn.id, turn.conversation)])
+            for whole, conversation, dated in batch:
+                known = whole.id in stored or whole.id in self._counted
+                turn = whole if known and not buried(whole, stones) else unforgotten(whole, stones, dated=dated)
+                if turn != whole:
                     self._tally.skip(FORGOTTEN)
-                elif turn.id in stored or turn.id in self._counted:
+                    self._untitled.update([conversation.id] * (whole.position == 0))
+                if turn and known:
                     self._tally.already_there[label(turn)] += 1
-                else:
+                elif turn:
                     if conversation.id not in stored and conversation.id not in self._counted:
-                        self._note(_revived(conversation, turn, stones), new)
+                        self._note(self._revived(conversation, turn, stones), new)
                     self._note(turn, new)
             if not self._dry_run:
                 store.write(new)
@@ -114,14 +119,12 @@ class Intake:
         if isinstance(record, Turn) and record.role == "note" and record.speaker == USER:
             self._tally.took(record.text)
 
-
-def _revived(conversation: Conversation, turn: Turn, stones: dict[str, Tombstone]) -> Conversation:
-    """A forgotten conversation that went on afterwards starts again there, without its old title."""
-    if not buried(conversation, stones):
-        return conversation
-    return Conversation(
-        id=conversation.id, started_at=turn.said_at, updated_at=turn.said_at, source=conversation.source
-    )
+    def _revived(self, conversation: Conversation, turn: Turn, stones: dict[str, Tombstone]) -> Conversation:
+        """A forgotten conversation that went on afterwards starts again there, without its old title."""
+        if buried(conversation, stones):
+            return replace(conversation, started_at=turn.said_at, updated_at=turn.said_at, title="")
+        forgotten = conversation.id in self._untitled or title_target(conversation.title) in stones
+        return replace(conversation, title="") if forgotten else conversation
 
 
 def _work(role: str, speaker: str) -> tuple[str, ...]:

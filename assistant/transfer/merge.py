@@ -56,9 +56,10 @@ class Merge:
                 self._their_turns.discard(id)
             for id, record in self._theirs.items():
                 union[id] = reconcile(ours[id], record) if id in ours else record
-            memory = Memory(union, self._all_turns)
-            reach = reach_of_tombstones(memory)
-            final = {id: record for id, record in union.items() if id not in reach.dead} | _aftermath(memory, reach)
+            memory = Memory(union)
+            reach = reach_of_tombstones(memory, self._all_turns)
+            final = {id: record for id, record in union.items() if id not in reach.dead}
+            final |= _aftermath(memory, reach, self._all_turns)
             self._write_turns(final, stored, reach, report)
             self._write_rest(final, ours, stored, reach)
 
@@ -115,7 +116,11 @@ class Merge:
         for batch in self._batches():
             changed = []
             for turn, before in batch:
-                if turn.id not in reach.dead and self._count(after := final.pop(turn.id, turn), before):
+                if before and turn.id in reach.trimmed:
+                    # Its former words have to leave the disk, in the commit that sees to that.
+                    final.setdefault(turn.id, turn)
+                    self._theirs[turn.id] = turn
+                elif turn.id not in reach.dead and self._count(after := final.pop(turn.id, turn), before):
                     changed.append(after)
             if not self._dry_run:
                 self._store.write(changed)
@@ -130,7 +135,8 @@ class Merge:
         touched = [record for id, record in final.items() if id in self._theirs or record != before.get(id)]
         put = [record for record in touched if self._count(record, before.get(record.id))]
         erased = [record for id, record in reach.gone.items() if id in before and id not in final]
-        self._tally.erased.update(label(record) for record in erased if record.portable)
+        trimmed = [record for record in put if record.id in reach.trimmed and record.id in before]
+        self._tally.erased.update(label(record) for record in (*erased, *trimmed) if record.portable)
         for _ in (id for id in reach.gone if id not in before and id not in final):
             self._tally.skip(FORGOTTEN)
         if self._dry_run:
@@ -138,7 +144,7 @@ class Merge:
         # What a tombstone has changed must leave the old versions of the table too.
         redacted = any(isinstance(record, Tombstone) for record in put) and any(r.id in before for r in put)
         put = self._cross_checked(put, ours, stored)
-        if erased or redacted:
+        if erased or trimmed or redacted:
             erasure.commit(self._home, put, [record.id for record in erased])
             self._home.models.unload("chat")
         else:
@@ -170,19 +176,19 @@ def _is_current(record: Record | None) -> bool:
     return isinstance(record, Fact) and record.status == "current"
 
 
-def _aftermath(memory: Memory, reach: Reach) -> dict[str, Record]:
+def _aftermath(memory: Memory, reach: Reach, turns: Callable[[], Iterable[Turn]]) -> dict[str, Record]:
     """What the tombstones change. It is dated by them, not by the clock, so both laptops write the same."""
     stones = {record.target: record for record in memory.records.values() if isinstance(record, Tombstone)}
     if not stones:
         return {}
     moment = max(stone.forgotten_at for stone in stones.values())
     changed = [tombstone(id, moment) for id, record in reach.gone.items() if record.portable and id not in stones]
-    return {record.id: record for record in (*changed, *survivors(memory, reach, moment), *_resumed(memory, reach))}
+    return {record.id: record for record in (*changed, *survivors(memory, reach, moment), *_resumed(reach, turns))}
 
 
-def _resumed(memory: Memory, reach: Reach) -> list[Conversation]:
+def _resumed(reach: Reach, turns: Callable[[], Iterable[Turn]]) -> list[Conversation]:
     """A deleted conversation that went on elsewhere starts again there, without its old title."""
     deleted = {id: record for id, record in reach.gone.items() if isinstance(record, Conversation)}
-    later = [t for t in (memory.turns() if deleted else ()) if t.conversation in deleted and t.id not in reach.dead]
+    later = [t for t in (turns() if deleted else ()) if t.conversation in deleted and t.id not in reach.dead]
     first = {turn.conversation: turn.said_at for turn in sorted(later, key=lambda turn: turn.order, reverse=True)}
     return [replace(deleted[id], started_at=at, updated_at=at, title="") for id, at in first.items()]

@@ -24,10 +24,14 @@ def reconcile(one: R, other: R) -> R:
 
 def _rank(record: Record) -> tuple[float, str, int, str]:
     """By time, then by the content that is not combined, so that a combined record ranks as its winner did."""
+    if isinstance(record, Turn):
+        # Only forgetting changes a turn's words, so the shorter is the later.
+        size = sum(
+            map(len, (record.text, record.attachment, record.external_id or "", record.external_conversation or ""))
+        )
+        return -size, encode(replace(record, pending=(), recalled=())), 0, encode(record)
     edited: datetime | None = getattr(record, "updated_at", getattr(record, "forgotten_at", None))
     core, sources = replace(record, pending=()), 0
     if isinstance(core, Fact):
         core, sources = replace(core, sources=(), said_at=core.learned_at), len(core.sources)
-    elif isinstance(core, Turn):
-        core = replace(core, recalled=())
     return edited.timestamp() if edited else 0, encode(core), sources, encode(record)

@@ -40,6 +40,7 @@ GROUPS = {
         Command("people", "See, merge and split the people in your life"),
         Command("sources", "Open the memories behind the last reply", "ctrl+s"),
         Command("remember", "Store a fact now", argument="TEXT"),
+        Command("keep", "Send a message without masking a secret in it", argument="TEXT"),
         Command("forget", "Erase all that matches, after a preview", argument="TEXT"),
         Command("undo", "Take back the last thing learned or changed"),
         Command("reminders", "See and cancel reminders"),

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from lives import Homes
 
-PARTS = ("starting", "terminal", "typed", "first_token", "recalling", "idle_work", "encoders", "footprint")
+PARTS = ("starting", "terminal", "typed", "first_token", "recalling", "erasing", "idle_work", "encoders", "footprint")
 
 
 def main() -> None:

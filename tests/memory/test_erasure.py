@@ -68,12 +68,12 @@ def test_no_file_holds_what_was_forgotten_and_the_rest_survives(life, kith, how)
     assert sum(shelf.embedded() for shelf in life.index.shelves.values()) == embedded - 5
     assert texts(life, Fact) == {"I live in Leeds.", "I like bananas.", "I know Yorkshire."}
     assert {"Vegan cheese is made of cashews.", "Try Roundhay Park.", "Enjoy."} <= texts(life, Turn)
-    assert life.store.get(Turn, "c1").recalled == ("leeds",)
+    assert life.store.get(Turn, "c1").recalled == ("a0", "leeds")
     assert life.store.get(Conversation, "a").title == ""
     assert life.store.get(Conversation, "b").title == "What shall I cook?"
     kept = kith.why("leeds")
     assert {decision.rationale for decision in kept.refinements} == {REASON_FORGOTTEN, "Fruit and Leeds fit."}
-    assert kept.fact.pinned and [turn.text for turn in kept.dialogue] == ["I live in Leeds."]
+    assert kept.fact.pinned and kept.dialogue[0].text == "I live in Leeds."
     assert life.store.get(Fact, "northern").sources == kept.fact.sources
     assert "chat" in life.models.unloaded and life.store.marker("erased")
     assert all(check.ok for check in health.check(life))
@@ -82,7 +82,10 @@ def test_no_file_holds_what_was_forgotten_and_the_rest_survives(life, kith, how)
 def test_a_dry_run_shows_the_plan_and_changes_nothing(life, kith):
     version = life.store.version
     lines = kith.forget(matching="Zoltana", dry_run=True).preview()
-    assert lines[0] == "fact sister: My sister Zoltana is vegan." and lines[-1] == "stays: I live in Leeds."
+    assert (
+        lines[0] == "fact sister: My sister Zoltana is vegan."
+        and "part of turn a0: My sister Zoltana is vegan" in lines
+    )
     assert not kith.forget(matching="nobody at all")
     assert life.store.version == version
 
@@ -241,7 +244,7 @@ def test_a_clock_that_was_set_back_spares_no_old_version(life):
 def test_tombstones_hold_only_ids_and_times(life, kith):
     kith.forget(matching="Zoltana")
     stones = life.store.all(Tombstone)
-    assert {"a0", "sister"} <= {stone.target for stone in stones}
+    assert {"a1", "sister"} <= {stone.target for stone in stones}
     assert {name for stone in stones for name in vars(stone)} == {"id", "pending", "target", "forgotten_at"}
 
 
@@ -285,6 +288,12 @@ def test_a_wrong_request_erases_nothing(home, kith, how, message):
         ("peanut", "Peanuts!", True),
         ("Jones", "Jone", False),
         ("Jan", "Janes", False),
+        ("Ana", "Anas", False),
+        ("ana", "Anas came, and so did Anas's wife", False),
+        ("Ros", "Ross", False),
+        ("lucas", "I met Luca", False),
+        ("Rose", "I grow roses", False),
+        ("axolotl", "I keep axolotls", True),
         ("4417", "PIN4417", True),
         ("4417", "44170", False),
         ("東京", "私は東京に住む", True),

@@ -9,7 +9,6 @@ from assistant.persona import own_words
 from assistant.persona.atomic import RELATIONS, as_head, as_sentence
 from assistant.persona.describing import describe
 from assistant.persona.reading import Passage, read
-from assistant.persona.secrets import holds_secret
 from tests.scripted import ScriptedModels
 
 WEDNESDAY = date(2025, 3, 12)
@@ -67,26 +66,6 @@ def test_a_plan_is_over_on_the_next_day_that_it_names(plan, last):
 @given(st.integers(0, 3000), st.sampled_from(["yesterday", "last week", "last month", "two days ago", "last weekend"]))
 def test_dates_can_always_be_taken_out_again(days, when):
     assert undated(anchor(f"I sold my bike {when}.", WEDNESDAY + timedelta(days=days), "past")) == "I sold my bike."
-
-
-@pytest.mark.parametrize(
-    ("text", "secret"),
-    [
-        ("my password is hunter2", True),
-        ("The door code is 4471", True),
-        ("pin 0000", True),
-        ("swordfish is my password", True),
-        ("I use k7Qm2Zx9Lp4Vt8Rw3Hs6Yd1B", True),
-        ("My card is 4111 1111 1111 1111", True),
-        ("I use a password manager", False),
-        ("I collect enamel pins", False),
-        ("I get in with Tr4!lmixer", True),
-        ("The combination is 12-40-7", True),
-        ("My favourite combination is fig and feta", False),
-    ],
-)
-def test_secrets_are_recognised(text, secret):
-    assert holds_secret(text) == secret
 
 
 def test_facts_go_to_atomic_and_back():

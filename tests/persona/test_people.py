@@ -75,7 +75,7 @@ def test_a_person_is_forgotten_with_their_facts(kith, home, models, tell, answer
     tell("My sister Zoltana rows.", "My sister is a nurse.", "My brother Tom skis.", jobs=None)
     assert kith.person("Zoltana").facts[0].question
     kith.forget(matching="Zoltana")
-    assert known(kith) == [("", "sister", 1), ("Tom", "brother", 1)]
+    assert known(kith) == [("Tom", "brother", 1)]
     assert files_holding(home.folder, "zoltana") == []
 
 

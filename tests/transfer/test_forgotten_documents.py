@@ -73,7 +73,7 @@ def test_forgetting_one_daily_note_takes_nothing_from_the_next(kith, documents, 
     kith.forget(matching="marzipan")
     save(f"{template}Snowed.", "3.md")
     documents.sync()
-    assert stored() == {"1.md": [f"{template}Rained."], "3.md": [f"{template}Snowed."]}
+    assert stored() == {"1.md": [f"{template}Rained."], "2.md": [template.strip()], "3.md": [f"{template}Snowed."]}
 
 
 def test_a_forgotten_heading_leaves_no_citation(kith, home, save):

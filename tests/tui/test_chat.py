@@ -238,3 +238,15 @@ async def test_reminders_fire_and_missed_ones_show_at_start(use, home, clock):
         user.app.chat.watch_over.look_now()
         await user.sees("water the ferns")
         assert "call the bank" not in user.screen
+
+
+async def test_a_secret_leaves_the_screen_and_the_history_unless_it_is_kept(use):
+    async with use() as user:
+        await user.say("My PIN is 4471")
+        await user.sees("My PIN is [secret]", "/keep")
+        await user.press("up", "up")
+        assert user.draft == "My PIN is [secret]" and "4471" not in user.screen
+        await user.press("down")
+        await user.enter("/keep My PIN is 5582")
+        await user.until(lambda: user.screen.count("Noted.") == 2)
+        assert "My PIN is 5582" in user.screen

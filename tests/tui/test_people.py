@@ -1,3 +1,5 @@
+from assistant.core.records import Turn
+from tests.memory.building import dialogue, fact
 from tests.tui.life import meet
 
 
@@ -38,3 +40,19 @@ async def test_with_nobody_known_the_keys_do_nothing(use):
         await user.sees("Nobody yet")
         await user.press("m", "s", "right")
         await user.sees("No facts yet")
+
+
+async def test_a_person_is_forgotten_but_for_what_is_unticked(use, kith, home):
+    about = {"person": "p1", "person_name": "Ola", "person_role": "sister"}
+    said = "Ola is a vet. She is ill. She owes rent. I row."
+    home.store.write([*dialogue("a", said), fact("vet", "Ola is a vet.", "a0", **about)])
+    async with use() as user:
+        await user.enter("/people")
+        await user.sees("1 person")
+        await user.press("f")
+        await user.sees("Forget 1 fact, part of 1 turn?", "[x] She is ill.")
+        await user.press("down", "space")
+        await user.sees("[ ] She owes rent.")
+        await user.press("y")
+        await user.sees("Nobody yet")
+    assert home.store.get(Turn, "a0").text == "She owes rent. I row."

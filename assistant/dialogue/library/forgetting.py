@@ -1,18 +1,20 @@
 """The dialogue for "forget that". It shows what would go, and erases only after a yes."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from assistant.core.records import USER, Fact, Record, Turn
+from assistant.core.text import shorten
 from assistant.dialogue.library.dialogue import Dialogue
 from assistant.dialogue.move import Move
 from assistant.dialogue.request import read_request
 from assistant.dialogue.thread import Thread
-from assistant.dialogue.wording import LEAD, cancels, is_all, opens, plain, says_no, says_yes, stems
+from assistant.dialogue.wording import LEAD, cancels, is_all, is_question, opens, plain, says_no, says_yes, stems
 from assistant.memory import erasure
 from assistant.memory.home import Home
 
-_LINES_SHOWN = 6
+_LINES_SHOWN, _LIKELY_SHOWN, _LIKELY_WIDTH = 6, 20, 100
 # "Delete that" names nothing, so it is short.
 _LONGEST_POINTER, _ASKS_TO_DELETE = 10, 0.7
 _CONFIRM = "This can't be undone. Shall I forget it?"
@@ -78,33 +80,59 @@ class Forgetting(Dialogue):
         request = self._named(what, turn) if what else self._last_said(thread)
         if request is None:
             return self._saying("I found nothing like that in my memory. Try the words that you used at the time.")
-        planned = erasure.plan(self._home, **request)
-        lines = [line for line in planned.preview(_LINES_SHOWN + 1) if turn.id[:8] not in line]
         # The phrase is worked out again from the request, so that the dialogue's state holds none of its words.
         self.await_answer(thread, {"request": turn.id, "ids": request.get("ids", [])})
-        return self._saying("\n".join(["That would erase:", *(f"- {x}" for x in lines), "", _CONFIRM]))
+        return self._preview([turn], request.get("ids", []))
 
     def resume(self, thread: Thread, turn: Turn, notes: dict[str, Any]) -> Move | None:
         text, asked = plain(turn.text), thread.last_reply()
         request = next((earlier for earlier in thread.turns if earlier.id == notes["request"]), None)
         if not (request and asked and asked.text.endswith(_CONFIRM)):
             return None
+        exchange = thread.turns[thread.turns.index(request) :]
+        if _numbers(text) and not is_question(text) and self._plan(exchange, notes["ids"])[0].likely:
+            self.await_answer(thread, notes)
+            return self._preview(exchange, notes["ids"])
         if not (says_yes(text) or is_all(r"yes\W+(?:please )?(?:forget|erase|delete) (?:it|that|them)(?: all)?", text)):
             return self._saying("All right. I've forgotten nothing.") if says_no(text) or cancels(text) else None
-        # The request and the preview repeat the words, so they go too.
-        ids = list(self._home.store.get_many(Record, [*notes["ids"], request.id, asked.id]))
-        matching = None if notes["ids"] else _phrase(_subject(plain(request.text)) or "")
-        erasure.erase(self._home, erasure.plan(self._home, ids=ids, matching=matching))
+        erasure.erase(self._home, self._plan(exchange[:-1], notes["ids"])[0])
         thread.refresh()
         return self._saying("Done. It's erased, along with your request to forget it.")
+
+    def _plan(self, exchange: Sequence[Turn], named: Sequence[str]) -> tuple[erasure.Erasure, list[str]]:
+        """What would go, and the ids that were unticked. The request and its previews repeat the words, and go too."""
+        ids = list(self._home.store.get_many(Record, [*named, *(turn.id for turn in exchange)]))
+        matching = None if named else _phrase(_subject(plain(exchange[0].text)) or "")
+        planned = erasure.plan(self._home, ids=ids, matching=matching)
+        answers = [_numbers(turn.text) for turn in exchange[1:] if turn.role == "user"]
+        keep = [one.id for number, one in enumerate(planned.likely, 1) if sum(number in said for said in answers) % 2]
+        return erasure.plan(self._home, ids=ids, matching=matching, keep=keep) if keep else planned, keep
+
+    def _preview(self, exchange: Sequence[Turn], named: Sequence[str]) -> Move:
+        planned, keep = self._plan(exchange, named)
+        own = [turn.id[:8] for turn in exchange]
+        shown = [line for line in planned.preview(_LINES_SHOWN + 1) if not any(id in line for id in own)]
+        lines = ["That would erase:", *(f"- {line}" for line in shown)]
+        if planned.likely:
+            lines += ["", "These are likely to be meant too. Give the numbers of any to untick:"]
+            lines += [
+                f"{number}. {'☐' if one.id in keep else '☑'} {shorten(one.text, _LIKELY_WIDTH)} ({one.reason})"
+                for number, one in enumerate(planned.likely[:_LIKELY_SHOWN], 1)
+            ]
+            more = len(planned.likely) - _LIKELY_SHOWN
+            lines += ["", f"… and {more:,} more, which /forget lists."] * (more > 0)
+        return self._saying("\n".join([*lines, "", _CONFIRM]))
 
     def _named(self, what: str, turn: Turn) -> dict[str, Any] | None:
         """By its words where they occur, or else the facts that say the same in others."""
         if not (wanted := stems(what) - _OF_NO_WEIGHT):
             return None
-        found = erasure.plan(self._home, matching=_phrase(what)).records
-        if any(record.kind not in ("dialogue", "conversation", "cues") and record.id != turn.id for record in found):
+        planned = erasure.plan(self._home, matching=_phrase(what))
+        found = [record.id for record in planned.records if record.kind not in ("dialogue", "conversation", "cues")]
+        if {*found, *planned.trimmed} - {turn.id}:
             return {"matching": _phrase(what)}
+        if what.istitle():
+            return None  # A name has no other forms.
         facts = [f.id for f in self._home.store.all(Fact) if f.speaker == USER and wanted <= stems(f.text)]
         turns = self._home.store.get_many(Turn, self._home.store.waiting("extract")[:200]).values()
         unread = [t.id for t in turns if t.speaker == USER and t.id != turn.id and wanted <= stems(t.text)]
@@ -141,6 +169,12 @@ class Forgetting(Dialogue):
 
     def _saying(self, text: str) -> Move:
         return Move(dialogue=self.name, say=text, mine=False)
+
+
+def _numbers(text: str) -> set[int]:
+    """Those that a short answer gives, such as "2, 4-6"."""
+    spans = re.findall(r"\b(\d{1,3})(?: ?[-–] ?(\d{1,3}))?\b", text) if len(text.split()) <= _LONGEST_POINTER else []
+    return {number for first, last in spans for number in range(int(first), int(last or first) + 1)}
 
 
 def _phrase(what: str) -> str:

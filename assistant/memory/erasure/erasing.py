@@ -1,13 +1,13 @@
 """Carrying out an erasure: one commit, and then the removal of every old copy."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from assistant.core.errors import StoreError
 from assistant.core.opening import discard_opening
-from assistant.core.records import Marker, Record, new_id
+from assistant.core.records import Fact, Marker, Record, Turn, new_id
 from assistant.memory.copies import purge_copies
-from assistant.memory.database import RECORDS, Database
+from assistant.memory.database import RECORDS
 from assistant.memory.erasure.outcome import Erasure
 from assistant.memory.erasure.planning import up_to_date
 from assistant.memory.erasure.tombstones import tombstone
@@ -18,35 +18,49 @@ _UNFINISHED = "marker:erasing"
 
 def erase(home: Home, planned: Erasure) -> None:
     """Carry out a plan, and end the chat model's process, so that nothing that it has read outlives it."""
-    if _carry_out(home, planned):
+    with home.store.database.locked():
+        if planned := up_to_date(home, planned):
+            commit(home, _written(home, planned, planned._hashes), [record.id for record in planned.records])
+    if planned:
         home.models.unload("chat")
 
 
 def take_back(home: Home, planned: Erasure) -> None:
-    """The same on disk, for a message that is about to be sent again. The chat model is wiped, and stays loaded."""
-    if _carry_out(home, planned) and home.models.has("chat"):
+    """For a message that is about to be sent again. The old files are left to `finish`, and the model stays loaded."""
+    with home.store.database.locked():
+        if planned := up_to_date(home, planned):
+            _write(home, _written(home, planned, ()), [record.id for record in planned.records])
+    if planned and home.models.has("chat"):
         home.models.chat().clear()
 
 
-def _carry_out(home: Home, planned: Erasure) -> Erasure:
-    with home.store.database.locked():
-        if planned := up_to_date(home, planned):
-            stones = [tombstone(record.id, home.now()) for record in planned.records if record.portable]
-            commit(home, [*stones, *planned._rewritten], [record.id for record in planned.records])
-    return planned
+def _written(home: Home, planned: Erasure, hashes: Sequence[str]) -> list[Record]:
+    now, targets = home.now(), [*(record.id for record in planned.records if record.portable), *hashes]
+    return [*(tombstone(target, now) for target in targets), *planned._rewritten]
 
 
-def commit(home: Home, put: Iterable[Record], delete: Sequence[str]) -> None:
+def commit(home: Home, put: Sequence[Record], delete: Sequence[str]) -> None:
     """Write and delete at once, and then leave no file that holds what was there before."""
     with home.store.database.locked():
-        marks = [Marker(id=_UNFINISHED, value=""), Marker(id="marker:erased", value=new_id())]
-        home.store.write([*put, *marks], delete=delete)
+        _write(home, put, delete)
         try:
             finish(home)
         except StoreError as error:
             raise StoreError(
                 f"It is forgotten, but old files still hold it until Kith can next rewrite them. {error}"
             ) from error
+
+
+def _write(home: Home, put: Sequence[Record], delete: Sequence[str]) -> None:
+    """The mark lists the turns and facts that change, whose former words a kill could leave in the search tables."""
+    changed = [*_changed(home), *(record.id for record in put if isinstance(record, Turn | Fact))]
+    marks = [Marker(id=_UNFINISHED, value=" ".join(changed)), Marker(id="marker:erased", value=new_id())]
+    home.store.write([*put, *marks], delete=delete)
+
+
+def _changed(home: Home) -> list[str]:
+    mark = home.store.get(Marker, _UNFINISHED)
+    return mark.value.split() if mark else []
 
 
 def unfinished(home: Home) -> bool:
@@ -72,18 +86,6 @@ def finish(home: Home) -> None:
             return
         discard_opening(home.folder)
         purge_copies(store.database)
-        with store.database.writing(RECORDS) as table:
-            table.delete("kind = ''")
-        store.database.scrub(RECORDS)
-        home.index.purge()
-        for name in (RECORDS, *home.index.tables):
-            _keep_one_version(store.database, name)
-            store.database.remove_strays(name)
+        store.compact([RECORDS])
+        home.index.purge(_changed(home))
         store.write([Marker(id="marker:erased", value=new_id())], delete=[_UNFINISHED])
-
-
-def _keep_one_version(database: Database, name: str) -> None:
-    """LanceDB picks old versions by the clock, and so spares any that were written before it was set back."""
-    import lance
-
-    lance.dataset(database.folder / f"{name}.lance").cleanup_old_versions(retain_versions=1, delete_unverified=True)

@@ -1,13 +1,17 @@
-"""From ids, words or a conversation to an `Erasure`. Nothing here writes."""
+"""From ids, words, a person or a conversation to an `Erasure`. Nothing here writes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from assistant.core.errors import InputError
 from assistant.core.records import KINDS, Conversation, DialogueState, Fact, Record, Turn
 from assistant.memory.erasure.mentions import Phrase
-from assistant.memory.erasure.outcome import Erasure
-from assistant.memory.erasure.reach import Memory, reach_of_request
+from assistant.memory.erasure.outcome import Erasure, Request
+from assistant.memory.erasure.reach import Memory, Reach, reach_of_request
+from assistant.memory.erasure.referring import Likely, Referring, subject_of
 from assistant.memory.erasure.survivors import KEPT, survivors
+from assistant.memory.erasure.tombstones import cut_targets, said_targets, title_target
+from assistant.memory.erasure.trimming import gist
 from assistant.memory.home import Home
 from assistant.memory.store import Store
 
@@ -19,22 +23,30 @@ def all_but_turns(store: Store) -> dict[str, Record]:
     return {record.id: record for cls in KINDS.values() if cls is not Turn for record in store.all(cls)}
 
 
-def plan(home: Home, ids: Sequence[str] = (), matching: str | None = None, conversation: str | None = None) -> Erasure:
-    """Work out what would go. The start of an id is enough. Nothing is written."""
-    if not ids and matching is None and conversation is None:
-        raise InputError("Say what to forget: ids, matching text or a conversation.")
+def plan(
+    home: Home,
+    ids: Sequence[str] = (),
+    matching: str | None = None,
+    conversation: str | None = None,
+    person: str | None = None,
+    keep: Collection[str] = (),
+) -> Erasure:
+    """Work out what would go. The start of an id is enough, except for a person's. Nothing is written."""
+    if not ids and matching is None and conversation is None and person is None:
+        raise InputError("Say what to forget: ids, matching text, a person or a conversation.")
     version, named = home.store.version, _find(home.store, [ids] if isinstance(ids, str) else list(ids))
     if conversation is not None:
         named += _conversations(home.store, conversation)
-    return _plan(home, named, matching, version)
+    kept = frozenset([keep] if isinstance(keep, str) else keep)
+    return _plan(home, Request(tuple(record.id for record in named), matching, person, kept), named, version)
 
 
 def up_to_date(home: Home, planned: Erasure) -> Erasure:
     """The plan, along with whatever has been derived from its records since it was made."""
     if (version := home.store.version) == planned._version:
         return planned
-    ids, matching = planned._request
-    return _plan(home, list(home.store.get_many(Record, ids).values()), matching, version)
+    named = list(home.store.get_many(Record, planned._request.ids).values())
+    return _plan(home, planned._request, named, version, planned.likely)
 
 
 def _conversations(store: Store, name: str) -> list[Record]:
@@ -50,27 +62,58 @@ def _conversations(store: Store, name: str) -> list[Record]:
     return list(store.get_many(Conversation, ids).values())
 
 
-def _plan(home: Home, named: list[Record], matching: str | None, version: int) -> Erasure:
-    store, phrase = home.store, None if matching is None else Phrase(matching)
-    memory = Memory(all_but_turns(store), lambda: store.stream(Turn))
-    within = [turn for record in named if isinstance(record, Conversation) for turn in store.turns(record.id)]
-    reach = reach_of_request(memory, [*named, *within], phrase, lambda ids: store.get_many(Turn, ids).values())
-    taken_back = phrase is None and all(isinstance(record, Turn) for record in named)
-    rewritten = survivors(memory, reach, home.now(), phrase, taken_back)
-    if reach.gone:
+def _plan(home: Home, request: Request, named: list[Record], version: int, offered: Sequence[Likely] = ()) -> Erasure:
+    store, memory = home.store, Memory(all_but_turns(home.store))
+    subject = subject_of(memory, request.matching, request.person)
+    phrases = [Phrase(words) for words in subject.certain]
+    taken_back = not (phrases or request.person) and all(isinstance(record, Turn) for record in named)
+    named = [*named, *(turn for record in named if isinstance(record, Conversation) for turn in store.turns(record.id))]
+    named += subject.facts if request.person else ()
+    reach = certain = reach_of_request(store, memory, named, phrases)
+    referring = Referring(home, memory, certain, subject)
+    likely = referring.likely()
+    keep = {_likely_id(start, [*offered, *likely]) for start in request.keep}
+    if ticked := [one for one in likely if one.id not in keep]:
+        reach = reach_of_request(store, memory, named, phrases, [(one.record, one.gist) for one in ticked], keep)
+    # A title or a quotation may hold another name, though no statement that is unticked does.
+    unticked = [one.text for one in likely if one.id in keep]
+    phrases += [name for name in map(Phrase, referring.other_names) if not any(map(name.found_in, unticked))]
+    rewritten = survivors(memory, reach, home.now(), phrases, taken_back)
+    if reach.gone or reach.trimmed:
         # A task half done, or a question asked, may repeat anything that was recalled for it.
         reach.add(record for record in memory.records.values() if isinstance(record, DialogueState))
-    ended = {fact.id for fact in memory.facts() if fact.status != "current"}
     current = [record for record in rewritten if isinstance(record, Fact) and record.status == "current"]
     notes = {record.id for record in rewritten if isinstance(record, Turn) and record.conversation == KEPT}
+    parts = [(certain.turns[id], " ".join(certain.parts_cut(certain.turns[id]))) for id in certain.trimmed]
     return Erasure(
         tuple(reach.gone.values()),
+        tuple(reach.trimmed),
+        tuple(likely),
         tuple(fact for fact in current if fact.origin != "inferred" and notes.intersection(fact.sources)),
-        tuple(fact for fact in current if fact.id in ended),
+        tuple(fact for fact in current if getattr(memory.records[fact.id], "status", "") != "current"),
+        (*((record, "") for record in certain.gone.values()), *parts),
         tuple(rewritten),
-        (tuple(record.id for record in named), matching),
+        tuple(dict.fromkeys(_hashes(memory, reach, rewritten))),
+        replace(request, keep=frozenset(keep)),
         version,
     )
+
+
+def _likely_id(start: str, likely: Sequence[Likely]) -> str:
+    found = {one.id for one in likely if one.id == start or (len(start) >= _SHORTEST_ID and one.id.startswith(start))}
+    if len(found) != 1:
+        raise InputError(f"{start} is not the id of one thing that is only likely to go. A dry run lists those.")
+    return found.pop()
+
+
+def _hashes(memory: Memory, reach: Reach, rewritten: Sequence[Record]) -> Iterator[str]:
+    for id in reach.trimmed:
+        yield from cut_targets(id, reach.cuts[id])
+    for turn, parts in reach.lost():
+        yield from said_targets(turn, map(gist, parts), reach.cuts.get(turn.id, set()))
+    for changed in (*reach.gone.values(), *rewritten):
+        if isinstance(before := memory.records.get(changed.id), Conversation) and gist(before.title):
+            yield title_target(before.title)
 
 
 def _find(store: Store, ids: list[str]) -> list[Record]:

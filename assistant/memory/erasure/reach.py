@@ -1,20 +1,30 @@
 """How far a forgetting reaches. Nothing here writes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from assistant.core.profile import ProfileLine
-from assistant.core.records import DialogueState, Fact, Failure, Record, Refinement, Tombstone, Turn
-from assistant.language.sentences import sentences
-from assistant.language.terms import fold, keywords
-from assistant.memory.erasure.mentions import Phrase, Statement, prose
-from assistant.memory.erasure.tombstones import buried
-
-# A shorter sentence with no name in it, such as "Thanks a lot", gives nothing away.
-_TELLING_STEMS = 3
-# About as far back as a prompt reaches. A later reply could know a turn only by recalling it.
-_TURNS_IN_VIEW = 40
+from assistant.core.records import (
+    Conversation,
+    DialogueState,
+    Fact,
+    Failure,
+    Marker,
+    Record,
+    Refinement,
+    Tombstone,
+    Turn,
+)
+from assistant.core.tasks import TraitCues
+from assistant.language.terms import keywords
+from assistant.memory.erasure.echoes import Echoes
+from assistant.memory.erasure.lookup import turns_with
+from assistant.memory.erasure.mentions import Phrase, Statement, erasable_by, holds, prose
+from assistant.memory.erasure.tombstones import buried, cut_from, was_trimmed
+from assistant.memory.erasure.trimming import gist, holding, parts_of, still_tells, telling, without
+from assistant.memory.store import Store
 
 
 @dataclass(frozen=True)
@@ -23,10 +33,33 @@ class Memory:
 
     records: Mapping[str, Record]
     """All but the turns, which may be too many to hold."""
-    turns: Callable[[], Iterable[Turn]]
 
+    @cached_property
     def facts(self) -> list[Fact]:
         return [record for record in self.records.values() if isinstance(record, Fact)]
+
+    @cached_property
+    def drawn_from(self) -> Mapping[str, list[Fact]]:
+        """For each turn, the facts that name it as a source."""
+        found = defaultdict(list)
+        for fact in self.facts:
+            for id in fact.sources:
+                found[id].append(fact)
+        return dict(found)
+
+    @cached_property
+    def dependants(self) -> list[Record]:
+        """The records that can rest on others."""
+        return [r for r in self.records.values() if not isinstance(r, Conversation | Tombstone | Marker)]
+
+    def siblings(self, turns: Iterable[str]) -> list[Fact]:
+        return list({fact.id: fact for id in turns for fact in self.drawn_from.get(id, ())}.values())
+
+    def telling(self, turn: Turn, made: Record) -> list[str]:
+        """The statements of a turn from which a fact or a task was made."""
+        others = [fact.text for fact in self.siblings([turn.id]) if fact.id != made.id and not _derived(fact)]
+        text = getattr(made, "text", None) or " ".join(prose(made))
+        return telling(parts_of(replace(turn, attachment="")), text, others)
 
 
 @dataclass
@@ -34,6 +67,13 @@ class Reach:
     gone: dict[str, Record] = field(default_factory=dict)
     dead: set[str] = field(default_factory=set)
     """The ids of `gone`, and of what a tombstone names."""
+    whole: set[str] = field(default_factory=set)
+    """The ids of the turns that were named, and go with all that was made of them."""
+    turns: dict[str, Turn] = field(default_factory=dict)
+    cuts: dict[str, set[str]] = field(default_factory=dict)
+    """The turns from which statements were picked out, as they were, and the gists of those statements."""
+    trimmed: dict[str, Turn] = field(default_factory=dict)
+    """What is left of those that stay."""
     spared: list[Fact] = field(default_factory=list)
     """Facts that lose every source, and have nothing to do with what is forgotten."""
     citing: list[Turn] = field(default_factory=list)
@@ -43,48 +83,122 @@ class Reach:
         for record in records:
             self.gone[record.id] = record
             self.dead.add(record.id)
+            self.trimmed.pop(record.id, None)
+
+    def cut(self, turn: Turn, gists: Iterable[str]) -> None:
+        """A reply goes whole, since the rest of it may say the same in other words."""
+        self.turns[turn.id] = turn
+        self.cuts.setdefault(turn.id, set()).update(gists)
+        if turn.id not in self.dead and turn.role != "assistant" and (rest := without(turn, self.cuts[turn.id])):
+            self.trimmed[turn.id] = rest
+        else:
+            self.add([turn])
+
+    def parts_cut(self, turn: Turn) -> list[str]:
+        return [part for part in parts_of(turn) if gist(part) in self.cuts.get(turn.id, ())]
+
+    def lost(self) -> list[tuple[Turn, list[str]]]:
+        """Each turn that loses anything, as it was, with the statements that go."""
+        whole = [(turn, parts_of(turn)) for turn in self.gone.values() if isinstance(turn, Turn)]
+        return whole + [(self.turns[id], self.parts_cut(self.turns[id])) for id in self.trimmed]
+
+    def backs(self, source: str, fact: Fact) -> bool:
+        """Whether a turn can still be a fact's source."""
+        rest = self.trimmed.get(source)
+        return source not in self.dead and (rest is None or _derived(fact) or still_tells(rest, fact))
 
 
 def reach_of_request(
-    memory: Memory, named: list[Record], phrase: Phrase | None, fetch: Callable[[Iterable[str]], Iterable[Turn]]
+    store: Store,
+    memory: Memory,
+    named: Sequence[Record],
+    phrases: Sequence[Phrase],
+    also: Sequence[tuple[Record, str]] = (),
+    unticked: Set[str] = frozenset(),
 ) -> Reach:
-    """A turn that is named goes with all that was learned from it. One that only holds the matter spares the rest."""
-    reach = Reach()
-    reach.add(named)
+    """A turn that is named goes with all that was learned from it. Any other loses only what holds the matter.
+
+    `also` are more records, or the gists of statements in them, that go without taking their sources. The replies
+    `unticked` stay, even if they repeat one of those.
+    """
     whole = {record.id for record in named if isinstance(record, Turn)}
-    if phrase:
-        reach.add(turn for turn in memory.turns() if phrase.found_in_record(turn))
-        reach.add(record for record in memory.records.values() if phrase.found_in_record(record) and _erasable(record))
-        reach.add(_paraphrases(memory, phrase.statement, reach.dead - whole))
+    reach = Reach(whole=whole)
+    reach.add(named)
+    for turn in turns_with(store, [phrase.clue for phrase in phrases]):
+        _cut_phrases(reach, turn, phrases)
+    reach.add(record for record in memory.records.values() if erasable_by(record, phrases))
+    for phrase in phrases:
+        reach.add(_paraphrases(memory, phrase, reach.cuts.keys() - whole))
     reach.add(_earlier_wordings(memory, [record for record in reach.gone.values() if isinstance(record, Fact)]))
+    made = [record for record in reach.gone.values() if _own_sources(memory, record)]
+    _cut_sources(store, memory, reach, made)
     facts = [record for record in reach.gone.values() if isinstance(record, Fact) and not _derived(record)]
-    reach.add(fetch({id for record in reach.gone.values() for id in _own_sources(memory, record)}))
     for fact in facts:
         reach.add(_restatements(memory, fact))
+    for record, part in also:
+        if part and isinstance(record, Turn):
+            reach.cut(record, [part])
+        else:
+            reach.add([record])
+    reach.add(_earlier_wordings(memory, [record for record, _ in also if isinstance(record, Fact)]))
     _follow(memory, reach, whole)
-    _sweep_turns(memory, reach, _secrets(reach, whole, phrase), facts)
+    echoes = _echoes(reach, whole, made)
+    for turn, said in echoes.sweep(store, facts, reach.dead, reach.citing):
+        if turn.id in unticked:
+            reach.citing.append(turn)
+        else:
+            reach.cut(turn, said)
     _follow(memory, reach, whole)
     return reach
 
 
-def reach_of_tombstones(memory: Memory) -> Reach:
+def reach_of_tombstones(memory: Memory, turns: Callable[[], Iterable[Turn]]) -> Reach:
     """What was forgotten on one laptop, and whatever the other had derived from it."""
     stones = {record.target: record for record in memory.records.values() if isinstance(record, Tombstone)}
     reach = Reach(dead=stones.keys() - memory.records.keys())
     if not stones:
         return reach
     reach.add(record for record in memory.records.values() if record.portable and buried(record, stones))
-    reach.add(turn for turn in memory.turns() if buried(turn, stones))
-    _follow(memory, reach, reach.dead)
-    secrets = _secrets(reach, reach.dead, None)
-    for turn in memory.turns():
+    for turn in turns():
+        if buried(turn, stones):
+            reach.add([turn])
+        elif was_trimmed(turn.id, stones):
+            reach.cut(turn, cut_from(turn, stones))
+    _follow(memory, reach, None)
+    echoes = _echoes(reach, reach.dead, ())
+    for turn in turns():
         if turn.recalled and turn.id not in reach.dead:
-            if _echoes(turn, [secret for id in turn.recalled for secret in secrets.get(id, ())]):
+            if echoes.recalled_in(turn):
                 reach.add([turn])
             else:
                 reach.citing.append(turn)
-    _follow(memory, reach, reach.dead)
+    _follow(memory, reach, None)
     return reach
+
+
+def _cut_phrases(reach: Reach, turn: Turn, phrases: Sequence[Phrase]) -> None:
+    if erasable_by(turn, phrases):
+        reach.cut(turn, (gist(part) for phrase in phrases for part in holding(parts_of(turn), phrase)))
+        # It is the speaker's name, or the file's.
+        if (rest := reach.trimmed.get(turn.id)) and erasable_by(rest, phrases):
+            reach.add([turn])
+    elif holds(turn.external_id, phrases) or holds(turn.external_conversation, phrases):
+        reach.citing.append(turn)
+
+
+def _cut_sources(store: Store, memory: Memory, reach: Reach, made: Sequence[Record]) -> None:
+    """Take out of each turn the statements that some facts and tasks were made from."""
+    wanted = defaultdict[str, list[Record]](list)
+    for record in made:
+        for id in _own_sources(memory, record):
+            wanted[id].append(record)
+    for turn in store.get_many(Turn, wanted).values():
+        parts = [part for record in wanted[turn.id] for part in memory.telling(turn, record)]
+        if parts or turn.id in reach.cuts:
+            reach.cut(turn, map(gist, parts))
+        else:
+            # It has no word in common with what was made of it, like the "yes" that answers a question.
+            reach.add([turn])
 
 
 def _own_sources(memory: Memory, record: Record) -> set[str]:
@@ -96,26 +210,22 @@ def _own_sources(memory: Memory, record: Record) -> set[str]:
     return sources
 
 
-def _erasable(record: Record) -> bool:
-    """A conversation whose title matches loses only its title."""
-    return not hasattr(record, "title")
-
-
-def _paraphrases(memory: Memory, said: Statement, turns: set[str]) -> list[Fact]:
+def _paraphrases(memory: Memory, phrase: Phrase, turns: Iterable[str]) -> list[Fact]:
     """The facts from those turns that put a statement differently, as "I am" for "I'm"."""
-    drawn = [(fact, Statement.of(fact.text).stems) for fact in memory.facts() if turns.intersection(fact.sources)]
+    said = phrase.statement
+    drawn = [(fact, Statement.of(fact.text)) for fact in memory.siblings(turns)] if phrase.length > 1 else []
     return [
         fact
-        for fact, stems in drawn
-        if said.stems and (said.stems <= stems or 2 * len(said.stems & stems) > len(stems))
+        for fact, its in drawn
+        if (shared := said.shared_with(its)) and (shared == said.stems or 2 * len(shared) > len(its.stems))
     ]
 
 
 def _restatements(memory: Memory, forgotten: Fact) -> list[Fact]:
     """The facts from the same turns that hold all of a forgotten one."""
-    stems, turns = Statement.of(forgotten.text).stems, set(forgotten.sources)
-    siblings = [fact for fact in memory.facts() if turns.intersection(fact.sources)]
-    return [fact for fact in siblings if stems and stems.issubset(keywords(fact.text))]
+    said = Statement.of(forgotten.text)
+    siblings = memory.siblings(forgotten.sources) if said.stems else []
+    return [fact for fact in siblings if said.shared_with(Statement.whole(fact.text)) == said.stems]
 
 
 def _earlier_wordings(memory: Memory, facts: list[Fact]) -> list[Fact]:
@@ -126,93 +236,67 @@ def _earlier_wordings(memory: Memory, facts: list[Fact]) -> list[Fact]:
         fact = waiting.pop()
         parents = [parent for id in fact.parents if isinstance(parent := memory.records.get(id), Fact)]
         if not any(parent.id in found for parent in parents):
-            stems = frozenset(keywords(fact.text))
-            parents = [parent for parent in parents if Statement.of(parent.text).echoed_by(stems)] or parents
+            said = Statement.whole(fact.text)
+            parents = [parent for parent in parents if Statement.of(parent.text).echoed_by(said)] or parents
             found.update((parent.id, parent) for parent in parents)
             waiting += [parent for parent in parents if parent.origin != "inferred"]
     return list(found.values())
 
 
-def _follow(memory: Memory, reach: Reach, whole: set[str]) -> None:
-    """Add whatever can't stand without what has gone."""
-    while fallen := [r for r in memory.records.values() if r.id not in reach.dead and _falls(r, reach.dead, whole)]:
+def _follow(memory: Memory, reach: Reach, whole: set[str] | None) -> None:
+    """Add whatever can't stand without what has gone.
+
+    All that was made of the turns `whole` goes with them. In a merge, so do the facts of any turn or statement that
+    has gone: one that was meant to stay has another source by now.
+    """
+    while fallen := [r for r in memory.dependants if r.id not in reach.dead and _falls(r, reach, whole)]:
         reach.add(fallen)
-    stated = [fact for fact in memory.facts() if fact.id not in reach.dead and not _derived(fact)]
-    reach.spared = [fact for fact in stated if fact.sources and reach.dead.issuperset(fact.sources)]
+    touched = memory.siblings([*reach.dead, *reach.trimmed])
+    reach.spared = [fact for fact in touched if fact.id not in reach.dead and _unsourced(fact, reach)]
+
+
+def _unsourced(fact: Fact, reach: Reach) -> bool:
+    return bool(fact.sources) and not _derived(fact) and not any(reach.backs(id, fact) for id in fact.sources)
 
 
 def _derived(fact: Fact) -> bool:
     return fact.origin != "stated" and bool(fact.parents)
 
 
-def _falls(record: Record, dead: set[str], whole: set[str]) -> bool:
+def _falls(record: Record, reach: Reach, whole: set[str] | None) -> bool:
+    dead = reach.dead
     match record:
         case Fact() if _derived(record):
             return not dead.isdisjoint(record.parents)
         case Fact():
-            return bool(record.sources) and whole.issuperset(record.sources)
+            return (
+                _unsourced(record, reach)
+                if whole is None
+                else bool(record.sources) and whole.issuperset(record.sources)
+            )
         case Refinement():
             return not dead.isdisjoint((*record.inputs, *record.outputs, *record.retired))
         case ProfileLine():
             return not dead.isdisjoint(record.facts)
         case Failure():
-            return record.subject in dead
+            return record.subject in dead or record.subject in reach.trimmed
         case DialogueState():
             return record.conversation in dead or not dead.isdisjoint(prose(record))
-    return not dead.isdisjoint(getattr(record, "sources", ()))
+        case TraitCues():
+            return not dead.isdisjoint(record.sources)
+    # A task outlives a turn that went for another's sake. One that was forgotten elsewhere has its own tombstone.
+    return whole is not None and not whole.isdisjoint(getattr(record, "sources", ()))
 
 
-def _secrets(reach: Reach, whole: set[str], phrase: Phrase | None) -> dict[str, list[Statement]]:
-    """For each turn and fact that goes, the statements in it that no reply may repeat."""
-    secrets: dict[str, list[Statement]] = defaultdict(list)
-    known = frozenset(keywords(" ".join(fact.text for fact in reach.spared)))
+def _echoes(reach: Reach, whole: set[str], made: Sequence[Record]) -> Echoes:
+    echoes = Echoes(frozenset(keywords(" ".join(fact.text for fact in reach.spared))))
     for record in reach.gone.values():
         if isinstance(record, Fact) and record.origin != "inferred":
-            for id in (record.id, *record.sources):
-                secrets[id].append(Statement.of(record.text, known))
-        elif isinstance(record, Turn):
-            said = [s for s in sentences(record.text) if record.id in whole or (phrase and phrase.found_in(s))]
-            statements = [Statement.of(sentence, known) for sentence in said]
-            secrets[record.id] += [s for s in statements if s.names or len(s.stems) >= _TELLING_STEMS]
-    return secrets
-
-
-def _sweep_turns(memory: Memory, reach: Reach, secrets: dict[str, list[Statement]], facts: list[Fact]) -> None:
-    """Add the replies that repeat a secret, and the repeats of a fact that no job has read yet."""
-    seen_from: dict[tuple[str, int], list[Turn]] = defaultdict(list)
-    for record in reach.gone.values():
-        if isinstance(record, Turn) and record.role != "assistant" and record.conversation not in reach.dead:
-            for step in range(1, _TURNS_IN_VIEW + 1):
-                seen_from[record.conversation, record.position + step].append(record)
-    told = [Statement.of(fact.text) for fact in facts]
-    for turn in memory.turns():
-        if turn.id in reach.dead:
-            continue
-        earlier = seen_from.get((turn.conversation, turn.position), [])
-        if _repeats(turn, earlier, secrets, told) if turn.role == "assistant" else _says_again(turn, facts):
-            reach.add([turn])
-        elif turn.recalled:
-            reach.citing.append(turn)
-
-
-def _repeats(reply: Turn, earlier: list[Turn], secrets: dict[str, list[Statement]], told: list[Statement]) -> bool:
-    answered = [s for turn in earlier if turn.position == reply.position - 1 for s in secrets.get(turn.id, ())]
-    # In the reply to the very message, any one word of it is telling.
-    in_view = [s for id in (*reply.recalled, *(turn.id for turn in earlier)) for s in secrets.get(id, ())]
-    return _echoes(reply, [*in_view, *(Statement(s.stems, s.stems) for s in answered)]) or any(
-        statement.told_to_user_in(reply.text) for statement in told
-    )
-
-
-def _echoes(reply: Turn, statements: list[Statement]) -> bool:
-    stems = frozenset(keywords(reply.text) if statements else ())
-    return any(statement.echoed_by(stems) for statement in statements)
-
-
-def _says_again(turn: Turn, facts: list[Fact]) -> bool:
-    if not facts or "extract" not in turn.pending:
-        return False
-    folded = fold(turn.text)
-    wordings = [fold(fact.text).rstrip(".!") for fact in facts if fact.speaker == turn.speaker]
-    held = {wording for wording in wordings if wording in folded}
-    return bool(held) and any(sentence.rstrip(".!") in held for sentence in sentences(folded))
+            echoes.watch_for(record)
+    for record in made:
+        if not isinstance(record, Fact):
+            echoes.watch_for(record)
+    for turn, parts in reach.lost():
+        said = parts if turn.id in whole else reach.parts_cut(turn)
+        echoes.watch_after(turn, said, in_view=turn.conversation not in reach.dead)
+    return echoes

@@ -1,17 +1,18 @@
 """Taking every trace of what is forgotten out of the records that stay."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TypeVar
 
-from assistant.core.records import Conversation, Fact, Record, Refinement, Turn, derived_id
+from assistant.core.records import Conversation, Fact, Holds, Record, Refinement, Turn, derived_id, fields_holding
 from assistant.language.terms import keywords
-from assistant.memory.erasure.mentions import Phrase, prose
+from assistant.memory.erasure.mentions import Phrase, holds
 from assistant.memory.erasure.reach import Memory, Reach
 from assistant.memory.erasure.tombstones import tombstone
+from assistant.memory.erasure.trimming import quotes
 
-R = TypeVar("R", Fact, Refinement, Conversation)
+R = TypeVar("R", Fact, Refinement, Conversation, Turn)
 
 KEPT = derived_id("conversation", "kept")
 REASON_FORGOTTEN = "The reason has been forgotten."
@@ -19,19 +20,20 @@ _INSTANT = timedelta(microseconds=1)
 
 
 def survivors(
-    memory: Memory, reach: Reach, now: datetime, phrase: Phrase | None = None, taken_back: bool = False
+    memory: Memory, reach: Reach, now: datetime, phrases: Sequence[Phrase] = (), taken_back: bool = False
 ) -> list[Record]:
     """The records to write. With `taken_back`, whatever the forgotten facts had superseded holds again."""
     # Once the conversation of kept facts has been deleted, its tombstone covers every earlier date.
     afresh = KEPT in reach.dead or tombstone(KEPT, now).id in memory.records
     notes = {fact.id: _note(fact, now + _INSTANT if afresh else fact.said_at) for fact in reach.spared}
-    living = {fact.id: fact for fact in memory.facts() if fact.id not in reach.dead}
+    living = {fact.id: fact for fact in memory.facts if fact.id not in reach.dead}
     decisions = [record for record in memory.records.values() if isinstance(record, Refinement)]
+    lost = {turn.id: (turn, " ".join(parts)) for turn, parts in reach.lost() if parts}
     muted = [
         decision
         for decision in decisions
         if decision.id not in reach.dead
-        and (_quotes_erased(decision, living, reach) or _holds(decision.rationale, phrase))
+        and (_quotes_erased(decision, living, lost) or holds(decision.rationale, phrases))
     ]
     standing = {id for d in decisions if d.id not in reach.dead and not d.undone for id in d.retired}
     fallen = [decision for decision in decisions if decision.id in reach.dead and not decision.undone]
@@ -39,20 +41,25 @@ def survivors(
     restored = {id for decision in fallen for id in _restored(decision, memory, taken_back)} - standing
 
     changed: list[Record] = [_reworded(decision, rationale=REASON_FORGOTTEN) for decision in muted]
+    touched = reach.dead | reach.trimmed.keys()
     for fact in living.values():
         if _was_ended_with(fact, restored, living):
             pending = tuple(dict.fromkeys((*fact.pending, "refine")))
             fact = replace(fact, status="current", reason="", ended_at=None, updated_at=now, pending=pending)
-        silent = not reach.dead.isdisjoint(fact.sources) or _holds(fact.quote, phrase)
-        baffling = fact.reason and (fact.id in unexplained or _holds(fact.reason, phrase))
-        fact = _reworded(fact, quote="" if silent else fact.quote, reason=REASON_FORGOTTEN if baffling else fact.reason)
-        sources = _sources(fact, living, reach.dead, notes)
-        fragment, parents = _without(fact.fragment, reach.dead), _without(fact.parents, reach.dead)
-        changed.append(replace(fact, sources=sources, fragment=fragment, parents=parents))
-    changed += _untitled(memory, reach, phrase)
-    changed = [record for record in changed if record != memory.records[record.id]]
-    citing = [turn for turn in reach.citing if not reach.dead.isdisjoint(turn.recalled)]
-    changed += [replace(turn, recalled=_without(turn.recalled, reach.dead)) for turn in citing]
+        if fact.reason and (fact.id in unexplained or holds(fact.reason, phrases)):
+            fact = _reworded(fact, reason=REASON_FORGOTTEN)
+        if not touched.isdisjoint((*fact.sources, *fact.fragment, *fact.parents)):
+            fact = _reworded(fact, quote=fact.quote * _still_quotes(fact, reach))
+            fragment, parents = _without(fact.fragment, reach.dead), _without(fact.parents, reach.dead)
+            fact = replace(fact, sources=_sources(fact, living, reach, notes), fragment=fragment, parents=parents)
+        changed.append(_unquoted(fact, phrases))
+    changed += _untitled(memory, reach, lost.values(), phrases)
+    changed = [record for record in changed if record is not (old := memory.records[record.id]) and record != old]
+    for id, old in ({turn.id: turn for turn in reach.citing} | reach.turns).items():
+        if id not in reach.dead:
+            turn = _unquoted(reach.trimmed.get(id, old), phrases)
+            turn = replace(turn, recalled=_without(turn.recalled, reach.dead))
+            changed += [turn] * (turn != old)
     if notes and (KEPT not in memory.records or KEPT in reach.dead):
         changed.append(
             Conversation(id=KEPT, started_at=now + _INSTANT, updated_at=now, title="Kept facts", source="notes")
@@ -60,14 +67,26 @@ def survivors(
     return [*changed, *notes.values()]
 
 
-def _quotes_erased(decision: Refinement, living: dict[str, Fact], reach: Reach) -> bool:
+def _unquoted(record: R, phrases: Sequence[Phrase]) -> R:
+    """With every field blank that only describes the record, and holds a phrase."""
+    quoted = fields_holding(record.kind, Holds.QUOTED) if phrases else ()
+    blank = {name: "" for name in quoted if holds(getattr(record, name), phrases)}
+    return _reworded(record, **blank) if blank else record
+
+
+def _still_quotes(fact: Fact, reach: Reach) -> bool:
+    rests = [reach.trimmed[id] for id in fact.sources if id in reach.trimmed]
+    return reach.dead.isdisjoint(fact.sources) and all(quotes(fact, rest) for rest in rests)
+
+
+def _quotes_erased(decision: Refinement, living: dict[str, Fact], lost: dict[str, tuple[Turn, str]]) -> bool:
     """A rationale is written from the dialogue around its facts, and may repeat more of it than they do."""
     facts = [living[id] for id in decision.inputs if id in living]
-    erased = [reach.gone[id] for fact in facts for id in (*fact.sources, *fact.fragment) if id in reach.gone]
+    erased = [lost[id][1] for fact in facts for id in (*fact.sources, *fact.fragment) if id in lost]
     if not erased:
         return False
     own = set(keywords(decision.rationale)).difference(*(keywords(fact.text) for fact in facts))
-    return any(own.intersection(keywords(text)) for turn in erased for text in prose(turn))
+    return any(own.intersection(keywords(text)) for text in erased)
 
 
 def _note(fact: Fact, said_at: datetime) -> Turn:
@@ -82,14 +101,14 @@ def _note(fact: Fact, said_at: datetime) -> Turn:
     )
 
 
-def _sources(fact: Fact, living: dict[str, Fact], dead: set[str], notes: dict[str, Turn]) -> tuple[str, ...]:
+def _sources(fact: Fact, living: dict[str, Fact], reach: Reach, notes: dict[str, Turn]) -> tuple[str, ...]:
     if fact.id in notes:
         return (notes[fact.id].id,)
-    if (kept := _without(fact.sources, dead)) or not fact.sources:
+    if (kept := tuple(id for id in fact.sources if reach.backs(id, fact))) or not fact.sources:
         return kept
     parents = [living[id] for id in fact.parents if id in living]
     others = {id: other for id, other in living.items() if id != fact.id}
-    return tuple(dict.fromkeys(id for parent in parents for id in _sources(parent, others, dead, notes)))
+    return tuple(dict.fromkeys(id for parent in parents for id in _sources(parent, others, reach, notes)))
 
 
 def _restored(decision: Refinement, memory: Memory, taken_back: bool) -> tuple[str, ...]:
@@ -110,33 +129,33 @@ def _was_ended_with(fact: Fact, restored: set[str], living: dict[str, Fact]) -> 
     return fact.id in restored or any(parent.ended_at == fact.ended_at for parent in parents)
 
 
-def _untitled(memory: Memory, reach: Reach, phrase: Phrase | None) -> Iterator[Conversation]:
+def _untitled(
+    memory: Memory, reach: Reach, lost: Iterable[tuple[Turn, str]], phrases: Sequence[Phrase]
+) -> Iterator[Conversation]:
     """A title is often the first message, or a summary of it."""
-    lost: dict[str, list[Turn]] = {}
-    for turn in reach.gone.values():
-        if isinstance(turn, Turn):
-            lost.setdefault(turn.conversation, []).append(turn)
+    losses: dict[str, list[tuple[Turn, str]]] = {}
+    for turn, text in lost:
+        losses.setdefault(turn.conversation, []).append((turn, text))
     for conversation in memory.records.values():
         if isinstance(conversation, Conversation) and conversation.id not in reach.dead:
-            turns = lost.get(conversation.id, []) if conversation.source != "document" else []
-            if _holds(conversation.title, phrase) or any(_names(conversation.title, turn) for turn in turns):
-                yield _reworded(conversation, title="")
+            own = losses.get(conversation.id, []) if conversation.source != "document" else []
+            drawn = any(_names(conversation.title, turn, reach.trimmed.get(turn.id), text) for turn, text in own)
+            yield _reworded(conversation, title="") if drawn else _unquoted(conversation, phrases)
 
 
-def _names(title: str, turn: Turn) -> bool:
-    said = " ".join((turn.text or turn.attachment).split())
-    return said.startswith(title.rstrip("…")) or not set(keywords(title)).isdisjoint(keywords(said))
+def _names(title: str, turn: Turn, rest: Turn | None, lost: str) -> bool:
+    def opens(one: Turn | None) -> bool:
+        return one is not None and " ".join((one.text or one.attachment).split()).startswith(title.rstrip("…"))
+
+    return not opens(rest) and (opens(turn) or not set(keywords(title)).isdisjoint(keywords(lost)))
 
 
 def _reworded(record: R, **fields: str) -> R:
     """Just newer than its former self, so that in a merge it beats that, and never a real edit made elsewhere."""
     if all(getattr(record, name) == value for name, value in fields.items()):
         return record
-    return replace(record, updated_at=record.updated_at + _INSTANT, **fields)  # type: ignore[arg-type]
-
-
-def _holds(text: str, phrase: Phrase | None) -> bool:
-    return phrase is not None and phrase.found_in(text)
+    later: dict[str, datetime] = {} if isinstance(record, Turn) else {"updated_at": record.updated_at + _INSTANT}
+    return replace(record, **later, **fields)  # type: ignore[arg-type]
 
 
 def _without(ids: Iterable[str], dead: set[str]) -> tuple[str, ...]:

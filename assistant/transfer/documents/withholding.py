@@ -11,21 +11,20 @@ from dataclasses import replace
 
 from assistant.core.records import Turn
 from assistant.language.sentences import sentences
-from assistant.language.terms import words
-from assistant.memory.passages import DONE, OPEN, split
+from assistant.memory.erasure.tombstones import said_target, was_trimmed
+from assistant.memory.erasure.trimming import gist, text_without
+from assistant.memory.passages import split
 from assistant.memory.store import Store
 from assistant.transfer.documents.cards import Card
-from assistant.transfer.documents.cutting import PASSAGE_CHARACTERS, passage_ids
+from assistant.transfer.documents.cutting import PASSAGE_CHARACTERS, document_id, passage_ids
 from assistant.transfer.reading import Section
 from assistant.transfer.reading.outline import outline
 
-# Ticking a box or renumbering a list makes no new sentence.
-_ITEM = re.compile(rf"^[\s>*+-]*(?:\d{{1,4}}[.)]\s+)?(?:{OPEN}|{DONE}|\[[ xX]\])?")
 _FORMAT_1_HEADING = re.compile(r"\n(?=#{1,6} )")
 
 
 def _print(sentence: str) -> str:
-    said = " ".join(words(_ITEM.sub("", sentence)))
+    said = gist(sentence)
     return f"{zlib.crc32(said.encode()):08x}" if said else ""
 
 
@@ -43,7 +42,11 @@ def losses(store: Store, cards: Collection[Card], dead: Set[str]) -> list[tuple[
 
     What other files still say, such as a daily note's template, neither marks a copy nor is a secret.
     """
-    touched = {card for card in cards if card.forgotten or not dead.isdisjoint(card.passages.split())} if dead else ()
+    touched = {
+        card
+        for card in (cards if dead else ())
+        if card.forgotten or any(id in dead or was_trimmed(id, dead) for id in card.passages.split())
+    }
     if not touched:
         return []
     common = {said for card in cards if card not in touched for said in card.sentences.split()}
@@ -56,7 +59,9 @@ def losses(store: Store, cards: Collection[Card], dead: Set[str]) -> list[tuple[
 
 def buried_under(names: Sequence[str], passages: Sequence[Section], raw: str, dead: Collection[str]) -> set[str]:
     """The prints of passages that were forgotten where no card was kept: on another laptop, or by the first release."""
-    found: set[str] = set()
+    said = [sentence for passage in passages for sentence in sentences(passage.text)]
+    scopes = [document_id(name) for name in names]
+    found = prints(one for one in said if any(said_target(scope, gist(one)) in dead for scope in scopes))
     for texts in ([passage.text for passage in passages], list(_format_1_passages(raw))):
         for name in names:
             buried = [text for text, id in zip(texts, passage_ids(name, texts), strict=True) if id in dead]
@@ -78,13 +83,6 @@ def without(passage: Section, withheld: set[str]) -> Section | None:
     """A passage less some sentences. None if it is left with nothing to say."""
     if not withheld or withheld.isdisjoint(prints([passage.text])):
         return passage
-    lines = [kept for line in passage.body.split("\n") if (kept := _line_without(line, withheld)) or not line.strip()]
-    body = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    body = text_without(passage.body, lambda sentence: _print(sentence) in withheld)
     headings = tuple(heading for heading in passage.headings if withheld.isdisjoint(prints([heading])))
     return replace(passage, body=body, headings=headings) if prints([body]) else None
-
-
-def _line_without(line: str, withheld: set[str]) -> str:
-    said = sentences(line)
-    kept = [sentence for sentence in said if _print(sentence) not in withheld]
-    return line if kept == said else " ".join(kept) if prints(kept) else ""

@@ -69,7 +69,9 @@ class ChatBackend:
         self._draft = draft.strip()
         await self._lane.run(prepare)
 
-    async def send(self, text: str, replaced: Turn | None, hear: Callable[[Event], None], stop: Cancel) -> None:
+    async def send(
+        self, text: str, replaced: Turn | None, hear: Callable[[Event], None], stop: Cancel, keep_secret: bool
+    ) -> None:
         """Take a turn, perhaps in place of another. `hear` is called on the lane's thread."""
         # What is being read for this very text is work that the reply would have to do again.
         if self._draft != text.strip():
@@ -77,7 +79,9 @@ class ChatBackend:
         attachment, files = "", mentioned_files(text)
         if replaced and replaced.attachment and mentioned_files(replaced.text) == files:
             attachment, files = replaced.attachment, []
-        await self._speak(lambda: self._kith.chat(text, attachment=attachment, files=files), hear, stop)
+        await self._speak(
+            lambda: self._kith.chat(text, attachment=attachment, files=files, keep_secret=keep_secret), hear, stop
+        )
 
     async def continue_reply(self, hear: Callable[[Event], None], stop: Cancel) -> None:
         self._preparing.cancel()

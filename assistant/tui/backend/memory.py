@@ -89,9 +89,18 @@ class MemoryBackend:
 
     @threaded
     def forget(
-        self, ids: Sequence[str] = (), matching: str | None = None, conversation: str | None = None, *, dry_run: bool
+        self,
+        ids: Sequence[str],
+        matching: str | None,
+        conversation: str | None,
+        person: str | None,
+        *,
+        keep: Sequence[str] = (),
+        dry_run: bool,
     ) -> Erasure:
-        return self._kith.forget(ids, matching=matching, conversation=conversation, dry_run=dry_run)
+        return self._kith.forget(
+            ids, matching=matching, conversation=conversation, person=person, keep=keep, dry_run=dry_run
+        )
 
     @threaded
     def people(self, query: str = "") -> list[Person]:

@@ -129,6 +129,10 @@ class Actions:
                 if not self._screen.watch_over.has_shown(fact.id):
                     self._screen.transcript.add(Note(f"Remembered: {fact.text}", "memory"))
 
+    async def _keep(self, text: str) -> None:
+        if given := text or await self._app.ask(Ask("Send without masking")):
+            self._talk.send(given, keep_secret=True)
+
     async def _forget(self, text: str) -> None:
         if given := text or await self._app.ask(Ask("Forget everything about")):
             await forget(self._app, matching=given)

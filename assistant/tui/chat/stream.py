@@ -31,8 +31,10 @@ class ReplyStream:
         self._started = time.monotonic()
         self.heard = False
         """Whether the user's message was stored."""
+        self.masked = ""
+        """The message as it was stored, if a secret in it was not."""
 
-    async def run(self, chat: ChatBackend, replaced: Turn | None) -> None:
+    async def run(self, chat: ChatBackend, replaced: Turn | None, keep_secret: bool) -> None:
         loop, wake = asyncio.get_running_loop(), asyncio.Event()
 
         def hear(event: Event) -> None:
@@ -41,7 +43,7 @@ class ReplyStream:
                 loop.call_soon_threadsafe(wake.set)
 
         said, stop = self._said, self._stop
-        speaking = chat.send(said.text, replaced, hear, stop) if said else chat.continue_reply(hear, stop)
+        speaking = chat.send(said.text, replaced, hear, stop, keep_secret) if said else chat.continue_reply(hear, stop)
         turn = asyncio.ensure_future(speaking)
         turn.add_done_callback(lambda _: wake.set())
         try:
@@ -82,9 +84,9 @@ class ReplyStream:
     def _take(self, event: Event) -> None:
         """`Changed` is left to the watcher, which tells of every refinement once, with its undo."""
         match event:
-            case Heard(id) if self._said:
-                self.heard = True
-                self._transcript.swap(self._said, replace(self._said, id=id))
+            case Heard(id, masked) if self._said:
+                self.heard, self.masked = True, masked
+                self._transcript.swap(self._said, replace(self._said, id=id, text=masked or self._said.text))
             case Recalled(hits):
                 self._reply = replace(self._reply, sources=tuple(source_of(hit) for hit in hits))
             case Token(piece):

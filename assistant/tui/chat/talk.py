@@ -37,6 +37,8 @@ class Talk:
         self._reading = asyncio.Lock()
         self._unread: str | None = None
         self._model_trouble = ""
+        self._verbatim: str | None = None
+        """The last message that was sent, if its secret is to be kept."""
         self.waiting: list[str] = []
         """Messages that were sent while a reply was under way."""
         self.editing: Sequence[Turn] = ()
@@ -50,7 +52,8 @@ class Talk:
     def busy(self) -> bool:
         return self._stop is not None
 
-    def send(self, text: str) -> None:
+    def send(self, text: str, *, keep_secret: bool = False) -> None:
+        self._verbatim = text if keep_secret else None
         self._prompt.add_history(text)
         self.waiting.append(text)
         self._screen.show_state()
@@ -189,12 +192,14 @@ class Talk:
             if said and replaced:
                 await backend.news.without_alarm(backend.chat.drop(replaced))
                 self._prompt.set_history([*await backend.chat.history(), said.text])
-            await stream.run(backend.chat, replaced[0] if replaced else None)
+            await stream.run(backend.chat, replaced[0] if replaced else None, text == self._verbatim)
         except KithError as error:
             self._transcript.swap(reply, None)
             self._transcript.add(Note(str(error), "error", "retry" if stream.heard else "", "command('retry')"))
         finally:
             self._stop, backend.chat.replying = None, False
+            if said and stream.masked:
+                self._prompt.amend_history(said.text, stream.masked)
         if said and not stream.heard:
             self._transcript.swap(said, None)
             self._hand_back([said.text])

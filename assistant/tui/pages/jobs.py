@@ -23,6 +23,7 @@ DOING = {
     "refine": "checking for conflicts",
     "profile": "updating your profile",
     "traits": "reading your style",
+    "erase": "erasing",
     "compact": "tidying up",
     "backup": "backing up",
 }
@@ -36,6 +37,7 @@ _PURPOSES = {
     "refine": "Looks for facts that disagree, and works out whether something changed.",
     "profile": "Keeps the profile in step with the facts.",
     "traits": "Gathers cues to the tone and length of reply that suit you.",
+    "erase": "Removes from the disk what /retry and /edit took back.",
     "compact": "Rewrites the store so that it stays small and quick.",
     "backup": "Copies your memory to the home's backups folder, for `kith backup restore` and repairs.",
 }

@@ -11,6 +11,7 @@ from assistant.core.records import Fact
 from assistant.language.terms import fold
 from assistant.persona.people import Person
 from assistant.tui.attempts import attempted, toast
+from assistant.tui.forgetting import forget
 from assistant.tui.ink import FAINT, MUTED, count, heading, ink, line, stack
 from assistant.tui.pages.page import Page
 from assistant.tui.pages.stories import timeline
@@ -23,7 +24,11 @@ _NAME_WIDTH = 20
 class PeoplePage(Page[Person]):
     NAME, NOUN, SEARCHABLE = "People", "person", True
     EMPTY = "Nobody yet. Tell Kith of the people and pets in your life, and it finds them while you are idle."
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("m", "merge", "merge"), Binding("s", "split", "split")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("m", "merge", "merge"),
+        Binding("s", "split", "split"),
+        Binding("f", "forget", "forget"),
+    ]
 
     async def load(self, query: str) -> Sequence[Person]:
         return await self.memory.people(query)
@@ -64,6 +69,11 @@ class PeoplePage(Page[Person]):
         if ticked := await self.app.ask(Tick("Which of these are about someone else?", [text for text, _ in parts])):
             ids = [fact.id for index in ticked for fact in parts[index][1]]
             self.reload((await self.memory.split_person(person.id, ids)).id)
+
+    @attempted
+    async def action_forget(self) -> None:
+        if person := self.current:
+            await forget(self.app, person=person.id)
 
 
 def _name(person: Person) -> str:

@@ -98,6 +98,35 @@ class Confirm(Dialog[bool]):
         self.answer(True)
 
 
+class ConfirmSome(Dialog[list[int]]):
+    """Like `Confirm`, with options that start ticked. Answers with the positions of those that were unticked."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "agree"), Binding("n", "cancel"), Binding("space", "tick")]
+    AUTO_FOCUS = "Picker"
+    DEFAULT_CSS = "ConfirmSome VerticalScroll, ConfirmSome Picker { max-height: 28vh; }"
+
+    def __init__(self, title: str, body: Content, lead: str, options: Sequence[tuple[str, str]], verb: str) -> None:
+        """Each option is a text, and a remark for its right end."""
+        self._picker = Picker(self._row)
+        self._options, self._unticked = options, set[int]()
+        parts = [VerticalScroll(Sheet(body)), Static(ink(lead, "bold")), self._picker]
+        super().__init__(title, parts, [("space", "untick", "tick"), ("y", verb, "agree"), _CANCEL])
+
+    def on_mount(self) -> None:
+        self._picker.show(range(len(self._options)))
+
+    def action_tick(self) -> None:
+        self._unticked ^= {self._picker.index}
+        self._picker.refresh()
+
+    def action_agree(self) -> None:
+        self.answer(sorted(self._unticked))
+
+    def _row(self, index: int) -> Row:
+        text, remark = self._options[index]
+        return ink("[ ] " if index in self._unticked else "[x] ", KITH) + line(text), line(remark, MUTED)
+
+
 class Ask(Dialog[str]):
     def __init__(self, title: str, value: str = "", *, note: str = "", secret: bool = False, path: bool = False):
         self._field = Field(value, password=secret, suggester=Paths() if path else None)

@@ -56,6 +56,9 @@ class Prompt(TextArea):
         if self._sent[-1:] != [message := printable(message)]:
             self._sent.append(message)
 
+    def amend_history(self, message: str, amended: str) -> None:
+        self._sent = [printable(amended) if sent == printable(message) else sent for sent in self._sent]
+
     def action_newline(self) -> None:
         self.replace("\n", *self.selection, maintain_selection_offset=False)
 
