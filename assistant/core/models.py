@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 ModelRole = Literal["chat", "embedder", "nli", "reranker", "commonsense"]
 Table = Literal[
-    "requests", "replies", "messages", "facts", "wordings", "slots", "scopes", "titles", "actions", "occasions"
+    "requests", "replies", "messages", "facts", "wordings", "slots", "scopes", "titles", "actions", "occasions",
+    "references", "secrets",
 ]
 """The tables of labelled examples, in `inference/examples`."""
 

@@ -26,6 +26,7 @@ PARTS = (
     "typed",
     "first_token",
     "recalling",
+    "erasing",
     "idle_work",
     "encoders",
     "footprint",

@@ -24,6 +24,7 @@ DOING = {
     "plans": "updating your agenda",
     "profile": "updating your profile",
     "traits": "reading your style",
+    "erase": "erasing",
     "compact": "tidying up",
     "backup": "backing up",
 }
@@ -38,6 +39,7 @@ _PURPOSES = {
     "plans": "Puts the plans that you mention on your agenda, and takes off those that you call off.",
     "profile": "Keeps the profile in step with the facts.",
     "traits": "Gathers cues to the tone and length of reply that suit you.",
+    "erase": "Removes from the disk what /retry and /edit took back.",
     "compact": "Rewrites the store so that it stays small and quick.",
     "backup": "Copies your memory to the home's backups folder, for `kith backup restore` and repairs.",
 }
