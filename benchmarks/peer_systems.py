@@ -14,7 +14,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.core.models import Embedder
 from assistant.core.records import USER
 from assistant.core.settings import load_settings

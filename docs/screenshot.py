@@ -30,7 +30,7 @@ async def photograph(kith: Assistant) -> str:
             while app.chat.talk.busy or app.chat.talk.waiting:
                 await asyncio.sleep(0.2)
             await asyncio.to_thread(kith.run_jobs, JOBS)
-            await app.chat.watch_over.look()
+            await app.chat.watcher.look()
         await pilot.pause(1)
         return app.export_screenshot(title="kith", simplify=True)
 
@@ -40,7 +40,7 @@ def main() -> None:
         kith.remember(EARLIER)
         kith.run_jobs(JOBS)
         # As if those had been learned, and seen, on an earlier day.
-        kith._home.store.mark("tui-last-seen", kith._home.now().isoformat())
+        kith._home.store.mark("tui-last-seen", kith.now().isoformat())
         svg = asyncio.run(photograph(kith))
     # The picture must fetch no font when it is viewed.
     svg = re.sub(r"@font-face \{.*?\}\s*", "", svg, flags=re.DOTALL)

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from assistant import Assistant, Token
-from assistant.jobs.idle import Rest
+from assistant.core.events import Rest
 
 pytestmark = pytest.mark.real
 
@@ -68,10 +68,10 @@ def test_being_remembered_moving_house_and_changing_laptops(tmp_path):
         assert "Biscuit" in kith.ask("What is my dog called?")
         kith.ask("I moved to Porto.")
         reports = queue.Queue()
-        kith._background.when_idle(reports.put)
+        kith.jobs.when_idle(reports.put)
         while not isinstance(report := reports.get(timeout=600), Rest):
             pass
-        kith._background.close()
+        kith.jobs.close()
         assert report == Rest("done")
         assert "Porto" in kith.profile().biography
         assert not any(fact.origin == "inferred" for fact in kith.facts(history=True)), "this model is not to guess"

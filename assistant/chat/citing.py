@@ -6,11 +6,11 @@ from dataclasses import replace
 from assistant.chat.attachments.parts import Part, passages
 from assistant.chat.reply import Step
 from assistant.chat.verify import Mend
+from assistant.core.citing import origin
 from assistant.core.events import Recalled
 from assistant.core.records import Turn
 from assistant.language.sentences import sentences
 from assistant.language.terms import keywords, term_set
-from assistant.memory.passages import origin
 
 FROM = "(From "
 _MOST_CITED = 4

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 from assistant.chat.excerpt import Excerpt, Source
-from assistant.core.records import ASSISTANT, USER, Fact, Refinement, Turn
+from assistant.core.records import ASSISTANT, READ_AGAIN, USER, Fact, Refinement, Turn
 from assistant.core.text import shorten
 from assistant.dialogue.request import PERSONAL
 from assistant.language.person import leans_back
@@ -21,7 +21,7 @@ from assistant.memory.query import Query
 from assistant.memory.ranking import Ranked
 from assistant.memory.recall import as_hit, relevance
 from assistant.persona.readers import DICTATION
-from assistant.persona.reread import READ_AGAIN, drawn_from
+from assistant.persona.reread import drawn_from
 
 _EXCERPT_CHARS, _NEIGHBOUR_CHARS = 240, 120
 # An earlier question about the same thing is the best match, and tells nothing.

@@ -19,7 +19,7 @@ def agenda(
     ] = None,
 ) -> None:
     """Show your reminders, plans, birthdays, calendar events and to-dos, by day."""
-    from assistant.tasks.agenda.entry import clock_of
+    from assistant.core.agenda import clock_of
 
     with open_kith() as kith:
         entries = kith.agenda(first.date() if first else None, days)

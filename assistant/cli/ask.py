@@ -35,7 +35,7 @@ def ask(
     live = sys.stdout.isatty() and not as_json
     recalled: list[str] = []
     with open_kith(message.strip()) as kith:
-        from assistant.chat.attachments.mentions import mentioned_files
+        from assistant.language.file_mentions import mentioned_files
 
         files, cut_off = [*(file or ()), *map(Path, mentioned_files(message))], False
         if new or incognito:

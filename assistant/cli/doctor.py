@@ -10,9 +10,8 @@ from assistant.cli.output import SHORT_ID, AsJson, open_kith, say, say_json, say
 from assistant.core.errors import KithError, StoreError
 
 if TYPE_CHECKING:
-    from assistant.chat.skills import SkillReport
-    from assistant.memory.health import Check
-    from assistant.memory.repair import Missing, Repair
+    from assistant import Check
+    from assistant.memory.repair import Missing
 
 
 def doctor(
@@ -22,21 +21,20 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check the store and the models."""
-    from assistant.core.paths import home_folder
-    from assistant.core.settings import load_settings
-    from assistant.inference.report import report_models
+    from assistant import ModelSetup
 
-    repaired, checks = _examine_store(repair)
-    models = report_models(load_settings(home_folder()), run=not quick)
-    skills = _examine_skills(calibrate) if any(m.role == "chat" and m.ok for m in models) else []
+    repairs, lost, checks = _examine_store(repair)
+    setup = ModelSetup.open()
+    models = setup.check(run=not quick)
+    skills = setup.skills(run=calibrate) if any(m.role == "chat" and m.ok for m in models) else []
     faults = [check.name for check in checks if not check.ok] + [f"{m.role} model" for m in models if not m.ok]
     if as_json:
         report = {"store": [asdict(check) for check in checks], "models": [asdict(model) for model in models]}
         report["skills"] = [asdict(skill) for skill in skills]
-        missing = [asdict(record) for record in repaired.missing]
-        say_json({"ok": not faults, "repairs": repaired.done, "missing": missing, **report})
+        missing = [asdict(record) for record in lost]
+        say_json({"ok": not faults, "repairs": repairs, "missing": missing, **report})
     else:
-        for line in (*repaired.done, *_losses(repaired.missing)):
+        for line in (*repairs, *_losses(lost)):
             say(line)
         say_table(["store", "", ""], [(c.name, "ok" if c.ok else "broken", c.detail) for c in checks])
         say()
@@ -50,27 +48,18 @@ def doctor(
         raise KithError(f"In need of attention: {', '.join(faults)}.")
 
 
-def _examine_skills(calibrate: bool) -> list["SkillReport"]:
-    from assistant.chat.skills import report_skills
-    from assistant.core.paths import home_folder
-    from assistant.core.settings import load_settings
-    from assistant.inference.loader import open_models
+def _examine_store(repair: bool) -> tuple[Sequence[str], Sequence["Missing"], list["Check"]]:
+    """What was repaired, what is lost, and how the store now stands."""
+    from assistant import Assistant, Check
 
-    return list(report_skills(open_models(load_settings(home_folder())), run=calibrate))
-
-
-def _examine_store(repair: bool) -> tuple["Repair", list["Check"]]:
-    from assistant import Assistant
-    from assistant.memory import health
-    from assistant.memory.repair import Repair
-
-    repaired = Repair(())
+    repaired = None
     try:
-        repaired = Assistant.repair(None) if repair else repaired
+        repaired = Assistant.repair(None) if repair else None
         with open_kith() as kith:
-            return repaired, health.check(kith._home)
+            checks = kith.check()
     except StoreError as error:
-        return repaired, [health.Check("records", False, str(error))]
+        checks = [Check("records", False, str(error))]
+    return (repaired.done, repaired.missing, checks) if repaired else ((), (), checks)
 
 
 def _losses(missing: Sequence["Missing"]) -> Iterator[str]:

@@ -9,7 +9,7 @@ import typer
 from assistant.cli.output import SHORT_ID, AsJson, open_kith, progress_bars, say, say_json, say_table
 
 if TYPE_CHECKING:
-    from assistant.transfer.summary import ImportSummary
+    from assistant import ImportSummary
 
 app = typer.Typer(help="Add, list, remove or sync the files that Kith searches.", no_args_is_help=True)
 

@@ -12,7 +12,7 @@ from assistant.core.errors import InputError
 from assistant.core.text import shorten
 
 if TYPE_CHECKING:
-    from assistant.memory.erasure import Erasure
+    from assistant import Erasure
 
 _LIKELY_WIDTH = 100
 

@@ -9,7 +9,7 @@ from assistant.cli.output import SHORT_ID, AsJson, open_kith, progress_bars, say
 from assistant.core.errors import KithError
 
 if TYPE_CHECKING:
-    from assistant.api import Assistant
+    from assistant import Assistant
 
 app = typer.Typer(help="Run or inspect the work that Kith does while you are idle.", no_args_is_help=True)
 
@@ -19,14 +19,14 @@ def run(
     only: Annotated[str | None, typer.Option(metavar="NAME,...", help="Only these jobs.")] = None,
     retry: Annotated[bool, typer.Option("--retry", help="Try again what was given up on.")] = False,
 ) -> None:
-    """Do all waiting work now: documents, erase, index, extract, expand, refine, profile, traits, compact, backup."""
+    """Do all waiting work now. `kith jobs status` names the jobs."""
     with open_kith() as kith:
         if retry:
-            kith._background.retry_failures()
-        started = kith._home.now()
+            kith.jobs.retry_failures()
+        started = kith.now()
         with progress_bars() as report:
             kith.run_jobs(only=only.split(",") if only else None, progress=report)
-        changes = kith._ledger.changes(started)
+        changes = kith.beliefs.changes(started)
         say(f"Done. New facts: {len(changes.learned)}. Refinements: {len(changes.refinements)}.")
         _raise_failures(kith, started)
 
@@ -34,16 +34,16 @@ def run(
 @app.command()
 def reread() -> None:
     """Read all your messages for facts again. What you edited, pinned, undid or forgot stays as you left it."""
-    from assistant.persona.reread import READ_AGAIN
+    from assistant.core.records import READ_AGAIN
 
     with open_kith() as kith:
-        started, queued = kith._home.now(), kith.reread()
+        started, queued = kith.now(), kith.reread()
         say(f"Messages queued to be read again: {queued:,}.")
         if queued:
             say("If you stop this, Kith reads the rest while you are idle, or at `kith jobs run`.", aside=True)
         with progress_bars() as report:
             kith.run_jobs(progress=report)
-        changes = kith._ledger.changes(started)
+        changes = kith.beliefs.changes(started)
         withdrawn = sum(len(one.retired) for one in changes.refinements if one.rationale == READ_AGAIN)
         refined = sum(one.rationale != READ_AGAIN for one in changes.refinements)
         say(f"Done. New facts: {len(changes.learned)}. Withdrawn: {withdrawn}. Refinements: {refined}.")
@@ -53,7 +53,7 @@ def reread() -> None:
 
 
 def _raise_failures(kith: "Assistant", since: datetime) -> None:
-    if failed := [f for job in kith._background.status() for f in job.failures if f.failed_at >= since]:
+    if failed := [f for job in kith.jobs.status() for f in job.failures if f.failed_at >= since]:
         raise KithError(f"{len(failed)} failed: {failed[0].error} See `kith jobs status`.")
 
 
@@ -61,7 +61,7 @@ def _raise_failures(kith: "Assistant", since: datetime) -> None:
 def status(as_json: AsJson = False) -> None:
     """Show what is waiting, and what failed."""
     with open_kith() as kith:
-        jobs = kith._background.status()
+        jobs = kith.jobs.status()
     if as_json:
         say_json(
             [

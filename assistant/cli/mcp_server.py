@@ -12,13 +12,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import AfterValidator, BaseModel, Field
 
-from assistant.api import Assistant
+from assistant import Assistant
+from assistant.core.agenda import MOST_DAYS, EntryKind
 from assistant.core.errors import KithError
 from assistant.core.events import HitKind
 from assistant.core.profile import Heading
 from assistant.core.text import printable
-from assistant.tasks.agenda.entry import EntryKind
-from assistant.tasks.agenda.gathering import MOST_DAYS
 
 # More than this would flood the caller's context.
 _MOST_HITS = 100
@@ -51,7 +50,7 @@ class Lines(BaseModel):
     lines: list[Line]
 
 
-class Entry(BaseModel):
+class AgendaResult(BaseModel):
     id: str
     kind: EntryKind
     text: Shown
@@ -64,10 +63,10 @@ class Entry(BaseModel):
 
 class Agenda(BaseModel):
     now: datetime = Field(description="The time on the user's clocks.")
-    entries: list[Entry]
+    entries: list[AgendaResult]
 
 
-class Reminder(BaseModel):
+class ReminderResult(BaseModel):
     id: str
     text: Shown
     due_at: datetime
@@ -76,7 +75,7 @@ class Reminder(BaseModel):
 
 
 class Reminders(BaseModel):
-    reminders: list[Reminder]
+    reminders: list[ReminderResult]
 
 
 def build_server(kith: Assistant) -> MCPServer:
@@ -133,29 +132,31 @@ def build_server(kith: Assistant) -> MCPServer:
         """The user's reminders, plans, birthdays and calendar events, by day; then their open to-dos."""
         with call():
             entries, now = kith.agenda(first, days), kith.planner.now()
-        return Agenda(now=now, entries=[Entry.model_validate(entry, from_attributes=True) for entry in entries])
+        return Agenda(now=now, entries=[AgendaResult.model_validate(entry, from_attributes=True) for entry in entries])
 
     @server.tool(annotations=_READS)
     def reminders() -> Reminders:
         """The reminders that have yet to fire, soonest first."""
         with call():
             found = kith.planner.reminders()
-        return Reminders(reminders=[Reminder.model_validate(one, from_attributes=True) for one in found])
+        return Reminders(reminders=[ReminderResult.model_validate(one, from_attributes=True) for one in found])
 
     @server.tool(annotations=_ADDS)
     def remind(
         text: Annotated[str, Field(min_length=1, description="What to remind the user of.")],
         at: Annotated[datetime, Field(description="ISO 8601. With no offset, it is on the user's clocks.")],
         repeat: Annotated[str, Field(description="An iCalendar RRULE, such as FREQ=WEEKLY;BYDAY=MO.")] = "",
-    ) -> Reminder:
+    ) -> ReminderResult:
         """Set a reminder."""
         with call():
-            return Reminder.model_validate(kith.planner.remind(text, at, repeat), from_attributes=True)
+            return ReminderResult.model_validate(kith.planner.remind(text, at, repeat), from_attributes=True)
 
     @server.tool(annotations=_CHANGES)
-    def cancel_reminder(id: Annotated[str, Field(min_length=1, description="As `reminders` gives it.")]) -> Reminder:
+    def cancel_reminder(
+        id: Annotated[str, Field(min_length=1, description="As `reminders` gives it.")],
+    ) -> ReminderResult:
         """Stop a reminder, with all its repeats. Its record is kept."""
         with call():
-            return Reminder.model_validate(kith.planner.cancel(id), from_attributes=True)
+            return ReminderResult.model_validate(kith.planner.cancel(id), from_attributes=True)
 
     return server

@@ -1,6 +1,7 @@
 """`kith models`: install, list, choose and remove models."""
 
 import sys
+from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,10 +9,10 @@ import typer
 
 from assistant.cli.output import AsJson, open_kith, say, say_json, say_table
 from assistant.core.errors import ModelError
-from assistant.core.text import printable
+from assistant.core.text import printable, size_text
 
 if TYPE_CHECKING:
-    from assistant.inference.setup import Plan
+    from assistant import SetupEvent
 
 app = typer.Typer(help="Install, list, choose and remove models.", no_args_is_help=True)
 
@@ -26,40 +27,34 @@ def setup(
     lighter: Annotated[bool, typer.Option(help="Take a lighter chat model if this machine needs one.")] = True,
 ) -> None:
     """Download, convert and check the models that your settings call for."""
-    from assistant.core.paths import home_folder
-    from assistant.core.settings import load_settings
-    from assistant.inference.setup import plan_setup
+    from assistant import ModelSetup
 
     from_folder = from_folder and from_folder.expanduser()
-    plan = plan_setup(load_settings(home_folder()), from_folder=from_folder, upgrade=not missing, lighter=lighter)
+    installer = ModelSetup.open()
+    plan = installer.plan(from_folder=from_folder, upgrade=not missing, lighter=lighter)
     for line in plan.describe():
         typer.echo(line)
     if plan.first_choices and not yes and sys.stdin.isatty():
         typer.confirm("Install these?", default=True, abort=True)
-    if gaps := _install(plan):
+    if gaps := _show(installer.install(plan)):
         raise ModelError("\n".join(gaps))
     typer.echo("The models are ready.")
 
 
-def _install(plan: "Plan") -> list[str]:
+def _show(installing: Generator["SetupEvent", None, None]) -> list[str]:
     """Show the set-up as it goes. Returns a sentence for each role left without a model."""
     from contextlib import closing
-    from itertools import chain
 
     from rich.console import Console
     from rich.filesize import decimal
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-    from assistant.inference.loader import open_models
-    from assistant.inference.setup import run_setup
-    from assistant.inference.setup.tables import fit_tables
-
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TextColumn("{task.fields[size]}"))
     bars = Progress(*columns, TimeElapsedColumn(), console=console, transient=True, disable=not console.is_terminal)
     gaps, stage, bar = [], "", None
-    with bars, closing(run_setup(plan)) as events:
-        for event in chain(events, fit_tables(open_models(plan.settings, plan.folder))):
+    with bars, closing(installing) as events:
+        for event in events:
             if event.message != stage:
                 stage = event.message
                 if bar is not None:
@@ -82,25 +77,21 @@ def list_models(as_json: AsJson = False) -> None:
     """Show Kith's models, other programs' and the server's, and which are installed and in use."""
     from dataclasses import asdict
 
-    from assistant.core.paths import home_folder, model_folder
-    from assistant.core.settings import load_settings
-    from assistant.inference.listing import KITH, list_known
+    from assistant import ModelSetup
 
-    rows = list_known(load_settings(home_folder()), model_folder())
+    rows = ModelSetup.open().models()
     if as_json:
         say_json([asdict(row) for row in rows])
         return
     from rich.console import Console
     from rich.table import Column, Table
 
-    from assistant.inference.setup.machine import size_text
-
     headings = [Column(heading, no_wrap=True) for heading in ("Role", "Name", "State", "Download")]
     table = Table(*headings, Column("Licence", overflow="fold"), box=None, pad_edge=False)
     for row in rows:
         state = "in use" if row.in_use else "installed" if row.installed else ""
         size = size_text(row.download_mb) if row.download_mb else ""
-        terms = row.licence if row.place == KITH else f"({row.place})"
+        terms = row.licence if row.in_catalogue else f"({row.place})"
         table.add_row(row.role, printable(row.name), state, size, terms, style="bold" if row.in_use else None)
     Console(markup=False, highlight=False, emoji=False).print(table)
     for row in rows:

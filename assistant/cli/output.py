@@ -14,7 +14,7 @@ import typer
 from assistant.core.text import printable
 
 if TYPE_CHECKING:
-    from assistant.api import Assistant
+    from assistant import Assistant
     from assistant.core.events import Progress
 
 KeepSecret = Annotated[bool, typer.Option("--keep-secret", help="Store a password, PIN or key as it is.")]
@@ -25,17 +25,17 @@ SHORT_ID = 8
 
 def open_kith(message: str | None = None) -> "Assistant":
     """Given the message that is to be sent, its models start to load first."""
-    if "assistant.api" not in sys.modules:
+    if "assistant.api.assistant" not in sys.modules:
         # Importing makes many objects and no garbage. Frozen, they are not walked through again, even at exit.
         gc.disable()
         if message is not None:
-            from assistant.chat.head_start import start_models
+            from assistant import preload_models
 
-            start_models(message)
-        import_module("assistant.api")
+            preload_models(message)
+        import_module("assistant.api.assistant")
         gc.freeze()
         gc.enable()
-    from assistant.api import Assistant
+    from assistant import Assistant
 
     return Assistant.open()
 

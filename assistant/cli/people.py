@@ -8,7 +8,7 @@ from assistant.cli.facts import fact_json, say_facts
 from assistant.cli.output import SHORT_ID, AsJson, open_kith, say, say_json, say_table
 
 if TYPE_CHECKING:
-    from assistant.persona.people import Person
+    from assistant import Person
 
 Who = Annotated[str, typer.Argument(help="A name, a relation such as sister, or the start of an id.")]
 

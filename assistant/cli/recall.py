@@ -25,7 +25,7 @@ def recall(
     """Search past conversations, facts and documents."""
     from dataclasses import asdict
 
-    from assistant.memory.passages import origin
+    from assistant.core.citing import origin
 
     with open_kith() as kith:
         hits = kith.recall(" ".join(query), k=k, kinds=kind or None)  # type: ignore[arg-type]
@@ -70,7 +70,7 @@ def add(
 ) -> None:
     """Add a line of your own."""
     with open_kith() as kith:
-        line = kith._profile.add(heading.lower(), " ".join(text))
+        line = kith.profile_lines.add(heading.lower(), " ".join(text))
     say(f"Added {line.id[:SHORT_ID]}: {line.text}")
 
 
@@ -78,7 +78,7 @@ def add(
 def edit(id: LineId, text: Words) -> None:
     """Reword a line. No refresh will change it again."""
     with open_kith() as kith:
-        line = kith._profile.edit(id, " ".join(text))
+        line = kith.profile_lines.edit(id, " ".join(text))
     say(f"Changed {line.id[:SHORT_ID]}: {line.text}")
 
 
@@ -86,7 +86,7 @@ def edit(id: LineId, text: Words) -> None:
 def hide(id: LineId) -> None:
     """Keep a line out of the profile. Its facts stay: `kith forget` destroys those."""
     with open_kith() as kith:
-        line = kith._profile.hide(id)
+        line = kith.profile_lines.hide(id)
     say(f"Hid {line.id[:SHORT_ID]}: {line.text}")
 
 

@@ -17,7 +17,7 @@ def reminders(
     ics: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an iCalendar file; - prints it.")] = None,
 ) -> None:
     """List your reminders. To set one, ask for it: kith ask "remind me to stretch at 4pm"."""
-    from assistant.tasks.when.spoken import spoken_repeat
+    from assistant.language.spoken import spoken_repeat
 
     with open_kith() as kith:
         if cancel is not None:
@@ -80,12 +80,10 @@ def lists(
     tick: Annotated[str | None, typer.Option(metavar="ID", help="Tick this item off.")] = None,
 ) -> None:
     """Show your lists. To add to one, ask: kith ask "add eggs to my shopping list"."""
-    from assistant.tasks.lists import list_name
-
     with open_kith() as kith:
         if tick is not None:
             say(f"Ticked off: {kith.planner.tick(tick).text}", aside=True)
-        items = kith.planner.items(name and (list_name(name) or name), past)
+        items = kith.planner.items(name, past)
     if as_json:
         say_json([{"id": i.id, "list": i.list_name, "text": i.text, "status": i.status} for i in items])
     elif items:
@@ -105,8 +103,8 @@ def traits(
         raise typer.BadParameter("say what to set it to: high, low, off or auto.", param_hint="CHOICE")
     with open_kith() as kith:
         if trait and choice:
-            kith._traits.set(trait.lower(), choice.lower())
-        estimates = kith._traits.estimates()
+            kith.traits.set(trait.lower(), choice.lower())
+        estimates = kith.traits.estimates()
     if as_json:
         say_json([asdict(estimate) for estimate in estimates])
         return

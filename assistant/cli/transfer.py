@@ -13,7 +13,7 @@ from assistant.cli.output import AsJson, open_kith, progress_bars, say, say_json
 from assistant.core.errors import InputError
 
 if TYPE_CHECKING:
-    from assistant.transfer.summary import ImportSummary
+    from assistant import ImportSummary
 
 # Never a flag, which the shell's history and the list of processes would both show.
 _PASSPHRASE = "KITH_PASSPHRASE"
@@ -29,7 +29,7 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Merge in a memory file, another assistant's export, a list of facts, or documents."""
-    from assistant.transfer.encryption import PassphraseNeeded
+    from assistant.core.errors import PassphraseNeeded
 
     def run(passphrase: str | None) -> "ImportSummary":
         with progress_bars() as report:

@@ -34,3 +34,7 @@ class DamageError(StoreError):
 
 class UnwritableError(StoreError):
     """The home is read-only, or its disk is full. It can still be read."""
+
+
+class PassphraseNeeded(InputError):
+    """The file is encrypted, and the passphrase is missing or wrong."""

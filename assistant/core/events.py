@@ -24,6 +24,17 @@ class Hit:
 
 
 @dataclass(frozen=True)
+class Source:
+    """A memory that was put in front of the model."""
+
+    id: str
+    kind: str
+    text: str
+    speaker: str
+    said_at: datetime
+
+
+@dataclass(frozen=True)
 class Heard:
     """The user's message is safely on disk (or, in incognito, in memory)."""
 
@@ -92,3 +103,11 @@ class Progress:
 
 
 Event = Heard | Recalled | Token | Corrected | Notice | Changed | Progress | Replied
+
+
+@dataclass(frozen=True)
+class Rest:
+    """The background has stopped."""
+
+    why: Literal["done", "interrupted", "battery", "models", "failed"]
+    detail: str = ""

@@ -14,9 +14,26 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 ModelRole = Literal["chat", "embedder", "nli", "reranker", "commonsense"]
+ROLE_NAMES: dict[ModelRole, str] = {
+    "chat": "chat model",
+    "embedder": "embedder",
+    "reranker": "reranker",
+    "nli": "NLI model",
+    "commonsense": "commonsense model",
+}
 Table = Literal[
-    "requests", "replies", "messages", "facts", "wordings", "slots", "scopes", "titles", "actions", "occasions",
-    "references", "secrets",
+    "requests",
+    "replies",
+    "messages",
+    "facts",
+    "wordings",
+    "slots",
+    "scopes",
+    "titles",
+    "actions",
+    "occasions",
+    "references",
+    "secrets",
 ]
 """The tables of labelled examples, in `inference/examples`."""
 

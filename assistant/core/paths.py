@@ -1,9 +1,12 @@
 """Where things are on disk."""
 
 import os
+import stat
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+from assistant.core.errors import InputError
 
 
 def _resolve(given: str | os.PathLike[str] | None, variable: str, default: str) -> Path:
@@ -31,3 +34,23 @@ def bundled(name: str) -> Path:
     package = Path(__file__).parent.parent
     installed = package / "_bundled" / name
     return installed if installed.is_dir() else package.parent / name
+
+
+def whereabouts(path: Path) -> Path:
+    """One spelling for each place. A link to a file keeps its own name, as it does when its folder is read."""
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
+    return Path(os.path.realpath(path)) if os.path.isdir(path) else Path(os.path.realpath(path.parent), path.name)  # noqa: PTH112
+
+
+def regular_file(path: Path) -> tuple[Path, os.stat_result]:
+    """Where a file that the user named is, and its status."""
+    path = whereabouts(path)
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise InputError(f"Can't read {path}: {error.strerror}.") from error
+    if stat.S_ISDIR(status.st_mode):
+        raise InputError(f"{path} is a folder. Give the name of a file.")
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError(f"{path} is a pipe or a device. Save its content to a file, and give that.")
+    return path, status

@@ -15,6 +15,8 @@ from assistant.core.errors import InputError
 
 USER = "user"
 ASSISTANT = "assistant"
+READ_AGAIN = "A better reading of the same message took its place."
+"""The reason of a fact, and the rationale of a refinement, that a better reader withdrew."""
 
 # 64 bits: a collision among a million records has a chance of about one in forty million.
 _ID_BYTES = 8

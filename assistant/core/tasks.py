@@ -8,6 +8,8 @@ from assistant.core.records import Key, Record, Words
 
 Trait = Literal["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"]
 Level = Literal["high", "low"]
+UNDO = "Say “undo” to take it back."
+"""Ends the notice of an action that can be undone."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from assistant.core.errors import InputError, ModelError, StoreError
 from assistant.core.paths import timer_file
 from assistant.core.records import Turn
-from assistant.core.tasks import ListItem, Reminder
+from assistant.core.tasks import UNDO, ListItem, Reminder
 from assistant.dialogue.details import answered
 from assistant.dialogue.library import choosing
 from assistant.dialogue.move import Move
@@ -29,7 +29,6 @@ BEYOND = (
     "I can't send, call, book, buy or switch anything, so none of that has been done. "
     "I can draft the words for you, or remind you to do it."
 )
-UNDO = "Say “undo” to take it back."
 # These are said in passing, and so also tell of something that happened.
 _ALSO_NEWS = ("did", "drop", "shift")
 _OFFERED = "service-offered"

@@ -1,14 +1,14 @@
 """The lines that open the day: what is on, what was missed, and one thing to follow up."""
 
+from assistant.core.agenda import clock_of
 from assistant.core.text import listed, shorten
 from assistant.dialogue.library.catching_up import CatchingUp
 from assistant.dialogue.library.topics import Topics
 from assistant.dialogue.thread import Thread
+from assistant.language.spoken import spoken_moment
 from assistant.memory.home import Home
-from assistant.tasks.agenda.entry import clock_of
 from assistant.tasks.agenda.gathering import agenda
 from assistant.tasks.planner import Planner
-from assistant.tasks.when.spoken import spoken_moment
 from assistant.tasks.zones import local_time
 
 _OPENED = "day-opened"

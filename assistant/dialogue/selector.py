@@ -26,8 +26,6 @@ from assistant.dialogue.waiting import ForClarity, ForDetail, ForDialogue, ForSe
 from assistant.dialogue.wording import cancels, plain
 from assistant.memory.home import Home
 from assistant.persona.traits import Traits
-from assistant.tasks.actions.clauses import Clauses
-from assistant.tasks.actions.spans import find_spans
 
 _REPORTED = "reported"
 _SELECTIONS_KEPT = 8
@@ -58,11 +56,6 @@ class Selector:
     def style(self) -> str:
         """Guidance on tone and length for the chat model."""
         return guidance(Traits(self._home).in_use())
-
-    def prepare(self) -> None:
-        """Fit now what the first message would otherwise wait for."""
-        clause = Clauses(self._home.models, self._home.now()).split("remind me to fit the tables")[0]
-        find_spans(clause.text, clause.label, clause.times)
 
     def choose(self, thread: Thread, turn: Turn) -> Move:
         """Decide about the last turn of the thread, and take the step if it is a task's."""

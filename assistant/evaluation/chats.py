@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.core.records import USER, Fact
 from assistant.evaluation.datasets import json_lines, reading
 from assistant.evaluation.life import Row, files, shows_failures

@@ -14,8 +14,9 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.chat.citing import FROM
+from assistant.core.citing import cited
 from assistant.core.errors import InputError
 from assistant.core.records import derived_id
 from assistant.evaluation.datasets import json_lines, reading
@@ -24,7 +25,6 @@ from assistant.evaluation.pdfs import as_pdf
 from assistant.evaluation.probes import Outcome, Probe
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.run import Run
-from assistant.memory.passages import cited
 
 # Fixed times keep the prompts, and so the cached outputs, the same from one run to the next.
 _NOW = datetime(2026, 10, 14, 12, tzinfo=UTC)

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.core.records import derived_id
 from assistant.evaluation.datasets import find_files, json_lines, reading
 from assistant.evaluation.report import Report, mean

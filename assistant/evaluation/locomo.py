@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import cache
 from typing import Any
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.evaluation.histories import Question, read_locomo
 from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.chat import prompt
 from assistant.core.models import Message, Sampling
 from assistant.evaluation.histories import MessageList, Question, read_longmemeval
@@ -92,7 +92,7 @@ def _measure(run: Run, question: Question) -> Row:
             row |= _marked(_baseline_answers(run, question), question)
         if "careful" in run.parts and _gold(question):
             careful = {**run.overrides, **settings, "chat.temperature": 0, "chat.careful": True}
-            with Assistant.open(kith._home.folder, settings=careful, _models=probe.models, _now=kith._home.now) as slow:
+            with Assistant.open(kith.folder, settings=careful, _models=probe.models, _now=kith.now) as slow:
                 row["careful"] = contains(probe.ask(slow, question.text, silent=False).reply, _gold(question))
     return row
 

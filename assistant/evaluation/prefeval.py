@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.chat import prompt
 from assistant.core.errors import InputError
 from assistant.core.models import ChatModel, Message
@@ -108,7 +108,7 @@ def _measure(run: Run, chosen: Sequence[Case], cases: Sequence[Case]) -> list[di
             kith = stack.enter_context(run.kith(distractors, now=lambda: _NOW))
             kith.run_jobs(only=jobs)
             kith._home.store.compact()
-            return kith._home.folder
+            return kith.folder
 
         def prompt_for(case: Case, *jobs: str) -> Sequence[Message]:
             with _copy_of(run, background(*jobs), probe) as kith:

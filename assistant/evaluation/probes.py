@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.chat.verify import NOT_TOLD
 from assistant.core.events import Replied, Token
 from assistant.core.models import Message, Models, Sampling

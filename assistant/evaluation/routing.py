@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.evaluation.datasets import find_files, json_items, json_lines, reading
 from assistant.evaluation.report import Figure, Report, mean
 from assistant.evaluation.run import Run
@@ -39,7 +39,7 @@ def evaluate(run: Run) -> Report:
                 notes.append(f"{source}: {dict(Counter(taken).most_common())}")
     if "labelled" in run.parts:
         with run.kith() as kith:
-            shutil.copytree(DATA / "library", kith._home.folder, dirs_exist_ok=True)
+            shutil.copytree(DATA / "library", kith.folder, dirs_exist_ok=True)
             rows = run.sample(labelled("routing.tsv"))
             taken = run.each("routing", rows, lambda row: routed(kith, row["message"]))
         for split in dict.fromkeys(row["split"] for row in rows):

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import assistant
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.core.errors import InputError
 from assistant.core.events import Progress
 from assistant.core.models import ModelRole, Models

@@ -1,6 +1,6 @@
 """A turn without the chat model's reply, for evaluations of what the selector and the task engine do."""
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.dialogue.move import Move
 
 

@@ -12,13 +12,6 @@ from assistant.core.paths import bundled
 ROLES: tuple[ModelRole, ...] = ("chat", "embedder", "reranker", "nli", "commonsense")
 """In the order of installation: the first two are enough to chat."""
 
-ROLE_NAMES: Mapping[ModelRole, str] = {
-    "chat": "chat model",
-    "embedder": "embedder",
-    "reranker": "reranker",
-    "nli": "NLI model",
-    "commonsense": "commonsense model",
-}
 
 Recipe = Literal["ready", "gguf-q8", "gguf-q4", "onnx-int8", "onnx-block8"]
 

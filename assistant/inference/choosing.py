@@ -7,31 +7,30 @@ from dataclasses import replace
 from pathlib import Path
 
 from assistant.core.errors import InputError, KithError
-from assistant.core.models import Message, Models, Sampling
+from assistant.core.models import ROLE_NAMES, Message, Models, Sampling
 from assistant.core.paths import model_folder
 from assistant.core.settings import Settings
 from assistant.core.settings.models import SERVER
-from assistant.inference.catalog import ROLE_NAMES
-from assistant.inference.listing import Listed, list_known, listed, listed_on_server
+from assistant.inference.listing import ModelEntry, list_known, listed, listed_on_server
 from assistant.inference.sources import sources_for
 
 
 class ModelChoice:
     def __init__(self, home: Path, settings: Settings, models: Models) -> None:
-        self._home, self._settings, self._models = home, settings, models
+        self._home, self.settings, self._models = home, settings, models
 
-    def list(self) -> list[Listed]:
-        return list_known(self._settings, model_folder())
+    def list(self) -> list[ModelEntry]:
+        return list_known(self.settings, model_folder())
 
     def chat_name(self) -> str:
-        options = self._settings.models
+        options = self.settings.models
         if options.served:
             return options.server_model or next(row.name for row in self.list() if row.in_use)
         with suppress(KithError):
             return self._models.chat().name
         return ""
 
-    def use(self, name: str) -> Listed:
+    def use(self, name: str) -> ModelEntry:
         """The model must answer once before the choice is saved. If it doesn't, all stays as it was."""
         from assistant.core.settings.editing import set_setting
 
@@ -49,16 +48,16 @@ class ModelChoice:
         trial = self._models.with_chat(model.id)
         try:
             trial.chat().complete([Message("user", "Hello.")], Sampling(max_tokens=1))
-            for key, value in self._settings.models.choosing(model.id).items():
+            for key, value in self.settings.models.choosing(model.id).items():
                 set_setting(self._home, f"models.{key}", str(value))
         except BaseException:
             trial.unload("chat")
             raise
-        self._settings = self._settings.with_chat(model.id)
+        self.settings = self.settings.with_chat(model.id)
         self._models.switch_chat(model.id)
         return replace(model, in_use=True)
 
-    def remove(self, name: str) -> Listed:
+    def remove(self, name: str) -> ModelEntry:
         from assistant.inference.removing import remove
 
         model, folder = self._find(name), model_folder()
@@ -70,9 +69,9 @@ class ModelChoice:
         remove(model, folder)
         return replace(model, installed=False, in_use=False)
 
-    def _find(self, name: str) -> Listed:
+    def _find(self, name: str) -> ModelEntry:
         """By its id, by a name that only one has, or by a path. One that is ready goes before one that is not."""
-        rows, options, wanted = self.list(), self._settings.models, name.strip().casefold()
+        rows, options, wanted = self.list(), self.settings.models, name.strip().casefold()
         named = [row for row in rows if wanted in (row.id.casefold(), row.name.casefold())]
         named = [row for row in named if row.ready] or named
         named = [row for row in named if row.id.casefold() == wanted] or named
@@ -83,7 +82,7 @@ class ModelChoice:
         if name.startswith(SERVER) and options.server_url:
             return listed_on_server(options, name.removeprefix(SERVER), in_use=False)
         if wanted and os.path.exists(os.path.expanduser(name)):  # noqa: PTH110, PTH111 (Path's raise on a bad name)
-            return listed(sources_for("chat", self._settings.with_chat(name))[0], model_folder(), in_use=False)
+            return listed(sources_for("chat", self.settings.with_chat(name))[0], model_folder(), in_use=False)
         near = difflib.get_close_matches(wanted, [row.name for row in rows], 1)
         guess = f" Did you mean {near[0]}?" if near else ""
         trouble = next((f" {row.note}" for row in rows if row.id == SERVER + options.server_model and row.note), "")

@@ -20,7 +20,7 @@ LISTING_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Listed:
+class ModelEntry:
     role: ModelRole
     name: str
     source: str
@@ -36,11 +36,15 @@ class Listed:
     """What is wrong with it, or to be known before choosing it."""
 
     @property
+    def in_catalogue(self) -> bool:
+        return self.place == KITH
+
+    @property
     def ready(self) -> bool:
         return self.installed or self.place == SERVED
 
 
-def list_known(settings: Settings, folder: Path) -> list[Listed]:
+def list_known(settings: Settings, folder: Path) -> list[ModelEntry]:
     rows = list(_served(settings.models)) if settings.models.server_url else []
     for role in ROLES:
         own = list(_on_disk(role, settings, folder))
@@ -48,17 +52,17 @@ def list_known(settings: Settings, folder: Path) -> list[Listed]:
     return rows
 
 
-def listed(entry: Entry, folder: Path, *, in_use: bool) -> Listed:
+def listed(entry: Entry, folder: Path, *, in_use: bool) -> ModelEntry:
     size, installed = 0 if entry.local else entry.download_mb, is_installed(entry, folder)
     id, place = (entry.source, OWN) if entry.local else (entry.name, KITH)
-    return Listed(entry.role, entry.name, entry.source, entry.licence, size, installed, in_use, id, place)
+    return ModelEntry(entry.role, entry.name, entry.source, entry.licence, size, installed, in_use, id, place)
 
 
-def listed_on_server(options: ModelSettings, name: str, *, in_use: bool, note: str = "") -> Listed:
-    return Listed("chat", name or SERVED, options.server_url, "", 0, False, in_use, SERVER + name, SERVED, note)
+def listed_on_server(options: ModelSettings, name: str, *, in_use: bool, note: str = "") -> ModelEntry:
+    return ModelEntry("chat", name or SERVED, options.server_url, "", 0, False, in_use, SERVER + name, SERVED, note)
 
 
-def _on_disk(role: ModelRole, settings: Settings, folder: Path) -> Iterator[Listed]:
+def _on_disk(role: ModelRole, settings: Settings, folder: Path) -> Iterator[ModelEntry]:
     found = {str(one.path): one for one in found_elsewhere()} if role == "chat" else {}
     try:
         entries = [entry for entry in sources_for(role, settings) if entry.local and entry.source not in found]
@@ -66,24 +70,24 @@ def _on_disk(role: ModelRole, settings: Settings, folder: Path) -> Iterator[List
     except KithError as error:
         # The list is where a setting that names nothing gets mended.
         entries, used, named = [], None, getattr(settings.models, role)
-        yield Listed(role, Path(named).name, named, "", 0, False, False, named, OWN, str(error))
+        yield ModelEntry(role, Path(named).name, named, "", 0, False, False, named, OWN, str(error))
     entries += [entry for entry in load_catalog().entries.values() if entry.role == role]
     yield from (listed(entry, folder, in_use=entry == used) for entry in entries)
     yield from _left_over(role, folder, {entry.name for entry in entries})
     for source, one in found.items():
         in_use = used is not None and used.source == source
-        yield Listed(role, one.name, source, OWN_LICENCE, 0, True, in_use, one.id, one.place)
+        yield ModelEntry(role, one.name, source, OWN_LICENCE, 0, True, in_use, one.id, one.place)
 
 
-def _left_over(role: ModelRole, folder: Path, known: Collection[str]) -> Iterator[Listed]:
+def _left_over(role: ModelRole, folder: Path, known: Collection[str]) -> Iterator[ModelEntry]:
     """What Kith made from checkpoints that the settings no longer name."""
     for path in sorted(manifest.parent for manifest in folder.glob(f"*/{MANIFEST}")):
         with suppress(ModelError):
             if path.name not in known and (entry := read_manifest(path).entry).role == role:
-                yield Listed(role, path.name, entry.source, entry.licence, 0, True, False, str(path), KITH)
+                yield ModelEntry(role, path.name, entry.source, entry.licence, 0, True, False, str(path), KITH)
 
 
-def _served(options: ModelSettings) -> Iterator[Listed]:
+def _served(options: ModelSettings) -> Iterator[ModelEntry]:
     from assistant.inference.server.endpoint import Endpoint
     from assistant.inference.server.offer import Offered, offered_by
     from assistant.inference.server.picking import pick_model

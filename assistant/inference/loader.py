@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from assistant.core.errors import ModelError
 from assistant.core.models import (
+    ROLE_NAMES,
     Calibration,
     ChatModel,
     Commonsense,
@@ -23,7 +24,7 @@ from assistant.core.models import (
 from assistant.core.paths import model_folder
 from assistant.core.settings import Settings
 from assistant.inference.calibration import calibrate, known_calibration
-from assistant.inference.catalog import ROLE_NAMES, ROLES, Entry
+from assistant.inference.catalog import ROLES, Entry
 from assistant.inference.manifest import MANIFEST, verify
 from assistant.inference.runtimes import start_runtime
 from assistant.inference.sources import installed_source, location

@@ -6,12 +6,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from assistant.core.errors import InputError, ModelError
-from assistant.inference.catalog import ROLE_NAMES
-from assistant.inference.listing import KITH, Listed
+from assistant.core.models import ROLE_NAMES
+from assistant.inference.listing import KITH, ModelEntry
 from assistant.inference.manifest import MANIFEST
 
 
-def remove(model: Listed, folder: Path) -> None:
+def remove(model: ModelEntry, folder: Path) -> None:
     """Only the commonsense model can go while it is in use: the chat model stands in for it."""
     path = folder / model.name
     if model.place != KITH:

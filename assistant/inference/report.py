@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
 from assistant.core.errors import KithError
-from assistant.core.models import ModelRole
+from assistant.core.models import ROLE_NAMES, ModelRole
 from assistant.core.paths import model_folder
 from assistant.core.settings import Settings
-from assistant.inference.catalog import ROLE_NAMES, ROLES, Entry
+from assistant.inference.catalog import ROLES, Entry
 from assistant.inference.loader import open_models
 from assistant.inference.manifest import verify
 from assistant.inference.setup.machine import can_convert, getting_convert

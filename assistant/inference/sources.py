@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from assistant.core.errors import InputError
-from assistant.core.models import ModelRole
+from assistant.core.models import ROLE_NAMES, ModelRole
 from assistant.core.settings import Settings
-from assistant.inference.catalog import ROLE_NAMES, Embedding, Entry, Recipe, load_catalog
+from assistant.inference.catalog import Embedding, Entry, Recipe, load_catalog
 from assistant.inference.elsewhere import ollama_file
 from assistant.inference.manifest import MANIFEST, read_manifest
 

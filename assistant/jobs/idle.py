@@ -3,9 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Literal
 
 import psutil
 from apscheduler.events import EVENT_JOB_ERROR, JobExecutionEvent
@@ -13,21 +11,13 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from assistant.core.cancel import Cancel, Cancelled
 from assistant.core.errors import KithError
-from assistant.core.events import Progress
+from assistant.core.events import Progress, Rest
 from assistant.core.presence import app_lock, on_battery
 from assistant.jobs.queue import Job, drain
 from assistant.memory.home import Home
 
 # Work can arrive with no keystroke here: from another terminal, a finished download, or the charger.
 _LOOK_AGAIN_SECONDS = 120
-
-
-@dataclass(frozen=True)
-class Rest:
-    """The background has stopped."""
-
-    why: Literal["done", "interrupted", "battery", "models", "failed"]
-    detail: str = ""
 
 
 class IdleWorker:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from assistant.core.events import Hit, HitKind
+from assistant.core.events import HitKind
 from assistant.core.records import ASSISTANT, USER, Fact, Turn, derived_id
 from assistant.language.sentences import SENTENCE_END
 
@@ -60,17 +60,6 @@ class Passage:
     def place(self, offset: int = 0) -> str:
         """Names this turn, or the one `offset` turns later in its conversation."""
         return f"{self.conversation}/{self.position + offset}"
-
-
-def cited(name: str, place: str | None) -> str:
-    """A file with its page or heading, if it has any."""
-    return f"{name}, {place}" if place else name
-
-
-def origin(found: Hit | Turn) -> str:
-    """Who said it, or where in which file it stands."""
-    document = (found.role if isinstance(found, Turn) else found.kind) == "document"
-    return cited(found.speaker, found.external_id if document else None)
 
 
 def open_todos(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from assistant.core.errors import KithError
-from assistant.core.records import DialogueState, Fact, Marker, Refinement, Turn, derived_id
+from assistant.core.records import READ_AGAIN, DialogueState, Fact, Marker, Refinement, Turn, derived_id
 from assistant.language.dates import undated
 from assistant.language.terms import keywords, term_set, words
 from assistant.memory.erasure.survivors import REASON_FORGOTTEN
@@ -15,7 +15,6 @@ from assistant.persona.history import retire
 from assistant.persona.learn import Learning, Statement
 from assistant.persona.readers import DICTATION, best_reader, improves_on, worse_than
 
-READ_AGAIN = "A better reading of the same message took its place."
 _READER, _MODEL = "reader", "reader-model"
 _TURNS_PER_WRITE = 2000
 _SAYS_THE_SAME = 0.5

@@ -32,7 +32,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class TraitEstimate:
     trait: Trait
     level: Level | None
     """The user's choice, or else where the cues point, once they are clear enough."""
@@ -47,7 +47,7 @@ class Traits:
     def __init__(self, home: Home) -> None:
         self._home = home
 
-    def estimates(self) -> list[Estimate]:
+    def estimates(self) -> list[TraitEstimate]:
         """All five traits, each with its latest evidence."""
         found = []
         for estimate, seen in self._weighed():
@@ -57,7 +57,7 @@ class Traits:
                 for cue, turn in seen[:_EVIDENCE_SHOWN]
                 if turn in turns
             )
-            found.append(Estimate(estimate.trait, estimate.level, estimate.confidence, estimate.choice, evidence))
+            found.append(TraitEstimate(estimate.trait, estimate.level, estimate.confidence, estimate.choice, evidence))
         return found
 
     def in_use(self) -> dict[Trait, Level]:
@@ -81,7 +81,7 @@ class Traits:
             if trait in (name, "all")
         )
 
-    def _weighed(self) -> list[tuple[Estimate, list[tuple[Cue, str]]]]:
+    def _weighed(self) -> list[tuple[TraitEstimate, list[tuple[Cue, str]]]]:
         choices = _choices(self._home)
         known = {cue.name: cue for cue in CUES}
         records = sorted(self._home.store.all(TraitCues), key=lambda record: record.said_at, reverse=True)
@@ -98,13 +98,13 @@ def _choices(home: Home) -> dict[Trait, str]:
     return {record.trait: record.choice for record in home.store.all(TraitChoice)}
 
 
-def _estimate(trait: Trait, choice: str, cues: Sequence[Cue]) -> Estimate:
+def _estimate(trait: Trait, choice: str, cues: Sequence[Cue]) -> TraitEstimate:
     if choice in ("high", "low"):
-        return Estimate(trait, cast(Level, choice), 1.0, choice)
+        return TraitEstimate(trait, cast(Level, choice), 1.0, choice)
     margin = sum(cue.weight if cue.level == "high" else -cue.weight for cue in cues)
     confidence = abs(margin) / (sum(cue.weight for cue in cues) + _DOUBT)
     level: Level = "high" if margin > 0 else "low"
-    return Estimate(trait, level if confidence >= CONFIDENT else None, confidence, choice)
+    return TraitEstimate(trait, level if confidence >= CONFIDENT else None, confidence, choice)
 
 
 def read_cues(home: Home, turns: Sequence[Turn]) -> None:

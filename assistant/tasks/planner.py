@@ -11,6 +11,7 @@ from assistant.core.tasks import ListItem, Reminder
 from assistant.core.text import storable
 from assistant.language.rrules import wall_rule
 from assistant.memory.home import Home
+from assistant.tasks.lists import list_name
 from assistant.tasks.when.moments import next_repeat, repeats_after
 from assistant.tasks.zones import local_time, on_the_clock, zone_name, zone_named
 
@@ -90,6 +91,7 @@ class Planner:
     def items(self, name: str | None = None, past: bool = False) -> list[ListItem]:
         """The open items of one list or of all, by list and then by age; with `past`, the ticked ones too."""
         wanted = ("open", "done") if past else ("open",)
+        name = name and (list_name(name) or name)
         found = [i for i in self._store.all(ListItem) if i.status in wanted and name in (None, i.list_name)]
         return sorted(found, key=lambda item: (item.list_name, item.added_at, item.id))
 

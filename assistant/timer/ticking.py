@@ -16,7 +16,7 @@ from assistant.core.presence import app_is_open, on_battery
 from assistant.timer.state import State, read_state, stamp, write_state
 
 if TYPE_CHECKING:
-    from assistant.api import Assistant
+    from assistant import Assistant
 
 # Someone who has just run `kith ask` may well run it again, and should have the processor.
 _QUIET_SECONDS = 120
@@ -26,7 +26,7 @@ _WATCH_SECONDS = 2.0
 
 
 def _open(home: Path) -> "Assistant":
-    from assistant.api import Assistant
+    from assistant import Assistant
 
     return Assistant.open(home)
 

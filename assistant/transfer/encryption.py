@@ -3,14 +3,10 @@
 import io
 from dataclasses import replace
 
-from assistant.core.errors import InputError
+from assistant.core.errors import PassphraseNeeded
 from assistant.transfer.sources import Source
 
 _OPENINGS = (b"age-encryption.org/v1", b"-----BEGIN AGE ENCRYPTED FILE-----")
-
-
-class PassphraseNeeded(InputError):
-    """The file is encrypted, and the passphrase is missing or wrong."""
 
 
 def encrypt(plain: bytes, passphrase: str) -> bytes:

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import IO, Literal, cast
 
 from assistant.core.cancel import current_cancel
-from assistant.core.errors import InputError
+from assistant.core.errors import InputError, PassphraseNeeded
 from assistant.core.events import Progress
+from assistant.core.paths import whereabouts
+from assistant.core.suffixes import HTML_SUFFIXES, TEXT_SUFFIXES
 from assistant.core.text import storable
 from assistant.memory.home import Home
 from assistant.persona.notes import refuse_table
@@ -16,7 +18,7 @@ from assistant.transfer.documents.cards import place_of, read_cards
 from assistant.transfer.documents.changes import compare
 from assistant.transfer.documents.edition import Edition
 from assistant.transfer.documents.filing import Filing
-from assistant.transfer.encryption import PassphraseNeeded, decrypted
+from assistant.transfer.encryption import decrypted
 from assistant.transfer.formats import ical
 from assistant.transfer.formats.notes import FACT_LIST, pasted
 from assistant.transfer.formats.recognise import EXPORTS_WITH_PAGES, Recogniser
@@ -26,7 +28,7 @@ from assistant.transfer.items import is_json, read_items
 from assistant.transfer.merge import Merge
 from assistant.transfer.reading.files import format_of, from_text, read_document
 from assistant.transfer.reading.note import front_matter
-from assistant.transfer.sources import HTML_SUFFIXES, TEXT_SUFFIXES, Source, explained, sources, whereabouts
+from assistant.transfer.sources import Source, explained, sources
 from assistant.transfer.summary import ImportSummary, Tally
 from assistant.transfer.whose import is_fact_list
 

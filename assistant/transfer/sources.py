@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -15,14 +14,12 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from assistant.core.errors import InputError
+from assistant.core.paths import regular_file, whereabouts
+from assistant.core.suffixes import DOCUMENT_SUFFIXES, PACKED_SUFFIXES
 from assistant.core.text import storable
 from assistant.transfer import limits
 from assistant.transfer.incoming import Skip, UnreadableFile
 
-TEXT_SUFFIXES = {".md", ".markdown", ".txt", ".text", ".rst", ".org"}
-HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
-_PACKED_SUFFIXES = {".pdf", ".docx", ".epub"}
-DOCUMENT_SUFFIXES = TEXT_SUFFIXES | HTML_SUFFIXES | _PACKED_SUFFIXES
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".af", ".kith"}
 _READ_IN_BULK = DOCUMENT_SUFFIXES | JSON_SUFFIXES | {".age", ".ics"}
 ZIP_OPENINGS = (b"PK\x03\x04", b"PK\x05\x06")
@@ -84,23 +81,9 @@ def explained(source: Source) -> Iterator[None]:
         raise UnreadableFile(source.name, f"can't be read: {error.strerror}.", passing=True) from error
 
 
-def whereabouts(path: Path) -> Path:
-    """One spelling for each place. A link to a file keeps its own name, as it does when its folder is read."""
-    path = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
-    return Path(os.path.realpath(path)) if os.path.isdir(path) else Path(os.path.realpath(path.parent), path.name)  # noqa: PTH112
-
-
 def one_file(path: Path) -> Source:
     """A file that the user named, even if it is a zip."""
-    path = whereabouts(path)
-    try:
-        status = path.stat()
-    except OSError as error:
-        raise InputError(f"Can't read {path}: {error.strerror}.") from error
-    if stat.S_ISDIR(status.st_mode):
-        raise InputError(f"{path} is a folder. Give the name of a file.")
-    if not stat.S_ISREG(status.st_mode):
-        raise InputError(f"{path} is a pipe or a device. Save its content to a file, and give that.")
+    path, status = regular_file(path)
     return _file(path.as_posix(), path.name, status, alone=True)
 
 
@@ -113,7 +96,7 @@ def sources(path: Path) -> Iterator[list[Source]]:
             found = _folder(path, archives) if path.is_dir() else _unzipped(one_file(path), archives)
         except OSError as error:
             raise InputError(f"Can't read {path}: {error.strerror}.") from error
-        if sum(one.size for one in found if one.wanted and one.suffix not in _PACKED_SUFFIXES) > limits.MAX_BYTES:
+        if sum(one.size for one in found if one.wanted and one.suffix not in PACKED_SUFFIXES) > limits.MAX_BYTES:
             raise InputError(f"{path} holds more than {limits.MAX_BYTES >> 30} GB of text. Import it in parts.")
         yield found
 
@@ -164,7 +147,7 @@ def _file(path: str, name: str, status: os.stat_result, alone: bool) -> Source:
 
 
 def _unzipped(source: Source, archives: ExitStack) -> list[Source]:
-    may_be_zip = source.suffix == ".zip" or (source.alone and source.suffix not in _PACKED_SUFFIXES)
+    may_be_zip = source.suffix == ".zip" or (source.alone and source.suffix not in PACKED_SUFFIXES)
     if not (may_be_zip and source.head(4) in ZIP_OPENINGS):
         if source.suffix != ".zip" or (source.alone and source.size):
             return [source]

@@ -1,6 +1,5 @@
 """The app. It paints and takes typing at once; the memory opens on a thread behind it."""
 
-import asyncio
 import gc
 import os
 import subprocess
@@ -8,10 +7,10 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.reactive import Reactive
 from textual.screen import Screen
@@ -22,19 +21,17 @@ from assistant.tui.attempts import toast
 from assistant.tui.backend.threads import in_thread
 from assistant.tui.chat.screen import ChatScreen
 from assistant.tui.commands import COMMANDS
+from assistant.tui.shell import Shell
 from assistant.tui.themes import DARK, LIGHT
 
 if TYPE_CHECKING:
-    from assistant.api import Assistant
+    from assistant import Assistant
     from assistant.tui.backend.connection import Backend
-    from assistant.tui.widgets.dialogs import Dialog
-
-T = TypeVar("T")
 
 _ACTIVITY = (events.Key, events.Paste, events.MouseDown, events.MouseScrollUp, events.MouseScrollDown)
 
 
-class KithApp(App[None]):
+class KithApp(Shell):
     TITLE = "Kith"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", priority=True)]
     CSS = """
@@ -51,13 +48,11 @@ class KithApp(App[None]):
 
     theme = Reactive(DARK.name, init=False)
     """With `init`, Textual would parse every style and paint the screen a second time as it starts."""
-    backend: "Backend"
-    """There once `opened` has returned."""
+    chat: ChatScreen
 
     def __init__(self, open_assistant: Callable[[], "Assistant"], theme: str = "") -> None:
         super().__init__()
         self._open_assistant = open_assistant
-        self._opened = asyncio.Event()
         self._wanted_theme = theme or DARK.name
         self.failure = ""
         self.register_theme(DARK)
@@ -69,10 +64,6 @@ class KithApp(App[None]):
     def get_default_screen(self) -> ChatScreen:
         self.chat = ChatScreen()
         return self.chat
-
-    async def opened(self) -> "Backend":
-        await self._opened.wait()
-        return self.backend
 
     def on_ready(self) -> None:
         self.run_worker(self._open())
@@ -125,12 +116,3 @@ class KithApp(App[None]):
             subprocess.run(
                 ["/usr/bin/pbcopy"], input=text.encode(), env=os.environ | {"LC_ALL": "en_US.UTF-8"}, check=False
             )
-
-    async def ask(self, dialog: "Dialog[T]") -> T | None:
-        """Put a question from within a worker, and wait for the answer."""
-        answer: T | None = await self.push_screen_wait(dialog)
-        return answer
-
-    def back_to_chat(self) -> None:
-        while self.screen is not self.chat:
-            self.pop_screen()

@@ -2,21 +2,17 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from assistant import ImportSummary
 from assistant.core.cancel import Cancel
-from assistant.core.errors import InputError
-from assistant.transfer.encryption import PassphraseNeeded
-from assistant.transfer.importing import ImportSummary
-from assistant.transfer.sources import one_file
+from assistant.core.errors import InputError, PassphraseNeeded
+from assistant.core.paths import regular_file
 from assistant.tui.attempts import toast
 from assistant.tui.ink import ink
 from assistant.tui.paths import mention
+from assistant.tui.shell import Shell
 from assistant.tui.widgets.dialogs import Ask, Choose, Confirm, Wait
 from assistant.tui.widgets.entries import Note
-
-if TYPE_CHECKING:
-    from assistant.tui.app import KithApp
 
 _IMPORTABLE = "A memory file, another assistant's export, or a file or folder of notes. → completes a name."
 _ATTACHABLE = "A PDF, Word, HTML, EPUB or text file. → completes a name."
@@ -24,14 +20,14 @@ _READINGS = ("A document, to search and quote from", "A list of facts about me")
 _FORMS = ("Memory file, for another Kith", "Memory file, locked with a passphrase", "Markdown, to read")
 
 
-async def attach_file(app: "KithApp", typed: str = "") -> None:
+async def attach_file(app: Shell, typed: str = "") -> None:
     """Put its mention in the draft. The file is read when that is sent."""
     if given := typed.removeprefix("@") or await app.ask(Ask("Attach", note=_ATTACHABLE, path=True)):
-        prompt, file = app.chat.prompt, one_file(typed_path(given))
-        prompt.write(f"{prompt.text.rstrip()} {mention(file.path)}".lstrip())
+        prompt, (path, _) = app.chat.prompt, regular_file(typed_path(given))
+        prompt.write(f"{prompt.text.rstrip()} {mention(path.as_posix())}".lstrip())
 
 
-async def import_file(app: "KithApp", typed: str = "") -> None:
+async def import_file(app: Shell, typed: str = "") -> None:
     given = typed or await app.ask(Ask("Import from", note=_IMPORTABLE, path=True))
     if not given:
         return
@@ -58,12 +54,12 @@ async def import_file(app: "KithApp", typed: str = "") -> None:
             preview = await read("Reading", dry_run=True)
     if await app.ask(Confirm(f"Import {path.name}?", ink(preview.describe()), "import")):
         summary = await read("Importing", dry_run=False)
-        await app.chat.watch_over.look()
+        await app.chat.watcher.look()
         await app.chat.talk.reload()
         _tell(app, summary.describe())
 
 
-async def export_file(app: "KithApp", typed: str = "") -> None:
+async def export_file(app: Shell, typed: str = "") -> None:
     form = await app.ask(Choose("Export as", _FORMS, {".age": 1, ".md": 2}.get(typed_path(typed).suffix.lower(), 0)))
     if form is None:
         return
@@ -91,7 +87,7 @@ def typed_path(typed: str) -> Path:
     return Path(os.path.expanduser(text if os.name == "nt" else text.replace("\\ ", " ")))  # noqa: PTH111 (never raises)
 
 
-def _tell(app: "KithApp", text: str) -> None:
+def _tell(app: Shell, text: str) -> None:
     app.chat.transcript.add(Note(text))
-    if app.screen is not app.chat:
+    if not app.at_chat:
         toast(app, text)

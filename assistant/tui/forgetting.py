@@ -10,12 +10,12 @@ from textual.content import Content
 from assistant.core.errors import InputError
 from assistant.tui.attempts import toast
 from assistant.tui.ink import MUTED, WARNING, ink, stack
+from assistant.tui.shell import Shell
 from assistant.tui.widgets.dialogs import Confirm, ConfirmSome, Wait
 from assistant.tui.widgets.sheet import labelled
 
 if TYPE_CHECKING:
-    from assistant.memory.erasure import Erasure
-    from assistant.tui.app import KithApp
+    from assistant import Erasure
 
 _KIND_WIDTH = 15
 
@@ -26,7 +26,7 @@ def _previewed(line: str) -> Content:
     return labelled(ink(re.sub(r" [0-9a-f]{8}$", "", kind).ljust(_KIND_WIDTH) + " ", MUTED), ink(text))
 
 
-async def _agreed(app: "KithApp", planned: "Erasure") -> list[str] | None:
+async def _agreed(app: Shell, planned: "Erasure") -> list[str] | None:
     """The ids of what was unticked, or None if nothing is to be forgotten."""
     title, warning = f"Forget {planned.describe()}?", ink("This erases them for good, and can't be undone.\n", WARNING)
     body = stack(warning, *map(_previewed, planned.preview()))
@@ -38,7 +38,7 @@ async def _agreed(app: "KithApp", planned: "Erasure") -> list[str] | None:
 
 
 async def forget(
-    app: "KithApp",
+    app: Shell,
     ids: Sequence[str] = (),
     matching: str | None = None,
     conversation: str | None = None,
@@ -53,6 +53,6 @@ async def forget(
         await chat.talk.change()
     await chat.talk.hush()
     erased = await Wait("Forgetting").during(app, request(keep=keep, dry_run=False))
-    await chat.watch_over.look()
+    await chat.watcher.look()
     chat.talk.read_ahead()
     toast(app, f"Forgot {erased.describe()}.")

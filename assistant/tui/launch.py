@@ -11,7 +11,7 @@ from assistant.core.errors import InputError
 from assistant.core.paths import home_folder
 
 if TYPE_CHECKING:
-    from assistant.api import Assistant
+    from assistant import Assistant
 
 _CHILD_SECONDS = 0.3
 
@@ -50,10 +50,10 @@ def _end_children() -> None:
 
 
 def _open() -> "Assistant":
-    from assistant.chat.head_start import start_models
+    from assistant import preload_models
 
-    start_models()
-    from assistant.api import Assistant
+    preload_models()
+    from assistant import Assistant
 
     return Assistant.open()
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from assistant.core.suffixes import DOCUMENT_SUFFIXES
+
 _TYPING = re.compile(r'(?<![^\s(])@(?:"([^"\n]*)|([^\s"@]*))\Z')
 _MOST_OFFERS = 200
 _LONGEST_DROP = 4096
@@ -65,6 +67,4 @@ def _is_file(path: str) -> bool:
     full = os.path.expanduser(path)  # noqa: PTH111 (these never raise)
     if not os.path.isabs(full):  # noqa: PTH117
         return False
-    from assistant.transfer.sources import DOCUMENT_SUFFIXES
-
     return os.path.isfile(full) or (" " not in path and Path(path).suffix.lower() in DOCUMENT_SUFFIXES)  # noqa: PTH113

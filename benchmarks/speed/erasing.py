@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from lives import Homes
 from rows import Row, median, ratio
 
-from assistant.api import Assistant
+from assistant import Assistant
 
 RUNS = 5
 
@@ -23,7 +23,7 @@ def _times(homes: Homes, turns: int) -> tuple[list[float], list[float]]:
         forgetting, taking_back = [_cpu(kith.forget, [id]) for id in facts[:RUNS]], []
         for _ in range(RUNS):
             said = [kith._thread.append("user", "I keep axolotls."), kith._thread.append("assistant", "Nice.")]
-            taking_back.append(_cpu(kith._take_back, [turn.id for turn in said]))
+            taking_back.append(_cpu(kith.conversations.take_back, [turn.id for turn in said]))
     return forgetting, taking_back
 
 

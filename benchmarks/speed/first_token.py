@@ -9,7 +9,7 @@ from lives import Homes
 from rows import Row, ratio
 from script import AROUND_TURN_20, CHAT, NEWS, QUESTIONS
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.core.events import Recalled, Replied, Token
 
 TURNS = 10_000

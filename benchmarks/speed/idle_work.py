@@ -8,7 +8,7 @@ from lives import REPLIES, Homes, filled
 from rows import Row, ratio, seconds
 from script import CHAT, NEWS, QUESTIONS, TOLD
 
-from assistant.api import Assistant
+from assistant import Assistant
 
 ALL_BUT_EXPANSION = ("index", "extract", "refine", "profile", "traits", "compact")
 

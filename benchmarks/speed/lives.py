@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from script import TOLD
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.core.models import Models
 from assistant.core.records import Conversation, Fact, Record, Turn, derived_id
 from assistant.evaluation.standin import Standin

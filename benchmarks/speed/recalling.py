@@ -7,7 +7,7 @@ from lives import Homes, filled
 from rows import Row, ratio, seconds
 from script import CHAT, QUESTIONS
 
-from assistant.api import Assistant
+from assistant import Assistant
 
 ASKS = "What did I say about the {} of {}?|Which {} did I buy in {} last year?|{} {}"
 

@@ -10,7 +10,7 @@ from pty_app import TURN_ENDED, App
 from rows import Row, median, ratio
 from script import NEWS
 
-from assistant.api import Assistant
+from assistant import Assistant
 
 REQUEST = "Write a long story about a lighthouse keeper."
 IDLE_SECONDS, INTO_REPLY_SECONDS = 20, 2.5

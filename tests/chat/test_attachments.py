@@ -1,12 +1,12 @@
 import pytest
 
-from assistant.chat.attachments.mentions import mentioned_files
 from assistant.chat.attachments.parts import Part
 from assistant.chat.citing import sources_of
 from assistant.core.errors import InputError, UnusableAnswerError
 from assistant.core.events import Notice, Progress
 from assistant.core.records import Turn
 from assistant.core.tasks import Reminder
+from assistant.language.file_mentions import mentioned_files
 from tests.memory.decoding import files_holding
 from tests.transfer.conftest import save
 from tests.transfer.papers import docx, paragraph, pdf

@@ -8,7 +8,6 @@ import pytest
 
 from assistant import KithError
 from assistant.chat.evidence import Gatherer
-from assistant.core.cancel import Cancel
 from assistant.core.events import Notice, Replied, Token
 from assistant.core.models import CUT_OFF
 from assistant.core.records import Turn
@@ -23,7 +22,7 @@ def own_words(talk):
 
 
 def pause(talk, draft=""):
-    talk.kith._prepare(draft, Cancel())
+    talk.kith.prepare(draft)
 
 
 @pytest.fixture

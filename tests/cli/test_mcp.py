@@ -14,7 +14,7 @@ mcp = pytest.importorskip("mcp")
 async def test_the_tools_and_their_refusals(kith):
     from assistant.cli.mcp_server import build_server
 
-    kith._profile.add("likes", "oboe music")
+    kith.profile_lines.add("likes", "oboe music")
     async with mcp.Client(build_server(kith)) as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         assert {name: list(tool.input_schema.get("properties", ())) for name, tool in tools.items()} == {

@@ -13,9 +13,9 @@ main()
 """
 HEAD_START = """
 import sys, threading
-from assistant.chat.head_start import start_models
+from assistant.api.head_start import preload_models
 from assistant.inference.loader import _loaded
-start_models(sys.argv[1])
+preload_models(sys.argv[1])
 next(thread for thread in threading.enumerate() if thread.name == "head start").join()
 print(*(role for role, models in _loaded.items() if any(getattr(one, "pid", True) for one in models.values())))
 print("lancedb" in sys.modules)

@@ -37,10 +37,10 @@ def test_the_latest_conversation_is_continued_unless_a_new_one_is_asked_for(kith
     kith.ask("Tell me about owls")
     with Assistant(home) as later:
         later.ask("Tell me about bats")
-        assert len(later._conversations.listed()) == 1
+        assert len(later.conversations.listed()) == 1
         later.new_conversation()
         later.ask("Tell me about moths")
-        assert [found.title for found, _ in later._conversations.listed()] == [
+        assert [found.title for found in later.conversations.listed()] == [
             "Tell me about moths",
             "Tell me about owls",
         ]

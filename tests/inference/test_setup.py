@@ -17,7 +17,7 @@ from assistant.inference.catalog import load_catalog
 from assistant.inference.classifier import EXAMPLES
 from assistant.inference.loader import open_models
 from assistant.inference.report import report_models
-from assistant.inference.setup import Plan, plan_setup, run_setup
+from assistant.inference.setup import SetupPlan, plan_setup, run_setup
 from assistant.inference.setup.machine import Machine
 
 LAPTOP = Machine(memory_mb=16000, cores=8, gpu=False, free_disk_mb=100_000, can_convert=True)
@@ -322,7 +322,9 @@ def test_set_up_ends_by_fitting_every_table_of_examples(tmp_path, models, monkey
     fitted = []
     monkeypatch.setattr(models, "classify", lambda table, _: fitted.append(table))
     monkeypatch.setattr("assistant.inference.loader.open_models", lambda *_: models)
-    monkeypatch.setattr("assistant.inference.setup.plan_setup", lambda settings, **_: Plan(settings, tmp_path, None))
+    monkeypatch.setattr(
+        "assistant.inference.setup.plan_setup", lambda settings, **_: SetupPlan(settings, tmp_path, None)
+    )
     assert CliRunner().invoke(app, ["setup"]).exit_code == 0
     assert sorted(fitted) == sorted(path.stem for path in EXAMPLES.glob("*.tsv"))
 

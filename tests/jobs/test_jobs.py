@@ -7,11 +7,12 @@ import pytest
 from assistant import KithError
 from assistant.core.cancel import current_cancel
 from assistant.core.errors import ModelError
+from assistant.core.events import Rest
 from assistant.core.records import Marker
 from assistant.core.settings import Settings
 from assistant.jobs import idle
 from assistant.jobs.catalogue import JOBS
-from assistant.jobs.idle import IdleWorker, Rest
+from assistant.jobs.idle import IdleWorker
 from assistant.jobs.queue import Job, drain, marked_job, status
 
 PATIENCE = 20

@@ -57,7 +57,7 @@ def refinement(kith, name, done):
 
 
 def importing(kith, name, done):
-    path = kith._home.folder.with_name("messages.jsonl")
+    path = kith.folder.with_name("messages.jsonl")
     path.write_text("".join(json.dumps({"role": "user", "content": f"Line {n} of {name}"}) + "\n" for n in range(20)))
     kith.import_file(path)
     for n in range(20):
@@ -77,7 +77,7 @@ def forgetting(kith, name, done):
 
 
 def migration(kith, name, done):
-    folder = kith._home.folder.with_name("migrations")
+    folder = kith.folder.with_name("migrations")
     (folder / f"m{len(list(folder.glob('m*.py'))) + 1:04}_touch.py").write_text(MIGRATION)
     migrate(kith._home.store.database, folder)
 

@@ -187,7 +187,7 @@ def test_forgetting_the_past_keeps_the_present(home, kith):
 
 def test_a_merged_fact_goes_with_its_parts_and_an_edit_with_its_old_wording(home, kith):
     moved(home, merged=True)
-    edited = kith._ledger.edit("both", "I have left Leeds for Porto.")
+    edited = kith.beliefs.edit("both", "I have left Leeds for Porto.")
     kith.forget([edited.id])
     assert kith.facts(history=True) == [] and home.store.all(Turn) == []
 

@@ -191,7 +191,7 @@ def test_a_name_in_an_imported_id_goes_and_the_message_stays(kith, home):
 @pytest.mark.parametrize("then", ["idle", "restart"])
 def test_a_message_that_is_taken_back_is_gone_at_once_and_leaves_the_disk_later(kith, home, then):
     home.store.write(dialogue("a", "I keep axolotls.", "Nice."))
-    kith._take_back(["a0", "a1"])
+    kith.conversations.take_back(["a0", "a1"])
     assert said(home) == [] and kith.recall("axolotls") == [] and files_holding(home.folder, "axolotl")
     kith.run_jobs(only=["erase"]) if then == "idle" else Assistant(open_home(home.folder)).close()
     assert files_holding(home.folder, "axolotl") == [] and not indexed_anywhere(home.folder, "axolotl")

@@ -31,7 +31,7 @@ def test_an_export_from_before_the_clock_was_set_back_undoes_no_edit(kith, clock
     [fact] = kith.remember("I live in Leeds.")
     kith.export_file(tmp_path / "memory.jsonl")
     clock.advance(hours=-2)
-    kith._ledger.retract(fact.id)
+    kith.beliefs.retract(fact.id)
     kith.import_file(tmp_path / "memory.jsonl")
     assert kith.facts() == []
 

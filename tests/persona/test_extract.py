@@ -93,12 +93,12 @@ def test_a_failing_extraction_is_tried_three_times_shown_and_can_be_retried(kith
     reads["by the way"] = "I keep bees."
     models.nli().error = ModelError("The NLI model broke.")
     assert tell("Oh, I keep bees, by the way") == []
-    (failure,) = [failure for job in kith._background.status() for failure in job.failures]
+    (failure,) = [failure for job in kith.jobs.status() for failure in job.failures]
     assert (failure.job, failure.attempts, failure.error) == ("extract", 3, "The NLI model broke.")
     models.nli().error = None
-    kith._background.retry_failures()
+    kith.jobs.retry_failures()
     assert tell() == ["I keep bees."]
-    assert not any(job.failures for job in kith._background.status())
+    assert not any(job.failures for job in kith.jobs.status())
 
 
 def test_remember_needs_no_job_and_no_model(kith, models):

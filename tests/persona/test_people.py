@@ -83,7 +83,7 @@ def test_an_edit_stays_with_its_person_and_keeps_no_forgotten_name(kith, home, m
     models.skills.add("describing")
     answers["My sister Zoltana rows."] = "What does Zoltana do? | lasting | Zoltana, my sister"
     tell("My sister Zoltana rows.")
-    edited = kith._ledger.edit(kith.facts()[0].id, "My sister rows.")
+    edited = kith.beliefs.edit(kith.facts()[0].id, "My sister rows.")
     assert edited.person == kith.person("Zoltana").id
     kith.forget(matching="Zoltana")
     assert files_holding(home.folder, "zoltana") == []
@@ -91,5 +91,5 @@ def test_an_edit_stays_with_its_person_and_keeps_no_forgotten_name(kith, home, m
 
 def test_a_retracted_fact_names_nobody(kith):
     (rows,) = kith.remember("My sister Ola rows.")
-    kith._ledger.retract(rows.id)
+    kith.beliefs.retract(rows.id)
     assert kith.people() == []

@@ -97,7 +97,7 @@ def test_unrelated_facts_never_retire_each_other_whatever_the_models_say(kith, h
     judges(models, "resolution")
     told = ["My name is Odile.", "I run the rota.", "I'm allergic to sesame.", "I sold my Vespa.", "I moved to Porto."]
     assert tell(*told) == told
-    assert kith._ledger.conflicts() == []
+    assert kith.beliefs.conflicts() == []
     assert "I moved to Porto." not in tell("I moved to Ghent.")
 
 
@@ -105,7 +105,7 @@ def test_news_of_one_half_of_a_fact_does_not_take_the_other(kith, models, tell):
     judges(models, "resolution")
     told = ["I live in Leeds and teach the oboe.", "I live in Porto."]
     assert tell(*told) == told
-    assert len(kith._ledger.conflicts()) == 1
+    assert len(kith.beliefs.conflicts()) == 1
 
 
 def test_a_plan_or_a_mood_ends_nothing_that_lasts(models, tell):
@@ -138,9 +138,9 @@ def test_doubt_opens_a_conflict_for_the_user(kith, models, tell, monkeypatch, ke
     unsure, plain = Verdict(0.01, 0.99 - median(doubts), median(doubts)), models.nli()._verdict
     monkeypatch.setattr(models.nli(), "_verdict", lambda p, h: unsure if "still" in h else plain(p, h))
     assert tell(*told) == told
-    (conflict,) = kith._ledger.conflicts()
-    kith._ledger.settle(conflict.id, keep)
-    assert (tell(), kith._ledger.conflicts()) == ([told[place] for place in left], [])
+    (conflict,) = kith.beliefs.conflicts()
+    kith.beliefs.settle(conflict.id, keep)
+    assert (tell(), kith.beliefs.conflicts()) == ([told[place] for place in left], [])
 
 
 @pytest.mark.parametrize(
@@ -152,13 +152,13 @@ def test_doubt_opens_a_conflict_for_the_user(kith, models, tell, monkeypatch, ke
 )
 def test_a_calibrated_model_has_the_say(kith, models, tell, told, choice, left):
     judges(models, choice)
-    assert (tell(*told), kith._ledger.conflicts()) == (list(told[-left:]), [])
+    assert (tell(*told), kith.beliefs.conflicts()) == (list(told[-left:]), [])
 
 
 def test_a_calibrated_model_that_is_unsure_retires_nothing(kith, models, tell):
     judges(models, "resolution", margin=0.1)
     assert len(tell("I live in Leeds.", "I moved to Porto.")) == 2
-    assert len(kith._ledger.conflicts()) == 1
+    assert len(kith.beliefs.conflicts()) == 1
 
 
 def test_a_model_that_is_not_calibrated_is_not_asked(models, tell):
@@ -178,9 +178,9 @@ def test_a_model_that_always_gives_one_answer_fails_the_trials(models, choice):
 def test_what_the_user_pinned_or_wrote_is_never_retired(kith, tell, protect):
     tell("I live in Leeds.")
     id = kith.facts()[0].id
-    kith._ledger.pin(id) if protect == "pin" else kith._ledger.edit(id, "I live in north Leeds.")
+    kith.beliefs.pin(id) if protect == "pin" else kith.beliefs.edit(id, "I live in north Leeds.")
     assert len(tell("I moved to Porto.")) == 2
-    assert len(kith._ledger.conflicts()) == 1
+    assert len(kith.beliefs.conflicts()) == 1
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_a_better_reader_replaces_junk_once(kith, models, tell, upgrade, fact):
     assert (fact(JUNK).status, fact(CLEAN).sources) == ("retracted", fact(JUNK).sources)
     assert tell() == [CLEAN]
     assert len(models.chat().side_prompts) == 1
-    assert [job.name for job in kith._background.status() if job.waiting and job.name == "extract"] == []
+    assert [job.name for job in kith.jobs.status() if job.waiting and job.name == "extract"] == []
 
 
 def test_without_nli_only_the_users_own_words_are_kept_until_it_arrives(kith, models, answers, tell):
@@ -45,7 +45,7 @@ def test_without_nli_only_the_users_own_words_are_kept_until_it_arrives(kith, mo
         tell(MESSAGE, jobs=None)
     assert [fact.text for fact in kith.facts()] == [JUNK]
     assert models.chat().side_prompts == []
-    assert {job.name for job in kith._background.status() if job.waiting} == {"refine", "expand"}
+    assert {job.name for job in kith.jobs.status() if job.waiting} == {"refine", "expand"}
     models.installed["nli"] = nli
     assert tell() == [CLEAN]
 
@@ -75,9 +75,9 @@ def test_a_worse_reader_does_not_read_again(models, tell, upgrade):
 @pytest.mark.parametrize(
     ("say", "left"),
     [
-        (lambda kith, id: kith._ledger.pin(id), [JUNK]),
-        (lambda kith, id: kith._ledger.edit(id, "I keep two hives."), ["I keep two hives."]),
-        (lambda kith, id: kith._ledger.retract(id), []),
+        (lambda kith, id: kith.beliefs.pin(id), [JUNK]),
+        (lambda kith, id: kith.beliefs.edit(id, "I keep two hives."), ["I keep two hives."]),
+        (lambda kith, id: kith.beliefs.retract(id), []),
         (lambda kith, id: kith.forget([id]), []),
     ],
     ids=["pin", "edit", "retract", "forget"],
@@ -155,13 +155,13 @@ def test_a_home_of_format_1_keeps_its_beliefs_through_the_jobs(tmp_path):
         assert all(fact.category for fact in after.values())
         assert {"I live in Leeds.", "I keep bees."}.isdisjoint(fact.text for fact in after.values())
         assert "Porto" in kith.profile().biography
-        assert [job.name for job in kith._background.status() if job.waiting or job.failures] == []
+        assert [job.name for job in kith.jobs.status() if job.waiting or job.failures] == []
         assert [check for check in health.check(home) if not check.ok] == []
 
 
 def test_undo_reverses_the_last_change_that_the_user_saw_and_not_a_rereading(kith, tell, upgrade):
     (rows,) = kith.remember("I row.")
-    kith._ledger.retract(rows.id)
+    kith.beliefs.retract(rows.id)
     tell(MESSAGE)
     upgrade()
     kith.undo()

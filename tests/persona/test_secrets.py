@@ -32,7 +32,7 @@ def test_an_answer_an_attachment_and_a_title_are_masked_too(kith, home, models):
     models.chat().replies.append("What is your password?")
     kith.ask("Hello", attachment=f"Deploy with this.\n{KEY}")
     kith.ask("hunter2")
-    kith._conversations.rename(kith._thread.id, "door code 77123")
+    kith.conversations.rename(kith.conversations.current, "door code 77123")
     assert [word for word in ("MIIE", "hunter2", "77123") if files_holding(home.folder, word)] == []
 
 

@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 from assistant import Assistant
 from assistant.cli.root import app
 from assistant.core.errors import StoreError
-from assistant.core.tasks import ListItem, Reminder
-from assistant.dialogue.acting import BEYOND, UNDO
+from assistant.core.tasks import UNDO, ListItem, Reminder
+from assistant.dialogue.acting import BEYOND
 
 
 def stored(kith):

@@ -91,7 +91,7 @@ def test_a_conflict_is_raised_at_a_pause_and_settled(kith, talk, conflict, answe
     assert "“I live in Leeds.”, then “I live in Porto.”" in talk("ok thanks").follow_up
     talk(answer)
     assert "".join(f.id for f in kith.facts()) == kept
-    assert bool(kith._ledger.conflicts()) == (answer == "I'm not sure")
+    assert bool(kith.beliefs.conflicts()) == (answer == "I'm not sure")
 
 
 def test_a_topic_is_never_repeated(kith, home, talk, clock):
@@ -158,7 +158,7 @@ def test_forgetting_is_not_taken_for_cancelling(kith, talk):
 def test_a_question_left_by_another_version_is_ignored(kith, home, talk):
     talk("hello")
     old = {"awaited": {"dialogue": "forget", "notes": {}}, "carried": {"waiting": {"kind": "unknown"}}}
-    home.store.write([DialogueState(id=kith._thread._state_id, conversation=kith._thread.id, values=old)])
+    home.store.write([DialogueState(id=kith._thread._state_id, conversation=kith.conversations.current, values=old)])
     assert talk("yes").dialogue == "chat"
 
 

@@ -49,7 +49,7 @@ def test_style_changes_no_value(kith, talk):
         return [talk(message).say for message in ("book Forno Lento in Leeds", "tomorrow at 7pm", "yes")]
 
     neutral = conversation()
-    kith._traits.set("extraversion", "high")
+    kith.traits.set("extraversion", "high")
     assert conversation() == [f"Great! {neutral[0]}", *neutral[1:]]
 
 

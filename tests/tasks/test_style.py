@@ -14,7 +14,7 @@ def in_mode(home, style):
 
 def estimate(kith, trait):
     kith.run_jobs(only=["traits"])
-    return next(found for found in kith._traits.estimates() if found.trait == trait)
+    return next(found for found in kith.traits.estimates() if found.trait == trait)
 
 
 def test_cues_accumulate_with_their_evidence_and_go_with_their_turns(kith, talk):
@@ -37,18 +37,18 @@ def test_denials_and_quotations_are_no_cues(kith, home, talk):
 def test_the_three_modes(kith, home, talk):
     talk("I'm an introvert")
     kith.run_jobs(only=["traits"])
-    kith._traits.set("openness", "low")
+    kith.traits.set("openness", "low")
     styles = [in_mode(home, mode)._selector.style() for mode in ("neutral", "declared", "adaptive")]
     assert styles == ["", "Use plain, familiar words.", "Be brief and low-key. Use plain, familiar words."]
 
 
 def test_a_trait_that_is_off_is_neither_used_nor_gathered(kith, home, talk):
-    kith._traits.set("all", "off")
+    kith.traits.set("all", "off")
     talk("I'm an introvert")
     assert estimate(kith, "extraversion").evidence == ()
     assert home.store.all(TraitCues) == []
     with pytest.raises(InputError, match="no trait 'charm'"):
-        kith._traits.set("charm", "high")
+        kith.traits.set("charm", "high")
 
 
 def test_hostility_is_met_with_politeness(kith, talk):

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from assistant.dialogue.wording import says_yes, words
 from assistant.evaluation.reminders import NOW
 from assistant.evaluation.routing import labelled
+from assistant.language.spoken import spoken_repeat
 from assistant.tasks.actions.clauses import Clause
 from assistant.tasks.actions.scheduling import text_and_time
 from assistant.tasks.when.finding import mentions
 from assistant.tasks.when.moments import next_repeat, schedule, slot_values
-from assistant.tasks.when.spoken import spoken_repeat
 
 LONDON = ZoneInfo("Europe/London")
 TUNED = [r for r in labelled("reminders.tsv") if r["split"] == "tuning" and "|" not in r["messages"]]

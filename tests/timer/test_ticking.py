@@ -97,7 +97,7 @@ def test_idle_work_waits_for_mains_power_and_a_closed_app(kith, home, tick, monk
     monkeypatch.setattr(ticking, "on_battery", lambda: True)
     tick(minutes=5)
     monkeypatch.setattr(ticking, "on_battery", lambda: False)
-    kith._background.when_idle(lambda _: None).hold()
+    kith.jobs.when_idle(lambda _: None).hold()
     tick(minutes=5)
     assert home.store.waiting("extract")
     kith.close()
@@ -110,7 +110,7 @@ def test_during_long_work_reminders_fire_and_an_app_that_opens_takes_over(kith, 
         clock.advance(minutes=30)
         while not shown:
             time.sleep(0.01)
-        kith._background.when_idle(lambda _: None).hold()
+        kith.jobs.when_idle(lambda _: None).hold()
         stopped = threading.Event()
         with current_cancel().interrupting(stopped.set):
             assert stopped.wait(30)

@@ -53,7 +53,7 @@ def test_forget_shows_what_would_go_and_erases_only_on_a_yes(run, kith):
 
 def test_doctor_reports_and_repairs(run, kith, monkeypatch):
     monkeypatch.setattr(report, "report_models", lambda settings, run: [])
-    monkeypatch.setenv("KITH_HOME", str(kith._home.folder))
+    monkeypatch.setenv("KITH_HOME", str(kith.folder))
     kith.remember("I row.")
     found = json.loads(run("doctor", "--repair", "--json").stdout)
     assert found["ok"] and "Rebuilt the search tables" in found["repairs"][0]
@@ -68,5 +68,5 @@ def test_imported_then_learned_then_forgotten_with_real_models(real_kith, save):
     assert any("Zoltana" in fact.text for fact in real_kith.facts())
     real_kith.forget(matching="zoltana")
     assert [fact.text for fact in real_kith.facts()] == ["I play the cello."]
-    assert files_holding(real_kith._home.folder, "zoltana") == []
+    assert files_holding(real_kith.folder, "zoltana") == []
     assert "cello" in real_kith.recall("Which instrument?")[0].text

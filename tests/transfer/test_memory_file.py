@@ -10,12 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant import Assistant
-from assistant.core.errors import InputError
+from assistant.core.errors import InputError, PassphraseNeeded
 from assistant.core.profile import ProfileLine
 from assistant.core.records import KINDS, Conversation, Fact, Turn
 from assistant.core.tasks import ListItem
 from assistant.transfer import memory_file
-from assistant.transfer.encryption import PassphraseNeeded
 from assistant.transfer.reconcile import reconcile
 from tests.memory.building import at, dialogue, fact, open_home, refinement
 from tests.memory.decoding import files_holding
@@ -129,18 +128,18 @@ ACTIONS = st.lists(
 
 
 def act(kith, action, pick):
-    facts, chats = kith.facts(), [chat.id for chat, _ in kith._conversations.listed()]
+    facts, chats = kith.facts(), [chat.id for chat in kith.conversations.listed()]
     chosen = facts[pick % len(facts)] if facts else None
     if action == "tell" or not (chosen and chats):
         kith.remember(["I row.", "I keep bees and I play chess.", "I live in Leeds."][pick % 3])
     elif action == "edit":
-        kith._ledger.edit(chosen.id, f"I own {pick} kites.")
+        kith.beliefs.edit(chosen.id, f"I own {pick} kites.")
     elif action == "pin":
-        kith._ledger.pin(chosen.id)
+        kith.beliefs.pin(chosen.id)
     elif action == "undo":
-        kith.undo(kith._ledger.retract(chosen.id).id)
+        kith.undo(kith.beliefs.retract(chosen.id).id)
     elif action == "rename":
-        kith._conversations.rename(chats[pick % len(chats)], f"Title {pick}")
+        kith.conversations.rename(chats[pick % len(chats)], f"Title {pick}")
     elif action == "guess":
         guess = replace(chosen, id=f"guess-{chosen.id}", text="I am keen.", origin="inferred", parents=(chosen.id,))
         kith._home.store.write([guess])
@@ -174,12 +173,12 @@ def test_a_forgetting_reaches_what_the_other_laptop_derived_and_spares_its_edits
             refinement("r", ("sister", "rowing"), "Zoltana and rowing fit.", strategy="preservation"),
         ]
     )
-    other._ledger.pin("leeds")
+    other.beliefs.pin("leeds")
     one.forget(matching="Zoltana")
     assert files_holding(other._home.folder, "zoltana")
     sync(one, other, export)
     for kith in (one, other):
-        assert files_holding(kith._home.folder, "zoltana") == []
+        assert files_holding(kith.folder, "zoltana") == []
         assert [(fact.text, fact.pinned) for fact in kith.facts()] == [("I live in Leeds.", True), ("I row.", False)]
         assert [turn.text for turn in kith._home.store.turns("c")] == ["Dinner?", "And wine?", "Red."]
 
@@ -191,7 +190,7 @@ def test_an_older_export_does_not_bring_it_back(laptop, export, options):
     kith.forget(matching="Zoltana")
     summary = kith.import_file(older)
     assert (summary.added, summary.updated) == ({}, {}) and "forgotten earlier" in summary.describe()
-    assert files_holding(kith._home.folder, "zoltana") == []
+    assert files_holding(kith.folder, "zoltana") == []
     assert "Zoltana" not in export(kith).read_text("utf-8")
 
 
@@ -269,7 +268,7 @@ def test_a_failed_export_leaves_the_old_file(laptop, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         kith.export_file(path)
     assert path.read_bytes() == before and list(tmp_path.glob(".*")) == []
-    for wrong in (tmp_path, tmp_path / "absent" / "a.jsonl", kith._home.folder / "store" / "migrations.txt"):
+    for wrong in (tmp_path, tmp_path / "absent" / "a.jsonl", kith.folder / "store" / "migrations.txt"):
         with pytest.raises(InputError):
             kith.export_file(wrong)
 

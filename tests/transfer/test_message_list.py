@@ -103,7 +103,7 @@ def test_importing_again_does_not_bring_back_what_was_forgotten(kith, save, said
     kith.forget(matching="Zoltana")
     assert "1 × forgotten earlier" in kith.import_file(path).describe()
     assert said() == [("user", "I row")]
-    assert [conversation.title for conversation, _ in kith._conversations.listed()] == [""]
+    assert [conversation.title for conversation in kith.conversations.listed()] == [""]
 
 
 def test_an_imported_conversation_is_forgotten_by_its_own_name_or_by_one_of_its_turns(kith, save, said):

@@ -139,7 +139,7 @@ async def test_commands_complete_and_history_comes_from_the_log(use, kith, chat)
         await user.until(lambda: user.app.clipboard.startswith("Run:\n```sh"))
 
         await user.enter("/theme light")
-        await user.until((kith._home.folder / "config.toml").is_file)
+        await user.until((kith.folder / "config.toml").is_file)
         assert user.app.theme == "kith-light"
         assert all(hasattr(user.app.chat.actions, f"_{name}") for name in COMMANDS.keys() - {"quit"})
 
@@ -238,7 +238,7 @@ async def test_reminders_fire_and_missed_ones_show_at_start(use, home, clock):
         await user.no_longer_sees("call the bank")
         await user.press("escape")
         clock.advance(hours=1)
-        user.app.chat.watch_over.look_now()
+        user.app.chat.watcher.look_now()
         await user.sees("Reminder: water the ferns")
         assert "Reminder: call the bank" not in user.screen
 

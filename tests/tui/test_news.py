@@ -2,8 +2,7 @@
 
 import pytest
 
-from assistant.core.events import Progress
-from assistant.jobs.idle import Rest
+from assistant.core.events import Progress, Rest
 from assistant.tui.waiting import Paces
 from tests.tui.life import misread
 
@@ -19,7 +18,7 @@ async def test_a_correction_gets_one_line_with_undo(use, kith, models, other_new
         await user.sees("While you were away")
         await user.say("".join(f"I own one {thing}. " for thing in other_news.split()) + "I moved to Porto.")
         await user.sees(CHANGED)
-        await user.app.chat.watch_over.look()
+        await user.app.chat.watcher.look()
         assert sum("Changed" in getattr(entry, "text", "") for entry in user.app.chat.transcript.entries) == 1
         await user.enter("/undo")
         await user.sees("Undone. True again: I live in Leeds.")
@@ -29,11 +28,11 @@ async def test_a_correction_gets_one_line_with_undo(use, kith, models, other_new
 async def test_what_rereading_changes_is_left_to_the_digest(use, kith, home):
     misread(home, 3)
     async with use() as user:
-        await user.app.chat.watch_over.look()
+        await user.app.chat.watcher.look()
         before = list(user.app.chat.transcript.entries)
         kith.reread()
         kith.run_jobs()
-        await user.app.chat.watch_over.look()
+        await user.app.chat.watcher.look()
         assert user.app.chat.transcript.entries == before
         await user.enter("/digest")
         await user.sees("6 changes", "reread    I am junk 2. → withdrawn", "learned   I own book 2.")
@@ -43,7 +42,7 @@ async def test_a_long_backlog_shows_how_long_it_will_take(use, kith, home):
     misread(home, 30)
     kith.reread()
     async with use() as user:
-        hear = user.app.chat.watch_over._hear
+        hear = user.app.chat.watcher._hear
         hear(Progress("extract", 10, 50, 4800))
         await user.sees("finding facts 10/50, about 1 h 20 min left")
         await user.enter("/jobs")

@@ -35,7 +35,7 @@ TOUR = [
 async def test_the_main_screens(use, kith, home, monkeypatch, look):
     live(home)
     kith.run_jobs(["index"])
-    kith._traits.set("openness", "high")
+    kith.traits.set("openness", "high")
     if look != "dark":
         monkeypatch.setenv("NO_COLOR", "1")
     async with use(theme="" if look == "dark" else "kith-light") as user:

@@ -19,7 +19,7 @@ async def test_the_first_run_states_licences_and_lets_chat_begin_early(use, mode
         finished.wait(60)
         yield SetupEvent("missing", "nli", "There is no NLI model.")
 
-    monkeypatch.setattr("assistant.tui.backend.models.run_setup", run_setup)
+    monkeypatch.setattr("assistant.api.setup.run_setup", run_setup)
     async with use(size=(100, 50)) as user:
         await user.sees("Welcome to Kith.", "Apache-2.0", "CC BY-NC", "GB to download", "i import")
         await user.press("enter")

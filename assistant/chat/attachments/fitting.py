@@ -4,7 +4,6 @@ from collections.abc import Generator
 from dataclasses import replace
 
 from assistant.chat.allowance import Allowance, allowance
-from assistant.chat.attachments.mentions import as_asides
 from assistant.chat.attachments.parts import Attachment, joined, passages
 from assistant.chat.attachments.searching import best_passages
 from assistant.chat.attachments.summarising import batches, summarise
@@ -12,6 +11,7 @@ from assistant.chat.standing import standing
 from assistant.chat.window import Window
 from assistant.core.events import Notice, Progress
 from assistant.core.records import Turn
+from assistant.language.file_mentions import as_asides
 from assistant.memory.home import Home
 
 _SUMMARISE = "Summarise this."

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from assistant.core.citing import cited
 from assistant.core.errors import InputError
 from assistant.core.text import shorten
-from assistant.memory.passages import cited, split
+from assistant.memory.passages import split
 from assistant.transfer.limits import MAX_MESSAGE_CHARACTERS
 from assistant.transfer.reading import read_file
 

@@ -9,7 +9,7 @@ from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForDialogue
 from assistant.dialogue.wording import LEAD, holds, is_all, is_question, opens, plain, stems
 from assistant.memory.home import Home
-from assistant.persona.ledger import Conflict, Ledger
+from assistant.persona.beliefs import Beliefs, Conflict
 
 Keep = Literal["older", "newer", "both"]
 _OVER = r"\b(?:not|no longer|used to|left|quit|sold|any ?more|was|wrong|old)\b|n't"
@@ -21,7 +21,7 @@ class Conflicts(Dialogue):
     writes = True
 
     def __init__(self, home: Home) -> None:
-        self._ledger = Ledger(home)
+        self._beliefs = Beliefs(home)
 
     def requested(self, text: str) -> bool:
         return bool(
@@ -37,7 +37,7 @@ class Conflicts(Dialogue):
     def openings(self) -> list[Opening]:
         return [
             Opening(c.id, f"You told me “{c.older.text}”, then “{c.newer.text}” Which holds now, or do both?")
-            for c in reversed(self._ledger.conflicts())
+            for c in reversed(self._beliefs.conflicts())
             if c.newer.speaker == USER and "inferred" not in (c.older.origin, c.newer.origin)
         ]
 
@@ -48,10 +48,10 @@ class Conflicts(Dialogue):
         return Move(dialogue=self.name, say=found[0].question, mine=False)
 
     def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
-        conflict = next((found for found in self._ledger.conflicts() if found.id == waiting.subject), None)
+        conflict = next((found for found in self._beliefs.conflicts() if found.id == waiting.subject), None)
         if conflict is None or (keep := _kept(plain(turn.text), conflict)) is None:
             return None
-        self._ledger.settle(conflict.id, keep)
+        self._beliefs.settle(conflict.id, keep)
         kept = conflict.older if keep == "older" else conflict.newer
         said = "I'll keep both." if keep == "both" else f"I'll go by “{kept.text}” `kith undo` takes that back."
         return Move(dialogue=self.name, say=f"Thanks. {said}", mine=False)

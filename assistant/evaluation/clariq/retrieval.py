@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.dialogue.clarifying.answers import read_answer
 from assistant.dialogue.clarifying.inquiry import MOST_QUESTIONS, Inquiry
 from assistant.evaluation.clariq.data import Exchange, Need, read_cases

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypedDict
 
-from assistant.api import Assistant
+from assistant import Assistant
 from assistant.core.errors import ModelError
 from assistant.core.records import Fact, Failure, Refinement, Turn
 from assistant.core.settings.background import Policy

@@ -40,7 +40,7 @@ def replayed(run: Run, sgd: Sgd, episode: Episode) -> dict[str, Any]:
     made: list[list[Call]] = []
     replies = []
     with run.kith(now=lambda: TODAY) as kith:
-        sgd.install(episode.service, kith._home.folder)
+        sgd.install(episode.service, kith.folder)
         log = kith._selector.desk.calls
         for exchange in episode.exchanges:
             log.clear()

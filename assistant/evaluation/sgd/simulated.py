@@ -40,9 +40,9 @@ def _talk(run: Run, sgd: Sgd, mode: str, remarks: dict[Pole, list[str]], case: t
     schema, table = sgd.schemas[goal.service], sgd.tables[goal.service]
     user, reply, lines, faults = SimulatedUser(goal, schema, remarks[pole], f"{run.seed} {goal}"), "", [], []
     with run.kith(settings={"dialogue.style": MODES[mode]}, now=lambda: TODAY) as kith:
-        sgd.install(goal.service, kith._home.folder)
+        sgd.install(goal.service, kith.folder)
         if mode == "Oracle":
-            kith._traits.set(*pole)
+            kith.traits.set(*pole)
         calls = kith._selector.desk.calls
         for _ in range(_EXCHANGES):
             before, move = len(calls), step(kith, said := user.say(reply))
@@ -54,7 +54,7 @@ def _talk(run: Run, sgd: Sgd, mode: str, remarks: dict[Pole, list[str]], case: t
             booked = next((call for call in calls if schema.intent(call.intent).is_transactional), None)
             if booked or len(calls) >= _CALLS:
                 break
-        level = kith._traits.in_use().get(pole[0])
+        level = kith.traits.in_use().get(pole[0])
     # A name can have several records, and the search's is the one that the user was shown.
     shown = [call.row for call in calls if booked and call is not booked and call.row][-1:]
     row = shown[0] if booked and shown and set(shown[0].items()) & set(booked.values.items()) else {}

@@ -9,6 +9,7 @@ import psutil
 
 from assistant.core.installation import Installation
 from assistant.core.settings.models import ModelSettings
+from assistant.core.text import size_text
 from assistant.inference.catalog import Entry
 from assistant.inference.runtimes import thread_count
 
@@ -70,10 +71,6 @@ def scratch_mb(entry: Entry) -> int:
     """Disk needed only while installing: the checkpoint, and its export. A decoder is exported twice."""
     copies = {"ready": 0, "gguf-q8": 1, "gguf-q4": 2}.get(entry.recipe, 3 if entry.role == "commonsense" else 2)
     return entry.download_mb * copies
-
-
-def size_text(megabytes: int) -> str:
-    return f"{megabytes / 1000:.1f} GB" if megabytes >= 1000 else f"{megabytes} MB"
 
 
 def _built_for_gpu() -> bool:

@@ -5,20 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from assistant.core.errors import InputError, ModelError
-from assistant.core.models import ModelRole
+from assistant.core.models import ROLE_NAMES, ModelRole
 from assistant.core.paths import model_folder
 from assistant.core.settings import Settings
-from assistant.inference.catalog import ROLE_NAMES, ROLES, Entry
+from assistant.core.text import size_text
+from assistant.inference.catalog import ROLES, Entry
 from assistant.inference.manifest import MANIFEST, verify
-from assistant.inference.setup.machine import (
-    EXPORT_MEMORY,
-    MB,
-    Machine,
-    getting_convert,
-    inspect_machine,
-    scratch_mb,
-    size_text,
-)
+from assistant.inference.setup.machine import EXPORT_MEMORY, MB, Machine, getting_convert, inspect_machine, scratch_mb
 from assistant.inference.setup.origins import find_in
 from assistant.inference.sources import installed_source, is_installed, location, sources_for
 
@@ -33,7 +26,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SetupPlan:
     settings: Settings
     folder: Path
     from_folder: Path | None
@@ -83,7 +76,7 @@ def plan_setup(
     lighter: bool = True,
     folder: Path | None = None,
     machine: Machine | None = None,
-) -> Plan:
+) -> SetupPlan:
     """Changes nothing and opens no connection.
 
     With `upgrade`, installed files are read through, and a role on a fallback tries its better sources again.
@@ -91,7 +84,7 @@ def plan_setup(
     """
     if from_folder and not from_folder.is_dir():
         raise InputError(f"{from_folder} is not a folder: give one that holds models.")
-    plan = Plan(settings, folder or model_folder(), from_folder.absolute() if from_folder else None)
+    plan = SetupPlan(settings, folder or model_folder(), from_folder.absolute() if from_folder else None)
     machine = machine or inspect_machine(settings.models, plan.folder)
     for role in ROLES:
         if not (settings.models.served if role == "chat" else role == "commonsense" and not settings.facts.expand):
@@ -100,7 +93,7 @@ def plan_setup(
     return replace(plan, warnings=(*_lacking(plan), *_shortages(plan, machine)))
 
 
-def _with_role(plan: Plan, role: ModelRole, machine: Machine, upgrade: bool, lighter: bool) -> Plan:
+def _with_role(plan: SetupPlan, role: ModelRole, machine: Machine, upgrade: bool, lighter: bool) -> SetupPlan:
     wanted: list[Entry] = []
     current, damaged = None, False
     for entry in sources_for(role, plan.settings):
@@ -139,7 +132,7 @@ def _is_damaged(path: Path, folder: Path, thorough: bool) -> bool:
     return False
 
 
-def _is_exported(plan: Plan, entry: Entry) -> bool:
+def _is_exported(plan: SetupPlan, entry: Entry) -> bool:
     origin = plan.origin(entry)
     return entry.needs_convert_extra and not (origin and (origin / MANIFEST).is_file())
 
@@ -156,7 +149,7 @@ def _fitting(wanted: Sequence[Entry], current: Entry | None, machine: Machine) -
     return list(wanted[choices.index(chosen) :]), proposal
 
 
-def _uncrowded(plan: Plan, machine: Machine) -> Plan:
+def _uncrowded(plan: SetupPlan, machine: Machine) -> SetupPlan:
     """Where a conversion needs the chat model's memory, that model comes last, so that nobody can load it meanwhile."""
     chats = [entry for entry in plan.first_choices if entry.role == "chat"]
     installed = None if plan.settings.models.served else installed_source("chat", plan.settings, plan.folder)
@@ -178,7 +171,7 @@ def _chat_memory_mb(entry: Entry) -> int:
     return entry.memory_mb or (own.stat().st_size * 3 // 2 // MB if own.is_file() else entry.download_mb)
 
 
-def _lacking(plan: Plan) -> Iterator[str]:
+def _lacking(plan: SetupPlan) -> Iterator[str]:
     if plan.unconverted:
         names = ", ".join(f"{entry.name} (the {ROLE_NAMES[entry.role]})" for entry in plan.unconverted)
         yield (
@@ -187,7 +180,7 @@ def _lacking(plan: Plan) -> Iterator[str]:
         )
 
 
-def _shortages(plan: Plan, machine: Machine) -> Iterator[str]:
+def _shortages(plan: SetupPlan, machine: Machine) -> Iterator[str]:
     entries = plan.first_choices
     disk = sum(entry.installed_mb for entry in entries) + max(map(scratch_mb, entries), default=0)
     if disk > machine.free_disk_mb:

@@ -11,13 +11,14 @@ from filelock import FileLock, Timeout
 
 from assistant.core.cancel import current_cancel
 from assistant.core.errors import ModelError
-from assistant.core.models import ModelRole
-from assistant.inference.catalog import ROLE_NAMES, Entry
+from assistant.core.models import ROLE_NAMES, ModelRole
+from assistant.core.text import size_text
+from assistant.inference.catalog import Entry
 from assistant.inference.child import Child, Packet, next_packet
 from assistant.inference.loader import open_models
 from assistant.inference.manifest import verify
-from assistant.inference.setup.machine import MB, free_disk_mb, getting_convert, scratch_mb, size_text
-from assistant.inference.setup.plan import Plan, Step
+from assistant.inference.setup.machine import MB, free_disk_mb, getting_convert, scratch_mb
+from assistant.inference.setup.plan import SetupPlan, Step
 from assistant.inference.sources import installed_source, is_installed, location
 
 SCRATCH = ".partial"
@@ -41,7 +42,7 @@ class SetupEvent:
     """Zero when the stage has no measurable end."""
 
 
-def run_setup(plan: Plan) -> Generator[SetupEvent]:
+def run_setup(plan: SetupPlan) -> Generator[SetupEvent]:
     """Stops at `current_cancel()` or when closed. A later run resumes the download."""
     if not plan.steps and not plan.damaged:
         return
@@ -71,7 +72,7 @@ def run_setup(plan: Plan) -> Generator[SetupEvent]:
         lock.release()
 
 
-def _is_crowded(plan: Plan, step: Step) -> bool:
+def _is_crowded(plan: SetupPlan, step: Step) -> bool:
     return any(entry in plan.crowded for entry in step.sources)
 
 
@@ -93,7 +94,7 @@ def _remove_if_damaged(path: Path) -> None:
         shutil.rmtree(path, ignore_errors=True)
 
 
-def _fill(plan: Plan, step: Step) -> Iterator[SetupEvent]:
+def _fill(plan: SetupPlan, step: Step) -> Iterator[SetupEvent]:
     role = ROLE_NAMES[step.role]
     for entry, following in zip(step.sources, [*step.sources[1:], None], strict=False):
         try:
@@ -114,7 +115,7 @@ def _fill(plan: Plan, step: Step) -> Iterator[SetupEvent]:
         yield SetupEvent("missing", step.role, f"There is no {role}: {_mend(plan, step)}.{meanwhile}")
 
 
-def _mend(plan: Plan, step: Step) -> str:
+def _mend(plan: SetupPlan, step: Step) -> str:
     if step.sources:
         return "run `kith models setup` again once that is mended, or install one with `--from FOLDER`"
     if plan.from_folder:
@@ -122,7 +123,7 @@ def _mend(plan: Plan, step: Step) -> str:
     return getting_convert()
 
 
-def _install(plan: Plan, entry: Entry) -> Iterator[SetupEvent]:
+def _install(plan: SetupPlan, entry: Entry) -> Iterator[SetupEvent]:
     scratch = plan.folder / SCRATCH / entry.name
     _tidy(scratch)
     fetched = sum(path.stat().st_size for path in scratch.rglob("*")) // MB

@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import takewhile
 
+from assistant.core.agenda import AgendaEntry
 from assistant.language.terms import keywords, term_set
 from assistant.memory.home import Home
 from assistant.tasks.actions.clauses import Clause
-from assistant.tasks.agenda.entry import AgendaEntry
 from assistant.tasks.agenda.gathering import agenda
 from assistant.tasks.agenda.told import told
 from assistant.tasks.numbers import NUMBER

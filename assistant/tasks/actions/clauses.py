@@ -230,3 +230,9 @@ def _lacks(request: Clause, remark: Clause) -> bool:
         return True
     ahead = request.label == "set" and bool(combined(request.times).before and remark.times)
     return (remark.likely < SURE or not remark.kind.outright) and (timed or ahead or not request.is_whole)
+
+
+def fit_frames(models: Models) -> None:
+    """Fit or load now what the first request would otherwise wait for."""
+    clause = Clauses(models, datetime.now().astimezone()).split("remind me to fit the tables")[0]
+    find_spans(clause.text, clause.label, clause.times)

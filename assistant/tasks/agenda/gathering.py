@@ -6,17 +6,16 @@ from itertools import islice, takewhile
 
 from dateutil.relativedelta import relativedelta
 
+from assistant.core.agenda import MOST_DAYS, AgendaEntry
 from assistant.core.errors import InputError
 from assistant.core.tasks import CalendarEvent, Reminder
 from assistant.memory.home import Home
-from assistant.tasks.agenda.entry import AgendaEntry
 from assistant.tasks.agenda.told import Told, told
 from assistant.tasks.lists import TO_DO
 from assistant.tasks.planner import Planner, firings
 from assistant.tasks.when.moments import repeats_after
 from assistant.tasks.zones import local_time, on_the_clock, zone_named
 
-MOST_DAYS = 3660
 # Bounds the work for a rule such as "every minute".
 _MOST_REPEATS = 20_000
 

@@ -6,8 +6,8 @@ from datetime import date, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from assistant.core.agenda import MOST_DAYS
 from assistant.language.english import MONTHS
-from assistant.tasks.agenda.gathering import MOST_DAYS
 from assistant.tasks.numbers import NUMBER, number
 from assistant.tasks.when.finding import mentions
 

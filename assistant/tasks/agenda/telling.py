@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from itertools import groupby
 
+from assistant.core.agenda import AgendaEntry, clock_of
 from assistant.core.text import listed
+from assistant.language.spoken import spoken_day, spoken_repeat
 from assistant.memory.home import Home
-from assistant.tasks.agenda.entry import AgendaEntry, clock_of
 from assistant.tasks.agenda.gathering import agenda
 from assistant.tasks.agenda.period import Period
-from assistant.tasks.when.spoken import spoken_day, spoken_repeat
 from assistant.tasks.zones import local_time
 
 _COMING_DAYS, _YEAR = 15, 366

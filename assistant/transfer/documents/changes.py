@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from assistant.core.suffixes import DOCUMENT_SUFFIXES
 from assistant.transfer.documents.cards import Card, place_of
-from assistant.transfer.sources import DOCUMENT_SUFFIXES, Source
+from assistant.transfer.sources import Source
 
 
 @dataclass

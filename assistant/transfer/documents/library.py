@@ -9,6 +9,7 @@ from pathlib import Path
 
 from assistant.core.errors import InputError
 from assistant.core.events import Progress
+from assistant.core.paths import whereabouts
 from assistant.core.records import Conversation
 from assistant.core.text import storable
 from assistant.memory.home import Home
@@ -21,7 +22,7 @@ from assistant.transfer.documents.following import Followed, read_followed, writ
 from assistant.transfer.documents.syncing import apply, looked_at
 from assistant.transfer.incoming import Skip
 from assistant.transfer.reading import read_file
-from assistant.transfer.sources import sources, whereabouts
+from assistant.transfer.sources import sources
 from assistant.transfer.summary import ImportSummary, Tally
 
 Report = Callable[[Progress], None] | None
@@ -29,7 +30,7 @@ _SHORTEST_ID = 4
 
 
 @dataclass(frozen=True)
-class Listed:
+class DocumentEntry:
     id: str
     """Its conversation's, by which it can be forgotten."""
     name: str
@@ -111,12 +112,12 @@ class Documents:
             Filing(home, tally).finish(gone, unknown)
         return tally.summary(dry_run=False)
 
-    def list(self) -> list[Listed]:
+    def list(self) -> list[DocumentEntry]:
         """Every document, followed or imported, by name."""
         store = self._home.store
         sizes, followed = store.sizes(), {card.document for card in read_cards(store).values() if card.followed}
         stored = (one for one in store.all(Conversation) if one.source == "document" and one.id in sizes)
-        listed = [Listed(one.id, one.title, one.started_at, sizes[one.id], one.id in followed) for one in stored]
+        listed = [DocumentEntry(one.id, one.title, one.started_at, sizes[one.id], one.id in followed) for one in stored]
         return sorted(listed, key=lambda one: (one.name.casefold(), one.id))
 
     def folders(self) -> builtins.list[Folder]:
@@ -179,7 +180,7 @@ class Documents:
                 if (others := [one for one in followed if one.place != synced.place]) != followed:
                     write_followed(self._home.folder, [*others, *now])
 
-    def _named(self, name: str) -> Listed:
+    def _named(self, name: str) -> DocumentEntry:
         listed = self.list()
         found = [one for one in listed if one.name == name] or [
             one for one in listed if len(name) >= _SHORTEST_ID and one.id.startswith(name.lower())

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from assistant.core.suffixes import HTML_SUFFIXES, TEXT_SUFFIXES
 from assistant.core.text import printable
 from assistant.transfer import limits
 from assistant.transfer.incoming import Skip, UnreadableFile
@@ -15,16 +16,7 @@ from assistant.transfer.reading import epub, html, note, pdf, word
 from assistant.transfer.reading.dating import date_in_name
 from assistant.transfer.reading.document import Document, Section
 from assistant.transfer.reading.outline import outline
-from assistant.transfer.sources import (
-    EPUB_PART,
-    HTML_SUFFIXES,
-    TEXT_SUFFIXES,
-    WORD_PART,
-    ZIP_OPENINGS,
-    Source,
-    explained,
-    one_file,
-)
+from assistant.transfer.sources import EPUB_PART, WORD_PART, ZIP_OPENINGS, Source, explained, one_file
 
 _HEAD_BYTES = 1024
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"

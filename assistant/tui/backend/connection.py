@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from assistant.api import Assistant
-from assistant.core.events import Progress
+from assistant import Assistant
+from assistant.core.events import Progress, Rest
 from assistant.core.settings.editing import set_setting
-from assistant.jobs.idle import IdleWorker, Rest
 from assistant.tui.backend.chat import ChatBackend
 from assistant.tui.backend.documents import DocumentsBackend
 from assistant.tui.backend.memory import MemoryBackend
@@ -14,21 +14,24 @@ from assistant.tui.backend.models import ModelsBackend
 from assistant.tui.backend.news import NewsBackend
 from assistant.tui.backend.threads import threaded
 
+if TYPE_CHECKING:
+    from assistant.jobs.idle import IdleWorker
+
 
 class Backend:
     def __init__(self, kith: Assistant) -> None:
         self._kith = kith
         self._idle: IdleWorker | None = None
         self._resting = False
-        self.now = kith._home.now
+        self.now = kith.now
         self.chat = ChatBackend(kith)
         self.memory = MemoryBackend(kith)
         self.documents = DocumentsBackend(kith)
         self.news = NewsBackend(kith)
-        self.models = ModelsBackend(kith, kith._home.settings, kith._home.models)
+        self.models = ModelsBackend(kith)
 
     def work_when_idle(self, report: Callable[[Progress | Rest], object]) -> None:
-        self._idle = self._kith._background.when_idle(report)
+        self._idle = self._kith.jobs.when_idle(report)
 
     def touch(self, wait: float | None = None) -> None:
         """Put off the background work. It stays off during a reply, and in incognito, where nothing is written."""
@@ -50,7 +53,7 @@ class Backend:
 
     @threaded
     def save_theme(self, name: str) -> None:
-        set_setting(self._kith._home.folder, "interface.theme", name)
+        set_setting(self._kith.folder, "interface.theme", name)
 
     def close(self) -> None:
         self._idle = None

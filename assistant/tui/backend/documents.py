@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from assistant.api import Assistant
+from assistant import Assistant, DocumentEntry, Folder, ImportSummary
 from assistant.core.cancel import Cancel
 from assistant.core.events import Progress
-from assistant.transfer.documents import Folder, Listed
-from assistant.transfer.summary import ImportSummary
 from assistant.tui.backend.threads import threaded
 
 _PASSAGES_SHOWN = 3
@@ -18,15 +16,15 @@ class DocumentsBackend:
         self._kith = kith
 
     @threaded
-    def listed(self, query: str) -> list[Folder | Listed]:
+    def listed(self, query: str) -> list[Folder | DocumentEntry]:
         """What is followed, and then the documents: those with every word of the query in their path or name."""
-        named: list[tuple[str, Folder | Listed]] = [(str(one.path), one) for one in self._kith.followed()]
+        named: list[tuple[str, Folder | DocumentEntry]] = [(str(one.path), one) for one in self._kith.followed()]
         named += [(one.name, one) for one in self._kith.documents()]
         return [one for name, one in named if all(word in name.casefold() for word in query.casefold().split())]
 
     @threaded
     def opening(self, id: str) -> str:
-        return "\n\n".join(turn.text for turn in self._kith._home.store.turns(id)[:_PASSAGES_SHOWN])
+        return "\n\n".join(turn.text for turn in self._kith.conversations.turns(id)[:_PASSAGES_SHOWN])
 
     @threaded
     def add(self, path: Path, stop: Cancel, progress: Callable[[Progress], None]) -> ImportSummary:

@@ -3,24 +3,19 @@
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from assistant.api import Assistant
+from assistant import Assistant, Conflict, Erasure, Explanation, ImportSummary, JobStatus, Person, TraitEstimate
+from assistant.core.agenda import MOST_DAYS, AgendaEntry
 from assistant.core.cancel import Cancel
 from assistant.core.errors import InputError
 from assistant.core.profile import Profile
 from assistant.core.records import USER, Fact, Refinement
 from assistant.core.tasks import ListItem
-from assistant.jobs.queue import JobStatus
-from assistant.memory.erasure import Erasure
-from assistant.persona.ledger import Conflict, Explanation
-from assistant.persona.people import Person
-from assistant.persona.traits import Estimate
-from assistant.tasks.agenda.entry import AgendaEntry
-from assistant.tasks.agenda.gathering import MOST_DAYS
-from assistant.transfer.exporting import ExportSummary
-from assistant.transfer.importing import ImportSummary
 from assistant.tui.backend.threads import threaded
+
+if TYPE_CHECKING:
+    from assistant.transfer.exporting import ExportSummary
 
 _YEAR = 366
 
@@ -48,7 +43,7 @@ class MemoryBackend:
 
     @threaded
     def facts_by_id(self, ids: Sequence[str]) -> list[Fact]:
-        return list(self._kith._home.store.get_many(Fact, ids).values())
+        return self._kith.beliefs.get(ids)
 
     @threaded
     def why(self, id: str) -> Explanation:
@@ -60,22 +55,20 @@ class MemoryBackend:
 
     @threaded
     def edit(self, id: str, text: str) -> Fact:
-        return self._kith._ledger.edit(id, text)
+        return self._kith.beliefs.edit(id, text)
 
     @threaded
     def pin(self, id: str, pinned: bool) -> None:
-        self._kith._ledger.pin(id, pinned)
+        self._kith.beliefs.pin(id, pinned)
 
     @threaded
     def retract(self, id: str) -> Refinement:
-        if self._kith.why(id).fact.status != "current":
-            raise InputError("That fact has already ended. If a later change built on it, undo that first.")
-        return self._kith._ledger.retract(id)
+        return self._kith.beliefs.retract(id)
 
     @threaded
     def undo(self, id: str | None = None) -> list[Fact]:
         """Reverse a refinement, by default the latest, and return the facts that hold again."""
-        return list(self._kith._home.store.get_many(Fact, self._kith.undo(id).retired).values())
+        return self._kith.beliefs.get(self._kith.undo(id).retired)
 
     async def undo_about(self, id: str) -> list[Fact]:
         """Reverse the latest change in a fact's timeline."""
@@ -86,11 +79,11 @@ class MemoryBackend:
 
     @threaded
     def conflicts(self) -> list[Conflict]:
-        return self._kith._ledger.conflicts()
+        return self._kith.beliefs.conflicts()
 
     @threaded
     def settle(self, id: str, keep: Literal["older", "newer", "both"]) -> Refinement:
-        return self._kith._ledger.settle(id, keep)
+        return self._kith.beliefs.settle(id, keep)
 
     @threaded
     def forget(
@@ -123,24 +116,24 @@ class MemoryBackend:
         return self._kith.split_person(id, facts)
 
     @threaded
-    def profile(self) -> tuple[Profile, list[Estimate]]:
-        return self._kith.profile(), self._kith._traits.estimates()
+    def profile(self) -> tuple[Profile, list[TraitEstimate]]:
+        return self._kith.profile(), self._kith.traits.estimates()
 
     @threaded
     def edit_line(self, id: str, text: str) -> None:
-        self._kith._profile.edit(id, text)
+        self._kith.profile_lines.edit(id, text)
 
     @threaded
     def hide_line(self, id: str) -> None:
-        self._kith._profile.hide(id)
+        self._kith.profile_lines.hide(id)
 
     @threaded
     def add_line(self, heading: str, text: str) -> None:
-        self._kith._profile.add(heading, text)
+        self._kith.profile_lines.add(heading, text)
 
     @threaded
     def set_trait(self, trait: str, choice: str) -> None:
-        self._kith._traits.set(trait, choice)
+        self._kith.traits.set(trait, choice)
 
     @threaded
     def agenda(self) -> list[AgendaEntry | ListItem]:
@@ -158,11 +151,11 @@ class MemoryBackend:
 
     @threaded
     def jobs(self) -> list[JobStatus]:
-        return self._kith._background.status()
+        return self._kith.jobs.status()
 
     @threaded
     def retry_failures(self) -> int:
-        return self._kith._background.retry_failures()
+        return self._kith.jobs.retry_failures()
 
     @threaded
     def import_file(self, path: Path, stop: Cancel, **options: Any) -> ImportSummary:
@@ -170,5 +163,5 @@ class MemoryBackend:
             return self._kith.import_file(path, **options)
 
     @threaded
-    def export_file(self, path: Path, passphrase: str | None, *, markdown: bool) -> ExportSummary:
+    def export_file(self, path: Path, passphrase: str | None, *, markdown: bool) -> "ExportSummary":
         return self._kith.export_file(path, markdown=markdown, passphrase=passphrase)

@@ -2,7 +2,6 @@
 
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textual.app import SuspendNotSupported
 
@@ -10,6 +9,9 @@ from assistant.core.editor import run_editor
 from assistant.core.errors import InputError, KithError
 from assistant.tui import files
 from assistant.tui.attempts import toast
+from assistant.tui.chat.talk import Talk
+from assistant.tui.chat.view import ChatView
+from assistant.tui.chat.watcher import Watcher
 from assistant.tui.forgetting import forget
 from assistant.tui.ink import count
 from assistant.tui.pages.agenda import AgendaPage
@@ -24,13 +26,10 @@ from assistant.tui.widgets.dialogs import Ask, Choose
 from assistant.tui.widgets.entries import Note, Reply
 from assistant.tui.widgets.markdown import code_blocks
 
-if TYPE_CHECKING:
-    from assistant.tui.chat.screen import ChatScreen
-
 
 class Actions:
-    def __init__(self, screen: "ChatScreen") -> None:
-        self._screen, self._talk, self._app = screen, screen.talk, screen.app
+    def __init__(self, screen: ChatView, talk: Talk, watcher: Watcher) -> None:
+        self._screen, self._talk, self._watcher, self._app = screen, talk, watcher, screen.app
         self._chat = screen.app.backend.chat
 
     async def run(self, name: str, argument: str) -> None:
@@ -124,9 +123,9 @@ class Actions:
     async def _remember(self, text: str) -> None:
         if given := text or await self._app.ask(Ask("Remember")):
             facts = await self._app.backend.memory.remember(given)
-            await self._screen.watch_over.look()
+            await self._watcher.look()
             for fact in facts:
-                if not self._screen.watch_over.has_shown(fact.id):
+                if not self._watcher.has_shown(fact.id):
                     self._screen.transcript.add(Note(f"Remembered: {fact.text}", "memory"))
 
     async def _keep(self, text: str) -> None:
@@ -138,7 +137,7 @@ class Actions:
             await forget(self._app, matching=given)
 
     async def _undo(self, _: str) -> None:
-        await self._screen.watch_over.undo()
+        await self._watcher.undo()
 
     async def _agenda(self, _: str) -> None:
         self._app.push_screen(AgendaPage())
@@ -161,7 +160,7 @@ class Actions:
             self._app.push_screen(ModelsPage())
 
     async def _models(self, _: str) -> None:
-        self._screen.watch_over.installation.show()
+        self._watcher.installation.show()
 
     async def _theme(self, name: str) -> None:
         app = self._app

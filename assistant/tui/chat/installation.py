@@ -1,24 +1,21 @@
 """Setting up the models. It outlasts its screen, so that the user can chat while the rest arrives."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
+from assistant import SetupEvent, SetupPlan
 from assistant.core.cancel import Cancelled
 from assistant.core.errors import KithError
-from assistant.core.models import ModelRole
-from assistant.inference.catalog import ROLE_NAMES
-from assistant.inference.setup import Plan, SetupEvent
+from assistant.core.models import ROLE_NAMES, ModelRole
 from assistant.tui.attempts import attempted
+from assistant.tui.chat.view import ChatView
 from assistant.tui.pages.setup import SetupScreen
 from assistant.tui.widgets.entries import Note
 
-if TYPE_CHECKING:
-    from assistant.tui.chat.screen import ChatScreen
 
-
-class Installation:
-    def __init__(self, screen: "ChatScreen") -> None:
-        self._screen, self.app = screen, screen.app
+class Installer:
+    def __init__(self, screen: ChatView, show_status: Callable[[], None]) -> None:
+        self._screen, self.app, self._show_status = screen, screen.app, show_status
         self._models = screen.app.backend.models
         self.running = False
         self.can_chat = False
@@ -41,12 +38,12 @@ class Installation:
             self.latest, self.notices = {}, []
         self.app.push_screen(SetupScreen(self))
 
-    def start(self, plan: Plan) -> None:
+    def start(self, plan: SetupPlan) -> None:
         self.running, self.latest, self.notices = True, {}, []
         self._install(plan)
 
     @attempted
-    async def _install(self, plan: Plan) -> None:
+    async def _install(self, plan: SetupPlan) -> None:
         try:
             await self._models.install(plan, partial(self._screen.call_later, self._hear))
         except Cancelled:
@@ -60,8 +57,8 @@ class Installation:
     def _hear(self, event: SetupEvent) -> None:
         if event.kind == "chat_ready":
             self.can_chat = True
-            self._screen.watch_over.find_model()
-            self._screen.talk.read_ahead()
+            self.app.chat.watcher.find_model()
+            self.app.chat.talk.read_ahead()
         else:
             self.latest[event.role] = event
         if event.kind in ("notice", "missing"):
@@ -79,11 +76,11 @@ class Installation:
         self.running, self.can_chat, self.status = False, can_chat, ""
         self.latest = {role: event for role, event in self.latest.items() if event.kind != "progress"}
         self.app.backend.touch()
-        self._screen.watch_over.find_model()
+        self.app.chat.watcher.find_model()
         self._redraw()
 
     def _redraw(self) -> None:
-        self._screen.watch_over.show_status()
+        self._show_status()
         for screen in self.app.screen_stack:
             if isinstance(screen, SetupScreen):
                 screen.redraw()

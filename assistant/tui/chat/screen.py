@@ -1,44 +1,27 @@
-"""The chat screen: its widgets, and where each key goes."""
+"""The chat screen: where each key goes."""
 
 import asyncio
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.content import Content
-from textual.screen import Screen
 
 from assistant.tui.attempts import attempted, toast
 from assistant.tui.chat.talk import Talk
+from assistant.tui.chat.view import ChatView
 from assistant.tui.chat.welcome import welcome
-from assistant.tui.commands import COMMANDS, Command, completions, key_label, parse
-from assistant.tui.ink import FAINT, GUESS, KITH, MUTED, ink, line
+from assistant.tui.commands import COMMANDS, Command, completions, parse
+from assistant.tui.ink import MUTED, ink
 from assistant.tui.paths import Offer, dropped, offers
-from assistant.tui.widgets.bars import Bar, hints
 from assistant.tui.widgets.entries import Reply, Said
-from assistant.tui.widgets.picker import Picker, Row
 from assistant.tui.widgets.prompt import Prompt
-from assistant.tui.widgets.transcript import Transcript
 
 if TYPE_CHECKING:
-    from assistant.tui.app import KithApp
     from assistant.tui.chat.actions import Actions
-    from assistant.tui.chat.watch import Watch
-
-_HINTS = (
-    ("ctrl+j", "new line", "newline"),
-    ("ctrl+n", "new", "command('new')"),
-    ("ctrl+o", "conversations", "command('conversations')"),
-    ("f2", "memory", "command('memory')"),
-    ("f1", "help", "command('help')"),
-    ("ctrl+q", "quit", "command('quit')"),
-)
+    from assistant.tui.chat.watcher import Watcher
 
 
-class ChatScreen(Screen[None]):
-    app: "KithApp"
-
+class ChatScreen(ChatView):
     AUTO_FOCUS = "Prompt"
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(c.key, f"command('{c.name}')") for c in COMMANDS.values() if c.key and c.name != "quit"),
@@ -46,30 +29,9 @@ class ChatScreen(Screen[None]):
         Binding("tab", "complete"),
         Binding("ctrl+c", "interrupt", priority=True),
     ]
-    DEFAULT_CSS = """
-    Transcript { height: 1fr; padding: 0 0 0 2; margin-bottom: 1; background: $background; }
-    #menu { display: none; height: auto; max-height: 8; margin: 0 1; background: $surface; }
-    ChatScreen > Prompt, ChatScreen > Prompt:focus {
-        height: auto;
-        max-height: 40%;
-        margin: 0 1;
-        background: $background;
-        border: round $primary 60%;
-        border-title-color: $text-primary;
-        scrollbar-size-vertical: 1;
-    }
-    ChatScreen.incognito > Prompt { border: dashed $accent; border-title-color: $text-accent; }
-    ChatScreen.incognito > #top { background: $accent 30%; }
-    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.transcript = Transcript()
-        self.menu = Picker(_menu_row, id="menu")
-        self.menu.can_focus = False
-        self.prompt = Prompt(self.menu)
-        self.top = Bar(id="top")
-        self.bottom = Bar(hints(_HINTS), id="bottom")
         self.talk = Talk(self)
         self.takes_keys = asyncio.Event()
         self._as_typed = ""
@@ -80,16 +42,18 @@ class ChatScreen(Screen[None]):
     def actions(self) -> "Actions":
         from assistant.tui.chat.actions import Actions
 
-        return Actions(self)
+        return Actions(self, self.talk, self.watcher)
 
     @cached_property
-    def watch_over(self) -> "Watch":
-        from assistant.tui.chat.watch import Watch
+    def watcher(self) -> "Watcher":
+        from assistant.tui.chat.watcher import Watcher
 
-        return Watch(self)
+        return Watcher(self, self.talk)
 
-    def compose(self) -> ComposeResult:
-        yield from (self.top, self.transcript, self.menu, self.prompt, self.bottom)
+    def open_tab(self, name: str, query: str = "") -> None:
+        from assistant.tui.pages.tabs import open_tab
+
+        open_tab(self.app, name, query)
 
     def on_mount(self) -> None:
         self.set_focus(self.prompt)
@@ -102,19 +66,7 @@ class ChatScreen(Screen[None]):
     @attempted
     async def _start(self) -> None:
         await self.app.opened()
-        await self.watch_over.start()
-
-    def show_title(self, title: str, *, incognito: bool = False) -> None:
-        self.set_class(incognito, "incognito")
-        name = ink("INCOGNITO", f"bold {GUESS}") + ink(" nothing here is stored") if incognito else line(title, MUTED)
-        self.top.show(ink("kith  ", f"bold {KITH}") + name)
-
-    def show_state(self) -> None:
-        """Make the hints and the prompt's frame say what Esc and Enter would do."""
-        talk = self.talk
-        keys = [("escape", "stop", "back")] if talk.busy else [("escape", "cancel", "back")] if talk.editing else _HINTS
-        self.bottom.show(hints(keys), ink(f"{len(talk.waiting)} waiting to be sent" if talk.waiting else "", MUTED))
-        self.prompt.border_title = "editing your last message" if talk.editing else None
+        await self.watcher.start()
 
     def on_text_area_changed(self) -> None:
         draft = self.prompt.text
@@ -174,7 +126,7 @@ class ChatScreen(Screen[None]):
 
     @attempted
     async def action_undo(self, id: str) -> None:
-        await self.watch_over.undo(id)
+        await self.watcher.undo(id)
 
     def action_source(self, reply: str, source: str) -> None:
         for entry in self.transcript.entries:
@@ -218,11 +170,3 @@ class ChatScreen(Screen[None]):
             self.prompt.clear()
         else:
             self.app.exit()
-
-
-def _menu_row(command: Command | Offer) -> Row:
-    if isinstance(command, Offer):
-        return line(command.name), Content()
-    name = ink(f"/{command.name} ", "bold") + ink(command.argument, FAINT)
-    padding = Content(" " * max(1, 23 - name.cell_length))
-    return name + padding + ink(command.summary, MUTED), ink(key_label(command.key), FAINT)

@@ -10,13 +10,13 @@ from textual.timer import Timer
 from assistant.core.cancel import Cancel
 from assistant.core.errors import InputError, KithError
 from assistant.tui.attempts import attempted
+from assistant.tui.chat.view import ChatView
 from assistant.tui.chat.welcome import welcome
+from assistant.tui.shell import Shell
 from assistant.tui.widgets.entries import Note, Reply, Said
 
 if TYPE_CHECKING:
     from assistant.core.records import Turn
-    from assistant.tui.app import KithApp
-    from assistant.tui.chat.screen import ChatScreen
 
 # Turns are drawn so many at a time, as the user scrolls up to them.
 _PAGE_TURNS = 40
@@ -27,7 +27,7 @@ _PAUSE_SECONDS = 0.35
 
 
 class Talk:
-    def __init__(self, screen: "ChatScreen") -> None:
+    def __init__(self, screen: ChatView) -> None:
         self._screen, self._transcript, self._prompt = screen, screen.transcript, screen.prompt
         self._one_at_a_time = asyncio.Lock()
         self._stop: Cancel | None = None
@@ -45,7 +45,7 @@ class Talk:
         """The exchange that the next message replaces."""
 
     @property
-    def app(self) -> "KithApp":
+    def app(self) -> Shell:
         return self._screen.app
 
     @property
@@ -56,7 +56,7 @@ class Talk:
         self._verbatim = text if keep_secret else None
         self._prompt.add_history(text)
         self.waiting.append(text)
-        self._screen.show_state()
+        self._show_state()
         self._send_next()
 
     @attempted
@@ -86,7 +86,7 @@ class Talk:
         async with self._one_at_a_time:
             self.editing = await self._last_exchange()
             self._prompt.write(self.editing[0].text)
-            self._screen.show_state()
+            self._show_state()
 
     def stop(self) -> None:
         """Cut the reply short, hand back the messages that were waiting, and give up any edit."""
@@ -96,7 +96,7 @@ class Talk:
             self._prompt.write("")
         self._hand_back(self.waiting)
         self.waiting, self.editing = [], ()
-        self._screen.show_state()
+        self._show_state()
 
     async def hush(self) -> None:
         """Stop the reply, and wait until it has ended."""
@@ -123,7 +123,7 @@ class Talk:
         """Show only what is still stored."""
         async with self._one_at_a_time:
             await self._load()
-            self._screen.show_state()
+            self._show_state()
 
     @attempted
     async def show_earlier(self) -> None:
@@ -186,7 +186,7 @@ class Talk:
             self._transcript.add(said)
         self._transcript.add(reply)
         self._transcript.follow()
-        self._screen.show_state()
+        self._show_state()
         backend = await self.app.opened()
         from assistant.tui.chat.stream import ReplyStream
 
@@ -208,9 +208,9 @@ class Talk:
         if said and not stream.heard:
             self._transcript.swap(said, None)
             self._hand_back([said.text])
-        self._screen.show_state()
+        self._show_state()
         backend.touch()
-        self._screen.watch_over.look_now()
+        self.app.chat.watcher.look_now()
         self.read_ahead(self._prompt.text)
         self._transcript.offer_to_continue(await backend.chat.unfinished())
         await self.show_title()
@@ -241,6 +241,9 @@ class Talk:
         self._transcript.offer_to_continue(unfinished)
         self._screen.show_title(title, incognito=chat.incognito)
         self._prompt.set_history(history)
+
+    def _show_state(self) -> None:
+        self._screen.show_state(busy=self.busy, editing=bool(self.editing), waiting=len(self.waiting))
 
     def _hand_back(self, messages: Sequence[str]) -> None:
         if messages:

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from assistant.persona.ledger import Conflict
+from assistant import Conflict
 from assistant.tui.attempts import attempted
 from assistant.tui.ink import FAINT, MUTED, day, heading, ink, line, stack
 from assistant.tui.pages.page import Page
@@ -39,5 +39,5 @@ class ConflictsPage(Page[Conflict]):
     async def action_settle(self, keep: Literal["older", "newer", "both"]) -> None:
         if conflict := self.current:
             await self.memory.settle(conflict.id, keep)
-            self.app.chat.watch_over.look_now()
+            self.app.chat.watcher.look_now()
             self.reload()

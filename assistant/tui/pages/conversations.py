@@ -6,9 +6,9 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from assistant import ConversationEntry
 from assistant.core.errors import InputError
 from assistant.tui.attempts import attempted
-from assistant.tui.backend.chat import Listed
 from assistant.tui.forgetting import forget
 from assistant.tui.ink import FAINT, MUTED, day, day_and_time, ink, line, stack
 from assistant.tui.pages.page import Page
@@ -17,7 +17,7 @@ from assistant.tui.widgets.dialogs import Ask
 from assistant.tui.widgets.picker import Row
 
 
-class ConversationsPage(Page[Listed]):
+class ConversationsPage(Page[ConversationEntry]):
     NAME, NOUN, SEARCHABLE = "Conversations", "conversation", True
     EMPTY = "No conversations yet."
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -26,14 +26,14 @@ class ConversationsPage(Page[Listed]):
         Binding("d", "delete", "delete"),
     ]
 
-    async def load(self, query: str) -> Sequence[Listed]:
+    async def load(self, query: str) -> Sequence[ConversationEntry]:
         return await self.app.backend.chat.listed(query)
 
-    def row(self, listed: Listed) -> Row:
+    def row(self, listed: ConversationEntry) -> Row:
         source = "" if listed.source == "chat" else f"{listed.source}  "
         return line(listed.title or "Untitled"), ink(source + day(listed.active_at, self.now), FAINT)
 
-    async def detail(self, listed: Listed) -> Content:
+    async def detail(self, listed: ConversationEntry) -> Content:
         chat = self.app.backend.chat
         turns = await (chat.around(listed.found) if listed.found else chat.ending(listed.id))
         when = ink(f"Last active {day_and_time(listed.active_at, self.now)}\n", MUTED)

@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from assistant import Change
 from assistant.tui.attempts import attempted
-from assistant.tui.backend.news import Change
 from assistant.tui.ink import FAINT, KITH, MEMORY, WARNING, day, ink, line
 from assistant.tui.pages.page import Page
 from assistant.tui.pages.stories import story
@@ -38,5 +38,5 @@ class DigestPage(Page[Change]):
         if (change := self.current) and change.kind == "conflict":
             self.action_tab("Conflicts")
         elif change:
-            await self.app.chat.watch_over.take_back(change)
+            await self.app.chat.watcher.take_back(change)
             self.reload()

@@ -6,9 +6,9 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from assistant import DocumentEntry, Folder
 from assistant.core.cancel import Cancel
 from assistant.core.text import shorten
-from assistant.transfer.documents import Folder, Listed
 from assistant.tui.attempts import attempted, toast
 from assistant.tui.files import typed_path
 from assistant.tui.forgetting import forget
@@ -22,7 +22,7 @@ _TOAST_WIDTH = 300
 _ADDABLE = "A folder or a file. Kith keeps in step with it while you are idle. → completes a name."
 
 
-class DocumentsPage(Page[Folder | Listed]):
+class DocumentsPage(Page[Folder | DocumentEntry]):
     NAME, SEARCHABLE = "Documents", True
     EMPTY = "No documents yet. Press a to add a folder of notes, or a PDF, Word, HTML or EPUB file."
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -32,16 +32,16 @@ class DocumentsPage(Page[Folder | Listed]):
         Binding("f", "forget", "forget"),
     ]
 
-    async def load(self, query: str) -> Sequence[Folder | Listed]:
+    async def load(self, query: str) -> Sequence[Folder | DocumentEntry]:
         return await self.app.backend.documents.listed(query)
 
-    def row(self, item: Folder | Listed) -> Row:
-        if isinstance(item, Listed):
+    def row(self, item: Folder | DocumentEntry) -> Row:
+        if isinstance(item, DocumentEntry):
             return ink("• ", MEMORY) + line(item.name), ink(day(item.dated, self.now), FAINT)
         state = ink("missing", WARNING) if item.missing else ink(count(item.documents, "document"), FAINT)
         return ink("▸ ", KITH) + line(item.path.name or str(item.path), "bold"), state
 
-    async def detail(self, item: Folder | Listed) -> Content:
+    async def detail(self, item: Folder | DocumentEntry) -> Content:
         if isinstance(item, Folder):
             missing = ink("It is missing. Its documents are kept until it is back, or you remove it.", WARNING)
             return stack(ink(str(item.path), "bold"), missing if item.missing else ink("Followed.", MUTED))
@@ -71,14 +71,14 @@ class DocumentsPage(Page[Folder | Listed]):
     async def action_take_out(self) -> None:
         if not (item := self.current):
             return
-        name, what = (item.name, item.id) if isinstance(item, Listed) else (item.path.name, str(item.path))
+        name, what = (item.name, item.id) if isinstance(item, DocumentEntry) else (item.path.name, str(item.path))
         if await self.app.ask(Confirm(f"Remove {name} from Kith?", ink("Your files are left alone."), "remove")):
             summary = await Wait("Removing").during(self.app, self.app.backend.documents.remove(what))
             self._tell(summary.describe("It is no longer followed."))
 
     @attempted
     async def action_forget(self) -> None:
-        if isinstance(item := self.current, Listed):
+        if isinstance(item := self.current, DocumentEntry):
             await forget(self.app, conversation=item.id)
 
     def _tell(self, text: str) -> None:

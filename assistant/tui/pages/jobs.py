@@ -6,10 +6,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from assistant import JobStatus
 from assistant.core.errors import InputError
 from assistant.core.events import Progress
-from assistant.inference.catalog import ROLE_NAMES
-from assistant.jobs.queue import JobStatus
+from assistant.core.models import ROLE_NAMES
 from assistant.tui.attempts import attempted
 from assistant.tui.ink import BAD, FAINT, MEMORY, MUTED, WARNING, heading, ink, line, meter, stack
 from assistant.tui.pages.page import Page
@@ -54,7 +54,7 @@ class JobsPage(Page[JobStatus]):
         return await self.memory.jobs()
 
     def row(self, job: JobStatus) -> Row:
-        work, paces, items = self.app.chat.watch_over.work, self.app.chat.watch_over.paces, job.waiting
+        work, paces, items = self.app.chat.watcher.work, self.app.chat.watcher.paces, job.waiting
         if isinstance(work, Progress) and work.name == job.name:
             state = meter(work.done / max(1, work.total), 20, MEMORY) + ink(f" {work.done:,}/{work.total:,}", MUTED)
             items = work.total - work.done
@@ -69,7 +69,7 @@ class JobsPage(Page[JobStatus]):
         parts = [ink(_PURPOSES.get(job.name, job.name))]
         parts.append(ink("Jobs start when you have been idle a while, and give way at any key.", MUTED))
         parts += [ink(f"\nIt needs the {ROLE_NAMES[role]}: use /models.", WARNING) for role in job.missing]
-        if getattr(self.app.chat.watch_over.work, "why", "") == "battery":
+        if getattr(self.app.chat.watcher.work, "why", "") == "battery":
             parts.append(ink("\nHeavy jobs wait for mains power, unless jobs.on_battery is set.", WARNING))
         parts += [heading("Failures")] * bool(job.failures)
         return stack(*parts, *(line(f"{f.attempts}× {f.error}", BAD) for f in job.failures[:_FAILURES_SHOWN]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,13 +14,11 @@ from assistant.core.errors import KithError
 from assistant.tui.attempts import attempted
 from assistant.tui.backend.memory import MemoryBackend
 from assistant.tui.ink import BAD, KITH, MUTED, count, ink, link
+from assistant.tui.shell import Shell
 from assistant.tui.widgets.bars import Bar, hints
 from assistant.tui.widgets.dialogs import Field
 from assistant.tui.widgets.picker import Picker, Row
 from assistant.tui.widgets.sheet import Sheet
-
-if TYPE_CHECKING:
-    from assistant.tui.app import KithApp
 
 T = TypeVar("T")
 
@@ -32,7 +30,7 @@ _TOP_MARGINS = 4
 class Page(Screen[None], Generic[T]):
     """A subclass gives `load`, `row` and `detail`. Its bindings that have a description become the hints."""
 
-    app: "KithApp"
+    app: Shell
 
     NAME: ClassVar[str]
     NOUN: ClassVar[str] = ""
@@ -180,9 +178,7 @@ class Page(Screen[None], Generic[T]):
         self.action_tab(TABS[(TABS.index(self.NAME) + step) % len(TABS)])
 
     def action_tab(self, name: str) -> None:
-        from assistant.tui.pages.tabs import open_tab
-
-        open_tab(self.app, name)
+        self.app.chat.open_tab(name)
 
     def _arrange(self) -> None:
         self._zoomed = self._zoomed and bool(self.picker.items)

@@ -6,10 +6,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from assistant import Person
 from assistant.core.errors import InputError
 from assistant.core.records import Fact
 from assistant.language.terms import fold
-from assistant.persona.people import Person
 from assistant.tui.attempts import attempted, toast
 from assistant.tui.forgetting import forget
 from assistant.tui.ink import FAINT, MUTED, count, heading, ink, line, stack

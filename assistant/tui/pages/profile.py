@@ -6,8 +6,8 @@ from typing import ClassVar, get_args
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from assistant import TraitEstimate
 from assistant.core.profile import Heading, ProfileLine
-from assistant.persona.traits import Estimate
 from assistant.tui.attempts import attempted
 from assistant.tui.ink import FAINT, GUESS, KITH, MEMORY, MUTED, heading, ink, line, stack
 from assistant.tui.pages.page import Page
@@ -20,7 +20,7 @@ _LABEL_WIDTH = 19
 _HALF_BAR = 8
 _CHOICES = {"auto": "Let Kith estimate it", "high": "High", "low": "Low", "off": "Off: neither estimated nor used"}
 
-Item = ProfileLine | Estimate
+Item = ProfileLine | TraitEstimate
 
 
 class ProfilePage(Page[Item]):
@@ -43,7 +43,7 @@ class ProfilePage(Page[Item]):
         return [*(line for group in groups for line in group), *known]
 
     def row(self, item: Item) -> Row:
-        if isinstance(item, Estimate):
+        if isinstance(item, TraitEstimate):
             label = ink(item.trait.capitalize().ljust(_LABEL_WIDTH), GUESS)
             return label + _bar(item) + ink(f" {_reading(item)}", MUTED), Content()
         label = ink((item.heading.capitalize() if item.id in self._firsts else "").ljust(_LABEL_WIDTH), KITH)
@@ -61,7 +61,7 @@ class ProfilePage(Page[Item]):
 
     @attempted
     async def action_edit(self) -> None:
-        if isinstance(item := self.current, Estimate):
+        if isinstance(item := self.current, TraitEstimate):
             await self._set_trait(item)
         elif item and (text := await self.app.ask(Ask("Put it in your own words", item.text))):
             await self.memory.edit_line(item.id, text)
@@ -80,19 +80,19 @@ class ProfilePage(Page[Item]):
 
     @attempted
     async def action_hide(self) -> None:
-        if isinstance(item := self.current, Estimate):
+        if isinstance(item := self.current, TraitEstimate):
             await self.memory.set_trait(item.trait, "off")
         elif item is not None and await self.app.ask(Confirm("Hide this line?", ink(item.text), "hide")):
             await self.memory.hide_line(item.id)
         self.reload()
 
-    async def _set_trait(self, estimate: Estimate) -> None:
+    async def _set_trait(self, estimate: TraitEstimate) -> None:
         question = Choose(estimate.trait.capitalize(), list(_CHOICES.values()), list(_CHOICES).index(estimate.choice))
         if (index := await self.app.ask(question)) is not None:
             await self.memory.set_trait(estimate.trait, list(_CHOICES)[index])
 
 
-def _bar(estimate: Estimate) -> Content:
+def _bar(estimate: TraitEstimate) -> Content:
     """From the middle: leftwards for low, rightwards for high, and as long as Kith is confident."""
     length = round(estimate.confidence * _HALF_BAR) if estimate.level else 0
     low, high = (length, 0) if estimate.level == "low" else (0, length)
@@ -100,7 +100,7 @@ def _bar(estimate: Estimate) -> Content:
     return left + ink("│", MUTED) + ink("■" * high, GUESS) + ink("─" * (_HALF_BAR - high), FAINT)
 
 
-def _reading(estimate: Estimate) -> str:
+def _reading(estimate: TraitEstimate) -> str:
     if estimate.choice != "auto":
         return "off" if estimate.choice == "off" else f"{estimate.choice}, set by you"
     return f"{estimate.level}, {estimate.confidence:.0%} sure" if estimate.level else "too early to say"

@@ -1,7 +1,7 @@
 """The first run: a welcome, the models with their sizes and licences, and their progress."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -9,19 +9,19 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import Screen
 
-from assistant.inference.catalog import ROLE_NAMES
-from assistant.inference.setup import Plan, Step
-from assistant.inference.setup.machine import size_text
+from assistant import SetupEvent, SetupPlan
+from assistant.core.models import ROLE_NAMES, ModelRole
+from assistant.core.text import size_text
 from assistant.tui import files
 from assistant.tui.attempts import attempted
 from assistant.tui.ink import BAD, GOOD, KITH, MUTED, WARNING, ink, meter, stack
+from assistant.tui.shell import Shell
 from assistant.tui.widgets.bars import Bar, hints
 from assistant.tui.widgets.dialogs import Ask
 from assistant.tui.widgets.sheet import Sheet
 
 if TYPE_CHECKING:
-    from assistant.tui.app import KithApp
-    from assistant.tui.chat.installation import Installation
+    from assistant.inference.setup import Step
 
 _WELCOME = (
     "Kith gets to know you, and runs entirely on this computer. It needs a few models first. "
@@ -30,8 +30,19 @@ _WELCOME = (
 _ROLE_WIDTH = 19
 
 
+class Installing(Protocol):
+    """A set-up that outlasts this screen."""
+
+    running: bool
+    can_chat: bool
+    latest: dict[ModelRole, SetupEvent]
+    notices: list[str]
+
+    def start(self, plan: SetupPlan) -> None: ...
+
+
 class SetupScreen(Screen[None]):
-    app: "KithApp"
+    app: Shell
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "go_on"),
@@ -43,10 +54,10 @@ class SetupScreen(Screen[None]):
     ]
     DEFAULT_CSS = "SetupScreen VerticalScroll { padding: 1 1 0 2; } SetupScreen Sheet { max-width: 100; }"
 
-    def __init__(self, installation: "Installation") -> None:
+    def __init__(self, installation: Installing) -> None:
         super().__init__()
         self._installation = installation
-        self._plan: Plan | None = None
+        self._plan: SetupPlan | None = None
         self._lighter = True
         self._body, self._keys = Sheet(ink("Looking at this computer…", MUTED)), Bar(id="bottom")
 
@@ -97,7 +108,7 @@ class SetupScreen(Screen[None]):
         self._body.show(stack(*parts))
         self._keys.show(hints(self._hints(plan)))
 
-    def _step(self, step: Step) -> Content:
+    def _step(self, step: "Step") -> Content:
         role = ink(ROLE_NAMES[step.role].ljust(_ROLE_WIDTH), "bold")
         if event := self._installation.latest.get(step.role):
             if event.kind == "installed":
@@ -113,7 +124,7 @@ class SetupScreen(Screen[None]):
         first, *others = (f"{entry.name}, {size_text(entry.download_mb)}, {entry.licence}" for entry in step.sources)
         return stack(role + ink(first), *(ink(f"{'or else':>{_ROLE_WIDTH - 1}} {other}", MUTED) for other in others))
 
-    def _hints(self, plan: Plan) -> list[tuple[str, str, str]]:
+    def _hints(self, plan: SetupPlan) -> list[tuple[str, str, str]]:
         state, keys = self._installation, []
         if state.can_chat and (self._begun or not self._startable):
             keys.append(("enter", "start chatting", "go_on"))

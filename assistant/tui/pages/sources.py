@@ -6,12 +6,12 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from assistant.core.events import Source
 from assistant.tui.attempts import attempted
 from assistant.tui.forgetting import forget
 from assistant.tui.ink import FAINT, MUTED, day, day_and_time, ink, line, speaker_name, stack
 from assistant.tui.pages.page import Page
 from assistant.tui.pages.stories import dialogue, story
-from assistant.tui.widgets.entries import Source
 from assistant.tui.widgets.picker import Row
 
 

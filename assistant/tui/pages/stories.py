@@ -5,9 +5,9 @@ from datetime import datetime
 
 from textual.content import Content
 
+from assistant import Explanation
 from assistant.core.records import USER, Fact, Refinement, Turn
 from assistant.core.text import shorten
-from assistant.persona.ledger import Explanation
 from assistant.tui.ink import (
     FAINT,
     GUESS,

@@ -2,23 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Literal
 
 from textual.content import Content
 
+from assistant.core.events import Source
+
 _FENCE = re.compile(r"(?m)^ *((?:```|~~~).*)")
-
-
-@dataclass(frozen=True)
-class Source:
-    """A memory that was put in front of the model."""
-
-    id: str
-    kind: str
-    text: str
-    speaker: str
-    said_at: datetime
 
 
 @dataclass(frozen=True, eq=False)

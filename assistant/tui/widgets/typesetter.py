@@ -9,8 +9,9 @@ from textual.style import Style
 from textual.visual import Visual
 from textual.widget import Widget
 
+from assistant.core.events import Source
 from assistant.tui.ink import BAD, FAINT, GUESS, KITH, MEMORY, MUTED, WARNING, count, ink, line, link, speaker_name
-from assistant.tui.widgets.entries import Banner, Entry, Note, Reply, Said, Source
+from assistant.tui.widgets.entries import Banner, Entry, Note, Reply, Said
 
 if TYPE_CHECKING:
     from assistant.tui.widgets.markdown import MarkdownLines

@@ -6,12 +6,11 @@ from datetime import datetime
 from typing import Literal, TypeVar
 
 from assistant.core.errors import InputError
-from assistant.core.records import Fact, Record, Refinement, Turn, new_id, starting_with
+from assistant.core.records import READ_AGAIN, Fact, Record, Refinement, Turn, new_id, starting_with
 from assistant.core.text import storable
 from assistant.memory.home import Home
 from assistant.persona.history import retire, revive
 from assistant.persona.readers import DICTATION
-from assistant.persona.reread import READ_AGAIN
 from assistant.persona.secrets import holds_secret
 
 R = TypeVar("R", bound=Record)
@@ -45,7 +44,7 @@ class Changes:
     """Those that changed a fact or opened a conflict."""
 
 
-class Ledger:
+class Beliefs:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._store = home.store
@@ -54,6 +53,10 @@ class Ledger:
         now = self._home.now()
         facts = [fact for fact in self._store.all(Fact) if history or fact.holds_at(now)]
         return sorted(facts, key=lambda fact: (fact.said_at, fact.learned_at, fact.id))
+
+    def get(self, ids: Iterable[str]) -> list[Fact]:
+        """Those of these facts that have not been forgotten."""
+        return list(self._store.get_many(Fact, ids).values())
 
     def why(self, id: str) -> Explanation:
         fact = self._find(Fact, id)
@@ -88,6 +91,8 @@ class Ledger:
         return found
 
     def settle(self, id: str, keep: Literal["older", "newer", "both"]) -> Refinement:
+        if keep not in ("older", "newer", "both"):
+            raise InputError(f"Keep 'older', 'newer' or 'both', not '{keep}'.")
         conflict = next((conflict for conflict in self.conflicts() if conflict.id == id), None)
         if conflict is None:
             raise InputError(f"There is no open conflict {id}.")
@@ -128,7 +133,8 @@ class Ledger:
 
     def retract(self, id: str) -> Refinement:
         """Stop believing a fact, without erasing it or the turn that it came from."""
-        fact = self._find(Fact, id)
+        if (fact := self._find(Fact, id)).status != "current":
+            raise InputError("That fact has already ended. If a later change built on it, undo that first.")
         return self._decide([fact], [fact], "You said that this is not so.", status="retracted")
 
     def pin(self, id: str, pinned: bool = True) -> None:

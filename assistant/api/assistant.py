@@ -7,25 +7,28 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Self
 
+from assistant.api.conversations import Conversations
+from assistant.api.jobs import Jobs
+from assistant.api.news import NewsFeed
+from assistant.api.setup import ModelSetup
 from assistant.chat.attachments.parts import attach
 from assistant.chat.reply import Replier
 from assistant.chat.turn import continue_reply, take_turn
+from assistant.core.agenda import AgendaEntry
 from assistant.core.cancel import Cancel
 from assistant.core.errors import DamageError, InputError
 from assistant.core.events import Event, Hit, HitKind, Progress, Replied
-from assistant.core.models import Models
+from assistant.core.models import ModelRole, Models
 from assistant.core.paths import home_folder
 from assistant.core.profile import Profile
 from assistant.core.records import Fact, Refinement
 from assistant.core.settings import load_settings
-from assistant.dialogue.conversations import Conversations
 from assistant.dialogue.day import open_day
 from assistant.dialogue.selector import Selector
 from assistant.dialogue.thread import Thread
 from assistant.inference import listing
 from assistant.inference.choosing import ModelChoice
 from assistant.inference.loader import open_models
-from assistant.jobs.background import Background
 from assistant.jobs.queue import Job
 from assistant.memory import backups, erasure, health, restoring
 from assistant.memory.backups import Backup
@@ -33,15 +36,15 @@ from assistant.memory.database import BACKUPS
 from assistant.memory.home import Home, local_now
 from assistant.memory.recall import recall
 from assistant.memory.repair import Repair, repair_records
-from assistant.persona.ledger import Explanation, Ledger
+from assistant.persona.beliefs import Beliefs, Explanation
 from assistant.persona.people import People, Person, known_people
 from assistant.persona.profile import ProfileEditor, read_profile
 from assistant.persona.remember import remember
 from assistant.persona.traits import Traits
-from assistant.tasks.agenda.entry import AgendaEntry
+from assistant.tasks.actions.clauses import fit_frames
 from assistant.tasks.agenda.gathering import agenda
 from assistant.tasks.planner import Planner
-from assistant.transfer.documents import Documents, Folder, Listed
+from assistant.transfer.documents import DocumentEntry, Documents, Folder
 from assistant.transfer.exporting import ExportSummary, export_memory
 from assistant.transfer.importing import ImportSummary, TextAs, import_path
 
@@ -51,20 +54,19 @@ PathLike = str | os.PathLike[str]
 class Assistant:
     """One person's Kith. Every failure that it can explain is raised as `KithError`.
 
-    The methods are the public API. The attributes with a leading underscore are for Kith's own front ends.
+    The everyday calls are its methods. Its parts, such as `beliefs` and `planner`, hold the rest.
     """
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._conversations = Conversations(home)
+        self.folder = home.folder
+        self.conversations = Conversations(home)
         self._documents = documents = Documents(home)
-        self._ledger = Ledger(home)
-        self._profile = ProfileEditor(home)
-        self._traits = Traits(home)
+        self.beliefs = Beliefs(home)
+        self.profile_lines = ProfileEditor(home)
+        self.traits = Traits(home)
         self.planner = Planner(home)
-        self._background = Background(
-            home, [Job("documents", lambda _: documents.waiting(), lambda _: documents.step())]
-        )
+        self.jobs = Jobs(home, [Job("documents", lambda _: documents.waiting(), lambda _: documents.step())])
         self._selector = Selector(home)
         self._replier = Replier(home)
         self._choice = ModelChoice(home.folder, home.settings, home.models)
@@ -120,11 +122,22 @@ class Assistant:
     def close(self) -> None:
         """Stop any reply and background work. Models stay loaded for the next `open` in this process."""
         self.stop()
-        self._background.close()
+        self.jobs.close()
 
     @property
     def _thread(self) -> Thread:
-        return self._conversations.current
+        return self.conversations._thread
+
+    def now(self) -> datetime:
+        return self._home.now()
+
+    def check(self) -> list[health.Check]:
+        """Read every record and search table, and say which are sound."""
+        return health.check(self._home)
+
+    def news(self) -> NewsFeed:
+        """From now on, follow what is learned, changed and forgotten."""
+        return NewsFeed(self._home)
 
     def chat(
         self, text: str, *, attachment: str = "", files: Iterable[PathLike] = (), keep_secret: bool = False
@@ -155,40 +168,32 @@ class Assistant:
 
     def new_conversation(self, *, incognito: bool = False) -> None:
         """Start afresh. An incognito conversation can draw on memory, and writes nothing to it."""
-        self._conversations.start(incognito=incognito)
+        self.conversations.start(incognito=incognito)
 
-    def _prepare(self, draft: str, cancel: Cancel) -> None:
+    def prepare(self, draft: str = "") -> None:
         """Load the models and read the prompt ahead, while the user is still typing."""
-        with cancel.active():
-            self._thread.refresh()
-            self._replier.prepare(self._thread, draft, self._selector.style())
-            if not draft.strip():
-                self._selector.prepare()
-
-    def _take_back(self, ids: Sequence[str]) -> None:
-        """Erase the last turns of the current conversation, so that the message can be sent again."""
-        if self._conversations.incognito:
-            self._thread.turns = [turn for turn in self._thread.turns if turn.id not in ids]
-        else:
-            erasure.take_back(self._home, erasure.plan(self._home, ids=ids))
+        self._thread.refresh()
+        self._replier.prepare(self._thread, draft, self._selector.style())
+        if not draft.strip():
+            fit_frames(self._home.models)
 
     def remember(self, text: str, *, keep_secret: bool = False) -> list[Fact]:
         """Store what `text` says as facts about the user, at once. One with a secret needs `keep_secret`."""
-        if self._conversations.incognito:
+        if self.conversations.incognito:
             raise InputError("Nothing is remembered in an incognito conversation. Start an ordinary one first.")
         return remember(self._home, text, keep_secret=keep_secret)
 
     def facts(self, history: bool = False) -> list[Fact]:
         """The current facts and inferences, oldest first; with `history`, the ended ones too."""
-        return self._ledger.facts(history)
+        return self.beliefs.facts(history)
 
     def why(self, id: str) -> Explanation:
         """Where a fact came from and what has happened to it. The start of an id is enough."""
-        return self._ledger.why(id)
+        return self.beliefs.why(id)
 
     def undo(self, id: str | None = None) -> Refinement:
         """Reverse the latest refinement or edit, or the one named, for good."""
-        return self._ledger.undo(id)
+        return self.beliefs.undo(id)
 
     def recall(
         self, query: str, k: int = 10, kinds: Iterable[HitKind] | None = None, now: datetime | None = None
@@ -223,15 +228,22 @@ class Assistant:
         """Once a day, a few lines: what is on, what was missed, and one thing to follow up."""
         return open_day(self._home, self._thread)
 
-    def models(self) -> list[listing.Listed]:
+    def models(self) -> list[listing.ModelEntry]:
         """The catalogue's models, the chat models of Ollama, LM Studio and Hugging Face, and the server's."""
         return self._choice.list()
+
+    def has_model(self, role: ModelRole) -> bool:
+        return self._home.models.has(role)
+
+    def model_setup(self) -> ModelSetup:
+        """For the models that are in force now."""
+        return ModelSetup(self._choice.settings)
 
     def model_name(self) -> str:
         """The name of the chat model in use, or nothing if there is none."""
         return self._choice.chat_name()
 
-    def use_model(self, name: str) -> listing.Listed:
+    def use_model(self, name: str) -> listing.ModelEntry:
         """Chat with another model from now on, by its name, id or path. The choice is saved once it has answered."""
         self.stop()
         model = self._choice.use(name)
@@ -239,19 +251,19 @@ class Assistant:
         self._replier = Replier(self._home)
         return model
 
-    def remove_model(self, name: str) -> listing.Listed:
+    def remove_model(self, name: str) -> listing.ModelEntry:
         """Delete a model that Kith installed, for every home."""
         return self._choice.remove(name)
 
     def reread(self) -> int:
         """Queue every message to be read for facts again, and return how many. `run_jobs` does the reading."""
-        return self._background.reread()
+        return self.jobs.reread()
 
     def run_jobs(
         self, only: Iterable[str] | None = None, *, progress: Callable[[Progress], None] | None = None
     ) -> None:
         """Do the background work now, until none is left."""
-        self._background.run(only, progress)
+        self.jobs.run(only, progress)
 
     def import_file(
         self,
@@ -267,7 +279,7 @@ class Assistant:
             self._home, Path(path), dry_run=dry_run, passphrase=passphrase, text_as=text_as, progress=progress
         )
 
-    def documents(self) -> list[Listed]:
+    def documents(self) -> list[DocumentEntry]:
         """Every document, followed or imported, by name."""
         return self._documents.list()
 

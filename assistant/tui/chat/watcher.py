@@ -3,30 +3,26 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.content import Content
 
+from assistant import Change
 from assistant.core.errors import KithError
-from assistant.core.events import Progress
+from assistant.core.events import Progress, Rest
 from assistant.core.records import Fact
-from assistant.core.tasks import Reminder
+from assistant.core.tasks import UNDO, Reminder
 from assistant.core.text import shorten
-from assistant.dialogue.acting import UNDO
-from assistant.jobs.idle import Rest
 from assistant.tui.attempts import attempted, toast
-from assistant.tui.backend.news import Change, News
-from assistant.tui.chat.installation import Installation
+from assistant.tui.chat.installation import Installer
+from assistant.tui.chat.talk import Talk
+from assistant.tui.chat.view import ChatView
 from assistant.tui.ink import BAD, MEMORY, MUTED, WARNING, count, day_and_time, ink, line, link
 from assistant.tui.pages.jobs import DOING, RESTING, JobsPage
 from assistant.tui.pages.page import Page
 from assistant.tui.waiting import Paces
 from assistant.tui.widgets.entries import Note, Reply
-
-if TYPE_CHECKING:
-    from assistant.tui.chat.screen import ChatScreen
 
 # How soon another terminal's writes show here, and a reminder that fell due while the laptop slept.
 _LOOK_SECONDS = 15.0
@@ -40,9 +36,9 @@ _MODEL_WIDTH = 28
 _VERBS = {"learned": "Learned", "changed": "Changed", "conflict": "Which is it:"}
 
 
-class Watch:
-    def __init__(self, screen: "ChatScreen") -> None:
-        self._screen, self._transcript, self.app = screen, screen.transcript, screen.app
+class Watcher:
+    def __init__(self, screen: ChatView, talk: Talk) -> None:
+        self._screen, self._talk, self._transcript, self.app = screen, talk, screen.transcript, screen.app
         self._backend = screen.app.backend
         self._nudge = asyncio.Event()
         self._looking = asyncio.Lock()
@@ -52,20 +48,20 @@ class Watch:
         self._trouble = self._model = ""
         self.work: Progress | Rest = Rest("done")
         self.paces = Paces()
-        self.installation = Installation(screen)
+        self.installation = Installer(screen, self.show_status)
 
     async def start(self) -> None:
         self._backend.work_when_idle(partial(self._screen.call_later, self._hear))
-        if not self._screen.talk.busy:
+        if not self._talk.busy:
             self._screen.prompt.set_history(await self._backend.chat.history())
         self.show_status()
         self.find_model()
         await self.installation.offer()
         try:
-            await self._screen.talk.open_day()
+            await self._talk.open_day()
         except KithError as error:
             self._complain(str(error))
-        self._screen.talk.read_ahead()
+        self._talk.read_ahead()
         while True:
             self._nudge.clear()
             wait = await self._look_once()
@@ -75,22 +71,22 @@ class Watch:
     def look_now(self) -> None:
         self._nudge.set()
 
-    async def look(self) -> News:
-        """Bring the screen up to date with the store."""
+    async def look(self) -> datetime | None:
+        """Bring the screen up to date with the store. Returns when the next reminder is due."""
         async with self._looking:
-            news = await self._backend.news.look()
+            news, due, next_due = await self._backend.news.look()
             if news.erased:
                 self._lines, self._overflow = {}, None
                 self.app.clear_notifications()
-                await self._screen.talk.reload()
+                await self._talk.reload()
             self._conflicts = news.conflicts
             self.show_status()
             self._announce([change for change in news.changes if not change.reread])
-            for reminder in news.due:
+            for reminder in due:
                 self._remind(reminder)
-            if isinstance(page := self.app.screen, Page) and (news.erased or news.changes or news.due):
+            if isinstance(page := self.app.screen, Page) and (news.erased or news.changes or due):
                 page.reload()
-            return news
+            return next_due
 
     def has_shown(self, id: str) -> bool:
         return any(change.id == id for change in self._lines.values())
@@ -99,7 +95,7 @@ class Watch:
         """Take back one line's change; by default the last line's or action's, or else the latest refinement."""
         told = (e for e in reversed(self._transcript.entries) if isinstance(e, Reply) or e in self._lines)
         if not id and isinstance(last := next(told, None), Reply) and UNDO in last.text:
-            self._screen.talk.send("undo")
+            self._talk.send("undo")
             return
         shown = [self._lines[e] for e in self._transcript.entries if isinstance(e, Note) and e in self._lines]
         if change := next((change for change in reversed(shown) if id in ("", change.id)), None):
@@ -142,11 +138,11 @@ class Watch:
     async def _look_once(self) -> float:
         """Returns the seconds until the next look."""
         try:
-            news = await self.look()
+            next_due = await self.look()
         except KithError as error:
             self._complain(str(error))
             return _LOOK_SECONDS
-        until_due = (news.next_due - self._backend.now()).total_seconds() if news.next_due else _LOOK_SECONDS
+        until_due = (next_due - self._backend.now()).total_seconds() if next_due else _LOOK_SECONDS
         return max(_SHORTEST_LOOK_SECONDS, min(_LOOK_SECONDS, until_due))
 
     def _hear(self, report: Progress | Rest) -> None:
@@ -159,7 +155,7 @@ class Watch:
         if isinstance(report, Rest) and report.why == "failed":
             self._complain(f"Background work stopped: {report.detail}")
         if isinstance(report, Rest) and report.why == "done":
-            self._screen.talk.read_ahead(self._screen.prompt.text)
+            self._talk.read_ahead(self._screen.prompt.text)
         if isinstance(page := self.app.screen, JobsPage):
             page.reload()
 

@@ -16,7 +16,7 @@ from assistant.dialogue.request import read_request
 from assistant.inference.loader import open_models
 
 
-def start_models(message: str = "") -> None:
+def preload_models(message: str = "") -> None:
     """For the default home, and the message if it is known. Whatever is wrong is left for the turn to report."""
     with suppress(KithError):
         home = home_folder()

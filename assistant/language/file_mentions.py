@@ -7,7 +7,7 @@ from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
-from assistant.transfer.sources import DOCUMENT_SUFFIXES
+from assistant.core.suffixes import DOCUMENT_SUFFIXES
 
 _CODE_OR_MENTION = re.compile(r"""(?s)```.*?```|`[^`\n]*`|(?<![^\s(])@(?:"([^"\n]+)"|((?:\\ |[^\s@"])+)(?!\S))""")
 _CLOSING = ".,;:!?)'"

@@ -5,6 +5,8 @@ from datetime import date, datetime
 from typing import Literal
 
 EntryKind = Literal["reminder", "event", "plan", "occasion", "todo"]
+MOST_DAYS = 3660
+"""The longest span that can be asked for."""
 
 
 @dataclass(frozen=True, kw_only=True)

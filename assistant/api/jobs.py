@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
-from assistant.core.events import Progress
+from assistant.core.events import Progress, Rest
 from assistant.jobs.catalogue import JOBS
-from assistant.jobs.idle import IdleWorker, Rest
+from assistant.jobs.idle import IdleWorker
 from assistant.jobs.queue import Job, JobStatus, choose, drain, retry_failures, status
 from assistant.memory.home import Home
 from assistant.persona.reread import queue_all
 
 
-class Background:
+class Jobs:
     def __init__(self, home: Home, first: Sequence[Job] = ()) -> None:
         """`first` are the jobs of packages that this one may not import."""
         self._home, self._jobs = home, (*first, *JOBS)
