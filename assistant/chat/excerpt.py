@@ -6,7 +6,7 @@ from typing import Literal
 from assistant.core.events import Hit
 from assistant.core.records import Fact, derived_id
 
-Source = Literal["user", "reply", "other", "document", "attachment"]
+Provenance = Literal["user", "reply", "other", "document", "attachment"]
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Excerpt:
     hit: Hit
     text: str
     """The hit's words, or those of them that matter, with any neighbouring turn that they lean on."""
-    source: Source = "user"
+    source: Provenance = "user"
     relevance: float = -10.0
     """The reranker's logit, or an estimate of it."""
     facts: tuple[Fact, ...] = ()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from assistant.chat.excerpt import Evidence, Excerpt, Source
+from assistant.chat.excerpt import Evidence, Excerpt, Provenance
 from assistant.language import dates
 from assistant.language.english import weekday_name
 
@@ -38,7 +38,7 @@ Answer: Your ferrets are called Pistol and Nym.
 - 2 years ago: "off to Fiji"
 Question: which ocean is the deepest again, i forget
 Answer: The Pacific is the deepest ocean."""
-_WHO: dict[Source, str] = {
+_WHO: dict[Provenance, str] = {
     "user": "",
     "reply": ", you said",
     "other": ", {speaker} said",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from assistant.chat.excerpt import Excerpt, Source
+from assistant.chat.excerpt import Excerpt, Provenance
 from assistant.core.records import ASSISTANT, READ_AGAIN, USER, Fact, Refinement, Turn
 from assistant.core.text import shorten
 from assistant.dialogue.request import PERSONAL
@@ -160,7 +160,7 @@ def _part(found: Ranked) -> int:
     return found.passage.part
 
 
-def _source(found: Ranked) -> Source:
+def _source(found: Ranked) -> Provenance:
     passage = found.passage
     if passage.role in ("document", "attachment"):
         return "document" if passage.role == "document" else "attachment"

@@ -47,7 +47,7 @@ Step = Event | Mend
 class _Ahead:
     """What was gathered for the latest draft."""
 
-    version: int
+    basis: tuple[int, tuple[Turn, ...]]
     request: Request
     evidence: Evidence
 
@@ -75,11 +75,11 @@ class Replier:
             self._resume(thread, window)
             messages = window.messages()
             if draft.strip():
-                version, request = home.store.version, read_request(home.models, draft.strip())
+                basis, request = _basis(thread, turns), read_request(home.models, draft.strip())
                 evidence = self._gathered(
-                    Gatherer(home, now, turns, composer.allowance.able, "", thread.incognito), request
+                    Gatherer(home, now, turns, composer.allowance.able, "", thread.incognito), request, thread
                 )
-                self._ahead = _Ahead(version, request, evidence)
+                self._ahead = _Ahead(basis, request, evidence)
                 composed = composer.compose(window, request, evidence)
                 messages = composed.window.messages(Message("user", composed.content))
         home.models.chat().warm(messages)
@@ -93,7 +93,7 @@ class Replier:
             window, composer = self._open(thread, before, move.style, now)
             gatherer = Gatherer(home, now, before, composer.allowance.able, turn.id, thread.incognito, move.ruled_out)
             request = read_request(home.models, (move.query or turn.text).strip())
-            evidence, self._ahead = self._gathered(gatherer, request), None
+            evidence, self._ahead = self._gathered(gatherer, request, thread), None
             if reckoning := None if turn.attachment else reckon(gatherer, request, evidence):
                 evidence = replace(evidence, excerpts=reckoning.excerpts)
             after = [move.instruction, prompt.worked_out(reckoning.result) if reckoning else ""]
@@ -191,13 +191,11 @@ class Replier:
             resume(self._home, window, self._erased, keep=not thread.incognito)
         self._first = None
 
-    def _gathered(self, gatherer: Gatherer, request: Request) -> Evidence:
+    def _gathered(self, gatherer: Gatherer, request: Request, thread: Thread) -> Evidence:
         home, ahead = self._home, None if gatherer.ruled_out else self._ahead
         if not home.settings.chat.recall_tokens:
             return Evidence()
-        # Storing the message itself is the one write that can't have changed what bears on it.
-        stored = bool(gatherer.own_turn) and not gatherer.incognito
-        ahead = ahead if ahead and home.store.version == ahead.version + stored else None
+        ahead = ahead if ahead and ahead.basis == _basis(thread, gatherer.before) else None
         careful = home.settings.chat.careful and bool(gatherer.own_turn)
         if ahead and ahead.request.text == request.text and not careful:
             return ahead.evidence
@@ -238,6 +236,11 @@ class Replier:
         models.classify("requests", ["A table is fitted when it is first used."])
         if models.has("reranker"):
             models.reranker().score("A graph is loaded", ["when it is first run."])
+
+
+def _basis(thread: Thread, before: Sequence[Turn]) -> tuple[int, tuple[Turn, ...]]:
+    """What evidence rests on, besides the message: the rest of the memory, and where the conversation stands."""
+    return thread.outside_state, tuple(before[-1:])
 
 
 def _said_in(home: Home, turns: Sequence[Turn], request: Request) -> list[str]:

@@ -49,10 +49,10 @@ def take_turn(
     def steps() -> Iterator[Step | Move]:
         move = selector.choose(thread, turn)
         yield from map(Notice, move.notices)
-        if not (move.mine and text.strip()):
+        if not (move.may_tell_facts and text.strip()):
             thread.leave_unread(turn)
         if move.say is None:
-            if move.mine and text.strip():
+            if move.may_tell_facts and text.strip():
                 yield from correct(home, thread, turn)
             shown = (yield from as_shown(home, turn, attachment, move.style)) if turn.attachment else turn
             yield from with_citation(replier.reply(thread, shown, move), shown)

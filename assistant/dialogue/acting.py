@@ -36,7 +36,7 @@ _OFFERED = "service-offered"
 _LONGEST_NO = 4
 # "Undo" reaches back over this many turns.
 _UNDO_TURNS = 12
-_STRAYS_ALLOWED = 2
+_DIGRESSIONS_ALLOWED = 2
 # Fitting what really is in the store, or following on from the last action, makes a request this much likelier.
 _FITTING_ODDS = 3
 _FAINT, _DOUBTFUL, _CERTAIN = 0.05, 0.35, 0.9
@@ -93,7 +93,7 @@ class Acting:
             yields = command and (claimed or busy) and _yields(clause, command)
             if command and not yields and self._meant(thread, clause, command, work):
                 if thread.incognito and command.action != "read":
-                    return Move(dialogue=_name(command, []), say=INCOGNITO, mine=False)
+                    return Move(dialogue=_name(command, []), say=INCOGNITO, may_tell_facts=False)
                 self._do(thread, turn, self._completed(command, clauses[place:], work), work)
             else:
                 work.rest.append(clause)
@@ -108,14 +108,14 @@ class Acting:
             return self._ask(thread, _Work(work.focus, questions=[*asked.questions]), "")
         if fresh and acted and acted.changes and says_yes(plain(text)) and len(clauses) == 1:
             thread.acted = replace(acted, position=turn.position)
-            return Move(dialogue=NAMES[bool(acted.focus.list_name)], say="All set.", mine=False)
+            return Move(dialogue=NAMES[bool(acted.focus.list_name)], say="All set.", may_tell_facts=False)
         return None
 
     def digress(self, thread: Thread, asked: ForDetail) -> str:
         """Note a message about something else, and return the words that lead back to the question."""
-        if asked.strays >= _STRAYS_ALLOWED or thread.waiting:
+        if asked.digressions >= _DIGRESSIONS_ALLOWED or thread.waiting:
             return dropped(asked)
-        thread.waiting = replace(asked, strays=asked.strays + 1)
+        thread.waiting = replace(asked, digressions=asked.digressions + 1)
         return f"Back to your request. {asked.questions[0].text}"
 
     def _meant(self, thread: Thread, clause: Clause, command: Command, work: _Work) -> bool:
@@ -181,8 +181,8 @@ class Acting:
             work.notices += self._offer()
         move = self._ask(thread, work, said)
         rest = [clause.text for clause in work.rest if len(keywords(clause.text)) >= _TELLING_WORDS]
-        mine = bool(rest) or any(command.label in _ALSO_NEWS for command in work.commands)
-        move = replace(move, mine=mine, notices=tuple(work.notices))
+        may_tell_facts = bool(rest) or any(command.label in _ALSO_NEWS for command in work.commands)
+        move = replace(move, may_tell_facts=may_tell_facts, notices=tuple(work.notices))
         if any(self._needs_reply(text) for text in rest):
             return replace(move, say=None, follow_up=move.say or "", query=" ".join(rest))
         return move
@@ -202,7 +202,7 @@ class Acting:
             thread.waiting = ForDetail(tuple(work.questions))
             said = f"{said}\n\n{work.questions[0].text}".strip()
         name = _name(work.commands[0], work.outcomes) if work.commands else NAMES[0]
-        return Move(dialogue=name, say=said, mine=False)
+        return Move(dialogue=name, say=said, may_tell_facts=False)
 
 
 def is_errand(clauses: Sequence[Clause]) -> bool:

@@ -21,5 +21,5 @@ class Move:
     """A sentence written by code, added after the model's reply."""
     notices: tuple[str, ...] = ()
     """What the user should know besides the reply, such as a fault in a dialogue file."""
-    mine: bool = True
+    may_tell_facts: bool = True
     """Whether the message may hold facts. A command or a slot's value does not."""

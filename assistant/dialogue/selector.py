@@ -20,7 +20,7 @@ from assistant.dialogue.library.narrowing import votes
 from assistant.dialogue.move import Move
 from assistant.dialogue.request import read_request
 from assistant.dialogue.style import guidance
-from assistant.dialogue.tasks.desk import Desk
+from assistant.dialogue.tasks.open_tasks import OpenTasks
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForClarity, ForDetail, ForDialogue, ForService, Waiting
 from assistant.dialogue.wording import cancels, plain
@@ -44,13 +44,13 @@ class Selector:
         self._clarifier = Clarifier(home)
         self._acting = Acting(home)
         self._loaded: tuple[list[tuple[Path, int]], Library] | None = None
-        self.desk = Desk()
+        self.open_tasks = OpenTasks()
 
     @property
     def library(self) -> Library:
         stamps = file_stamps(self._home)
         if self._loaded is None or self._loaded[0] != stamps:
-            self._loaded = stamps, load_library(self._home, self.desk)
+            self._loaded = stamps, load_library(self._home, self.open_tasks)
         return self._loaded[1]
 
     def style(self) -> str:
@@ -65,7 +65,7 @@ class Selector:
         except InputError as error:
             # Such as a service's table, which is read only when it is first needed.
             thread.waiting = None
-            move = Move(say=f"{error} Nothing was changed.", mine=False)
+            move = Move(say=f"{error} Nothing was changed.", may_tell_facts=False)
         if move.dialogue not in _TALK:
             _note(thread, move.dialogue)
         reported = thread.state.get(_REPORTED, [])
@@ -101,9 +101,9 @@ class Selector:
                 move = self._clarifier.answer(thread, turn, waiting)
             case ForService():
                 thread.waiting, services = waiting, library.services
-                frame = self.desk.in_hand(thread, services)
+                frame = self.open_tasks.in_hand(thread, services)
                 again = frame and asked and asked.name == frame.service and services[asked.name].continues(text, frame)
-                if frame and command and (free or again) and (move := self.desk.resume(thread, turn, services)):
+                if frame and command and (free or again) and (move := self.open_tasks.resume(thread, turn, services)):
                     return move
                 # One service's task can interrupt another's, so the frames stay in view while one may start.
                 move = self._started(thread, turn, library, asked)
@@ -126,7 +126,7 @@ class Selector:
         asks_anew = thread.waiting is not None
         match waiting:
             case ForService():
-                back = self.desk.digress(thread, waiting)
+                back = self.open_tasks.digress(thread, waiting)
             case ForDetail():
                 back = self._acting.digress(thread, waiting)
             case _:
@@ -150,7 +150,7 @@ class Selector:
             asked = library.dialogues.get(self._home.settings.dialogue.selector_fallback)
             notices = [f"No dialogue could be selected, so {asked.name if asked else 'chat'} was taken. {error}"]
         if asked and asked.writes and thread.incognito:
-            return Move(dialogue=asked.name, say=INCOGNITO, mine=False)
+            return Move(dialogue=asked.name, say=INCOGNITO, may_tell_facts=False)
         asked = asked or library.dialogues["memory" if read_request(self._home.models, text).asks_memory else "chat"]
         move = asked.start(thread, turn)
         if move.dialogue in _TALK:
@@ -185,12 +185,14 @@ class Selector:
             return Move(
                 dialogue=wanted.name if wanted else topics.NAME,
                 say="I have nothing saved up to ask. What's on your mind?",
-                mine=False,
+                may_tell_facts=False,
             )
         options = [dialogue for dialogue, _ in fresh]
         history = thread.state.get(choosing.HISTORY, [])
         chosen = options[0] if len(options) == 1 else choosing.choose(self._home, options, thread.turns, history, {})
-        return Move(dialogue=chosen.name, say=self._topics.open(thread, *fresh[options.index(chosen)]), mine=False)
+        return Move(
+            dialogue=chosen.name, say=self._topics.open(thread, *fresh[options.index(chosen)]), may_tell_facts=False
+        )
 
 
 def _note(thread: Thread, name: str) -> None:

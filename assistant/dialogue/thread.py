@@ -37,6 +37,12 @@ class Thread:
         self.acted: Acted | None = None
         self._saved_state: dict[str, Any] = {}
         self._version = -1
+        self._own_writes = 0
+
+    @property
+    def outside_state(self) -> int:
+        """Changes with every write to the store but those of this conversation's own turns."""
+        return self._home.store.version - self._own_writes
 
     @property
     def _state_id(self) -> str:
@@ -121,8 +127,9 @@ class Thread:
         if state != self._saved_state:
             records.append(DialogueState(id=self._state_id, conversation=self.id, values=state))
         with store.database.locked():
-            in_step = store.version == self._version
+            before = store.version
             store.write(records)
-            if in_step:
+            self._own_writes += store.version - before
+            if before == self._version:
                 self._version = store.version
         self._saved_state = state

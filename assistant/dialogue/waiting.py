@@ -44,7 +44,7 @@ class ForDetail:
     """Requests about reminders or lists that lack something. The first has been asked."""
 
     questions: tuple[Question, ...]
-    strays: int = 0
+    digressions: int = 0
     """How many messages in a row have been about something else."""
     kind: Literal["detail"] = "detail"
 

@@ -29,6 +29,8 @@ class Job:
     needs: tuple[ModelRole, ...] = ()
     heavy: bool = False
     """Whether it runs the large models, and so waits for mains power."""
+    precedes: str = ""
+    """A job that rests on this one, so that asking for that runs both."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def _note_failure(home: Home, job: str, ids: list[str], earlier: dict[str, Failu
         for id in ids
     ]
     home.store.write(failures)
-    home.store.excuse(job, [failure.subject for failure in failures if failure.attempts >= MAX_ATTEMPTS])
+    home.store.unmark(job, [failure.subject for failure in failures if failure.attempts >= MAX_ATTEMPTS])
 
 
 def retry_failures(home: Home) -> int:
@@ -118,7 +120,7 @@ def choose(jobs: Sequence[Job], only: Iterable[str] | None) -> list[Job]:
         raise InputError(
             f"There is no job '{unknown[0]}'. The jobs are {', '.join(dict.fromkeys(job.name for job in jobs))}."
         )
-    return [job for job in jobs if job.name in names]
+    return [job for job in jobs if job.name in names or job.precedes in names]
 
 
 def status(home: Home, jobs: Sequence[Job]) -> list[JobStatus]:

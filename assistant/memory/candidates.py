@@ -9,7 +9,7 @@ from assistant.core.records import Fact
 from assistant.memory.home import Home
 from assistant.memory.passages import Passage, passages_of
 from assistant.memory.query import Query
-from assistant.memory.shelf import Shelf, Span
+from assistant.memory.search_tables import SearchTables, Span
 
 # How far down each list of matches is read. More finds nothing more.
 _DEPTH = 80
@@ -39,15 +39,15 @@ class Candidate:
 def gather(home: Home, query: Query, kinds: Collection[HitKind], now: datetime, depth: int = 0) -> list[Candidate]:
     """Facts are searched for turns too, as further keys to them."""
     depth = max(depth, _DEPTH)
-    shelves = {
-        kind: shelf
-        for kind, shelf in home.index.shelves.items()
+    by_kind = {
+        kind: tables
+        for kind, tables in home.index.by_kind.items()
         if kind in kinds or (kind == "fact" and "turn" in kinds)
     }
-    passages, words = _by_words(shelves, query, depth)
-    meaning = _by_meaning(home, shelves, query, depth, kinds)
-    for kind, shelf in shelves.items():
-        passages |= {p.key: p for p in shelf.fetch("key", meaning[kind].keys() - passages.keys())}
+    passages, words = _by_words(by_kind, query, depth)
+    meaning = _by_meaning(home, by_kind, query, depth, kinds)
+    for kind, tables in by_kind.items():
+        passages |= {p.key: p for p in tables.fetch("key", meaning[kind].keys() - passages.keys())}
     facts = home.store.get_many(Fact, [p.id for p in passages.values() if p.kind == "fact"])
     found = {
         key: Candidate(p, words.get(key, 0), meaning[p.kind].get(key, 0), facts.get(p.id))
@@ -56,13 +56,13 @@ def gather(home: Home, query: Query, kinds: Collection[HitKind], now: datetime, 
     }
     _credit_answers(found)
     if "turn" in kinds:
-        _credit_sources(shelves["turn"], found)
+        _credit_sources(by_kind["turn"], found)
         turns = sorted((c for c in found.values() if c.passage.kind == "turn"), key=lambda c: (-c.match, c.passage.key))
-        extra = shelves["turn"].fetch("place", [c.passage.place(by) for c in turns[:_SEEDS] for by in NEIGHBOURS])
+        extra = by_kind["turn"].fetch("place", [c.passage.place(by) for c in turns[:_SEEDS] for by in NEIGHBOURS])
         found = {p.key: Candidate(p) for p in extra} | found
     if query.period:
         span = (query.period.start, query.period.end)
-        dated = [p for kind in kinds if kind != "fact" for p in shelves[kind].during(span, _DEPTH_IN_PERIOD)]
+        dated = [p for kind in kinds if kind != "fact" for p in by_kind[kind].during(span, _DEPTH_IN_PERIOD)]
         found = {p.key: Candidate(p) for p in dated} | found
     return [c for c in found.values() if c.passage.kind in kinds and c.passage.text and c.passage.id != query.own_turn]
 
@@ -73,17 +73,17 @@ def _may_appear(fact: Fact, query: Query, now: datetime) -> bool:
 
 
 def _by_words(
-    shelves: Mapping[HitKind, Shelf], query: Query, depth: int
+    by_kind: Mapping[HitKind, SearchTables], query: Query, depth: int
 ) -> tuple[dict[str, Passage], dict[str, float]]:
     passages: dict[str, Passage] = {}
     lists = []
-    for shelf in shelves.values():
-        if matches := _matches(shelf, query, depth):
+    for tables in by_kind.values():
+        if matches := _matches(tables, query, depth):
             floor = matches[-1][1] if len(matches) == depth else 0.0
             scale = _Scale([score for _, score in matches], floor)
             reach = max(query.coverage(passage.labelled) for passage, _ in matches[:_BEST_FEW])
             if query.period and floor:
-                matches += _matches(shelf, query, _DEPTH_IN_PERIOD, query.period.surroundings)
+                matches += _matches(tables, query, _DEPTH_IN_PERIOD, query.period.surroundings)
             passages |= {passage.key: passage for passage, _ in matches}
             lists.append((reach, {passage.key: scale(score) for passage, score in matches}))
     # BM25's scores mean nothing from one table to another, but how much of the query their best matches hold does.
@@ -93,23 +93,25 @@ def _by_words(
     }
 
 
-def _matches(shelf: Shelf, query: Query, depth: int, span: Span | None = None) -> list[tuple[Passage, float]]:
-    return [match for match in shelf.matching(query.keywords, depth + 1, span) if match[0].id != query.own_turn][:depth]
+def _matches(tables: SearchTables, query: Query, depth: int, span: Span | None = None) -> list[tuple[Passage, float]]:
+    return [match for match in tables.matching(query.keywords, depth + 1, span) if match[0].id != query.own_turn][
+        :depth
+    ]
 
 
 def _by_meaning(
-    home: Home, shelves: Mapping[HitKind, Shelf], query: Query, depth: int, wanted: Collection[HitKind]
+    home: Home, by_kind: Mapping[HitKind, SearchTables], query: Query, depth: int, wanted: Collection[HitKind]
 ) -> dict[HitKind, dict[str, float]]:
     embedder = home.index.embedder(home.models)
     if embedder is None:
-        return {kind: {} for kind in shelves}
+        return {kind: {} for kind in by_kind}
     vector = embedder.embed_queries([query.text])[0]
-    lists = {kind: shelf.nearest(vector, depth) for kind, shelf in shelves.items()}
+    lists = {kind: tables.nearest(vector, depth) for kind, tables in by_kind.items()}
     scores = sorted((score for kind in wanted for score in lists[kind].values()), reverse=True)[:depth]
     scale = _Scale(scores, scores[-1] if scores else 0.0)
-    for kind, shelf in shelves.items():
+    for kind, tables in by_kind.items():
         if query.period and len(lists[kind]) == depth:
-            lists[kind] |= shelf.nearest(vector, _DEPTH_IN_PERIOD, query.period.surroundings)
+            lists[kind] |= tables.nearest(vector, _DEPTH_IN_PERIOD, query.period.surroundings)
     return {kind: {key: scale(score) for key, score in found.items()} for kind, found in lists.items()}
 
 
@@ -131,7 +133,7 @@ def _credit_answers(found: dict[str, Candidate]) -> None:
             found[passage.key] = replace(own, words=max(own.words, key.words), meaning=max(own.meaning, key.meaning))
 
 
-def _credit_sources(turns: Shelf, found: dict[str, Candidate]) -> None:
+def _credit_sources(turns: SearchTables, found: dict[str, Candidate]) -> None:
     facts = sorted((c for c in found.values() if c.fact and c.fact.origin != "inferred"), key=lambda c: -c.match)
     keys = {id: key for key in reversed(facts[:_SEEDS]) if key.fact for id in key.fact.sources[-_BEST_FEW:]}
     for passage in turns.fetch("id", keys):

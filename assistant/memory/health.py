@@ -114,14 +114,14 @@ def _search(home: Home) -> tuple[bool, str]:
     for name in home.index.tables:
         store.database.read(name, lambda table: sum(map(len, table.search().limit(None).to_batches(2000))))
     stored = {*store.ids(Turn), *store.ids(Fact)}
-    indexed = {id for shelf in home.index.shelves.values() for id in shelf.ids()}
+    indexed = {id for tables in home.index.by_kind.values() for id in tables.ids()}
     if stored != indexed:
         return (
             False,
             f"{len(stored - indexed)} records are not indexed; {len(indexed - stored)} entries are stale. {_REPAIR}",
         )
-    for shelf in home.index.shelves.values():
-        shelf.matching(["doctor"], 1)
+    for tables in home.index.by_kind.values():
+        tables.matching(["doctor"], 1)
     return True, f"All {len(stored):,} turns and facts can be found."
 
 

@@ -9,7 +9,7 @@ from assistant.core.models import Embedder, Models
 from assistant.core.records import Fact, Record, Turn
 from assistant.memory.passages import kind_of, passages_of
 from assistant.memory.scratch import Scratch
-from assistant.memory.shelf import Shelf
+from assistant.memory.search_tables import SearchTables
 from assistant.memory.store import Store
 
 EMBEDDER = "embedder"
@@ -23,8 +23,10 @@ class SearchIndex:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._on_disk: dict[HitKind, Shelf] = {kind: Shelf(store.database, kind) for kind in get_args(HitKind)}
-        self.shelves = self._on_disk
+        self._on_disk: dict[HitKind, SearchTables] = {
+            kind: SearchTables(store.database, kind) for kind in get_args(HitKind)
+        }
+        self.by_kind = self._on_disk
         """Copies in memory take their place while they are behind and can't be written."""
         self._behind: set[str] = set()
         """The records that were stored, and whose passages then could not be."""
@@ -38,7 +40,7 @@ class SearchIndex:
     @property
     def tables(self) -> list[str]:
         """The names of the search tables that exist."""
-        names = [name for shelf in self.shelves.values() for name in (shelf.passages, shelf.vectors)]
+        names = [name for tables in self.by_kind.values() for name in (tables.passages, tables.vectors)]
         return [name for name in names if self._store.database.exists(name)]
 
     def embedder(self, models: Models) -> Embedder | None:
@@ -50,7 +52,7 @@ class SearchIndex:
         """How many passages lack a vector from the present embedder."""
         self.heal()
         usable = not models.has("embedder") or self.embedder(models)
-        return sum(max(0, s.embeddable() - (s.embedded() if usable else 0)) for s in self.shelves.values())
+        return sum(max(0, s.embeddable() - (s.embedded() if usable else 0)) for s in self.by_kind.values())
 
     def step(self, models: Models) -> int:
         """Embed a few passages, newest first, and return how many: 0 when none is left."""
@@ -58,17 +60,17 @@ class SearchIndex:
         embedder = models.embedder()
         self._adopt(embedder)
         if self._queue_is_stale or (not self._queue and self.waiting(models)):
-            self._queue = sorted((*row, kind) for kind, shelf in self.shelves.items() for row in shelf.unembedded())
+            self._queue = sorted((*row, kind) for kind, tables in self.by_kind.items() for row in tables.unembedded())
             self._queue_is_stale = False
         batch = self._queue[-_PASSAGES_PER_STEP:]
         end = len(self._queue)
-        for kind, shelf in self.shelves.items():
-            if passages := shelf.fetch("key", [key for _, key, its_kind in batch if its_kind == kind]):
+        for kind, tables in self.by_kind.items():
+            if passages := tables.fetch("key", [key for _, key, its_kind in batch if its_kind == kind]):
                 vectors = embedder.embed_passages([passage.labelled for passage in passages])
                 with self._store.database.locked():
                     if self._store.marker(EMBEDDER) == embedder.name:
-                        shelf.add_vectors(passages, vectors)
-                        shelf.index_vectors()
+                        tables.add_vectors(passages, vectors)
+                        tables.index_vectors()
         del self._queue[end - len(batch) : end]
         if not self._queue:
             self.settle()
@@ -76,8 +78,8 @@ class SearchIndex:
 
     def settle(self) -> None:
         """Bring the indexes up to date after many writes, which the next search would otherwise wait for."""
-        for shelf in self.shelves.values():
-            shelf.index_words()
+        for tables in self.by_kind.values():
+            tables.index_words()
 
     def heal(self) -> None:
         """Make up for a kill between a record's write and its passages', or for a table that was removed."""
@@ -97,12 +99,12 @@ class SearchIndex:
             self._behind = set()
         except UnwritableError as error:
             scratch = Scratch(self._store.database, self.tables, error)
-            self.shelves = {kind: Shelf(scratch, kind) for kind in self._on_disk}
+            self.by_kind = {kind: SearchTables(scratch, kind) for kind in self._on_disk}
             self._reconcile(self._behind)
 
     def _return_to_disk(self) -> None:
-        if self.shelves is not self._on_disk:
-            self.shelves, self._whole_at = self._on_disk, -2
+        if self.by_kind is not self._on_disk:
+            self.by_kind, self._whole_at = self._on_disk, -2
 
     def rebuild(self) -> None:
         """Make the search tables afresh from the records. The vectors follow in the background."""
@@ -118,14 +120,14 @@ class SearchIndex:
         with self._store.database.locked():
             self._return_to_disk()
             self._reconcile([*ids, *self._behind])
-            for shelf in self.shelves.values():
-                shelf.rewrite()
+            for tables in self.by_kind.values():
+                tables.rewrite()
 
     def _adopt(self, embedder: Embedder) -> None:
         if self._store.marker(EMBEDDER) != embedder.name:
             with self._store.database.locked():
-                for shelf in self.shelves.values():
-                    self._store.database.drop(shelf.vectors)
+                for tables in self.by_kind.values():
+                    self._store.database.drop(tables.vectors)
                 self._store.mark(EMBEDDER, embedder.name)
                 self._queue = []
 
@@ -141,11 +143,11 @@ class SearchIndex:
 
     def _replace(self, put: Iterable[Record], deleted: Sequence[str]) -> None:
         searchable = [record for record in put if isinstance(record, Turn | Fact)]
-        for kind, shelf in self.shelves.items():
+        for kind, tables in self.by_kind.items():
             records = [record for record in searchable if kind_of(record) == kind]
             if records or deleted:
                 ids = [*(record.id for record in records), *deleted]
-                fresh = shelf.replace(ids, [passage for record in records for passage in passages_of(record)])
+                fresh = tables.replace(ids, [passage for record in records for passage in passages_of(record)])
                 # Queueing a few as they come saves looking through the whole table for them.
                 if len(fresh) + len(self._queue) <= _PASSAGES_PER_STEP:
                     self._queue += [(one.said_at.timestamp(), one.key, kind) for one in fresh if one.embed]
@@ -153,12 +155,12 @@ class SearchIndex:
                     self._queue_is_stale = True
 
     def _counts_agree(self) -> bool:
-        indexed = sum(shelf.records() for shelf in self.shelves.values())
+        indexed = sum(tables.records() for tables in self.by_kind.values())
         return indexed == self._store.count(Turn) + self._store.count(Fact)
 
     def _reconcile(self, changed: Iterable[str] = ()) -> None:
         stored = {*self._store.ids(Turn), *self._store.ids(Fact)}
-        indexed = {id for shelf in self.shelves.values() for id in shelf.ids()}
+        indexed = {id for tables in self.by_kind.values() for id in tables.ids()}
         self._replace((), list(indexed - stored))
         missing = list((stored - indexed) | stored.intersection(changed))
         for start in range(0, len(missing), _RECORDS_PER_WRITE):

@@ -19,5 +19,5 @@ def clear_leftovers(home: Home) -> None:
         with store.database.locked():
             store.compact([RECORDS])
             home.index.heal()
-            home.index.shelves["document"].rewrite()
+            home.index.by_kind["document"].rewrite()
             store.write(delete=[LEFTOVERS])

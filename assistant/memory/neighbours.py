@@ -27,14 +27,14 @@ def said_next_to(home: Home, turn: Turn, *, after: bool = False) -> Turn | None:
         return [one for one in own if (_order(one) > _order(turn)) == after]
 
     if not (own := on_that_side(near)) and (not after or len(near) == 1):
-        own = on_that_side(_turns(home, home.index.shelves["turn"].during((ends[0] - 1, ends[1] + 1), _LOOKED_AT)))
+        own = on_that_side(_turns(home, home.index.by_kind["turn"].during((ends[0] - 1, ends[1] + 1), _LOOKED_AT)))
     own = [one for one in own if one.conversation == turn.conversation] or own
     return (min if after else max)(own, key=_order, default=None)
 
 
 def _at(home: Home, turn: Turn, offsets: Iterable[int]) -> list[Turn]:
     places = [f"{turn.conversation}/{turn.position + offset}" for offset in offsets]
-    return _turns(home, home.index.shelves["turn"].fetch("place", places))
+    return _turns(home, home.index.by_kind["turn"].fetch("place", places))
 
 
 def _turns(home: Home, passages: Iterable[Passage]) -> list[Turn]:

@@ -20,7 +20,7 @@ from assistant.memory import backups, gaps, migrate, salvage
 from assistant.memory.database import RECORDS, Database
 from assistant.memory.passages import Passage
 from assistant.memory.rows import SCHEMA, Row, record_in, row_of
-from assistant.memory.shelf import Shelf
+from assistant.memory.search_tables import SearchTables
 
 _DAMAGED, _EARLIER = "damaged files", "earlier forms"
 
@@ -90,10 +90,10 @@ def _filled(database: Database, found: salvage.Salvage, format: int | None) -> t
 
 def _indexed(database: Database) -> Iterator[tuple[HitKind, Sequence[Passage]]]:
     for kind in get_args(HitKind):
-        shelf = Shelf(database, kind)
+        tables = SearchTables(database, kind)
         with suppress(DamageError):
-            if database.exists(shelf.passages) and not database.needs_recovery(shelf.passages):
-                yield kind, shelf.everything()
+            if database.exists(tables.passages) and not database.needs_recovery(tables.passages):
+                yield kind, tables.everything()
 
 
 def _counted(kinds: Mapping[str, int]) -> str:

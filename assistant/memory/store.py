@@ -162,7 +162,7 @@ class Store:
         """The ids of the records that `job` has still to look at, newest first."""
         return self._ordered_ids(f"pending LIKE {quoted(f'%,{job},%')}")[::-1]
 
-    def excuse(self, job: str, ids: Iterable[str]) -> None:
+    def unmark(self, job: str, ids: Iterable[str]) -> None:
         """Take a job's mark off those of the records that still have it."""
         with self.database.locked():
             self.write(done=(job, [id for id, record in self.get_many(Record, ids).items() if job in record.pending]))

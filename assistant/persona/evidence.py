@@ -11,7 +11,7 @@ from assistant.language.terms import keywords, term_set
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Verdicts:
     plain: Verdict
     """On the newer fact, given the older."""
     still: Verdict
@@ -24,13 +24,13 @@ class Evidence:
         return max(self.plain.contradiction, self.still.contradiction, self.ongoing)
 
 
-def weigh(nli: Nli, old: Fact, new: Fact, wording: str) -> Evidence:
+def weigh(nli: Nli, old: Fact, new: Fact, wording: str) -> Verdicts:
     """`wording` is the message around the newer fact, which may tell of a change where the fact alone does not."""
     claim, news = _claim(old), undated(new.text)
     plain, lasting = nli.judge([(claim, news), (_news(new, wording), still(claim))])
     if not (claim.startswith("I ") and (thing := keywords(claim)[1:]) and term_set(news).issuperset(thing)):
-        return Evidence(plain, lasting)
-    return Evidence(plain, lasting, nli.judge([(news, re.sub(r"^I(?: am)? ", r"\g<0>still ", claim))])[0].contradiction)
+        return Verdicts(plain, lasting)
+    return Verdicts(plain, lasting, nli.judge([(news, re.sub(r"^I(?: am)? ", r"\g<0>still ", claim))])[0].contradiction)
 
 
 def has_ended(nli: Nli, old: Fact, new: Fact, wording: str) -> Verdict:

@@ -14,7 +14,7 @@ from assistant.persona.gate import GAME_TURNS, SURELY_TELLS, news_in, worth_read
 from assistant.persona.learn import Learning, Statement
 from assistant.persona.people import mentioned
 from assistant.persona.readers import DICTATION, SENTENCES, best_reader
-from assistant.persona.reading import Passage, leans_on_context, read
+from assistant.persona.reading import ToRead, leans_on_context, read
 from assistant.persona.refine import replace_outright
 from assistant.persona.remember import take_down
 from assistant.persona.reread import EarlierReading
@@ -44,7 +44,7 @@ def extract_facts(home: Home, records: Sequence[Record]) -> None:
         for fact in home.store.get_many(Fact, [fact.id for fact in facts]).values():
             learning.describe_again(fact)
         _commit(home, learning, facts)
-    home.store.excuse("extract", passed_over)
+    home.store.unmark("extract", passed_over)
 
 
 def _read_turn(home: Home, turn: Turn) -> bool:
@@ -77,7 +77,7 @@ def _read_turn(home: Home, turn: Turn) -> bool:
     return True
 
 
-def _facts_in(home: Home, reader: str, passage: Passage) -> list[str]:
+def _facts_in(home: Home, reader: str, passage: ToRead) -> list[str]:
     models = home.models
     if reader == SENTENCES:
         return own_words.kept(models, passage.message)
@@ -90,7 +90,7 @@ def _facts_in(home: Home, reader: str, passage: Passage) -> list[str]:
     return facts + own_words.limits(models, passage.message)
 
 
-def _passage(home: Home, piece: str, turn: Turn, earlier: Sequence[Turn], learning: Learning) -> Passage:
+def _passage(home: Home, piece: str, turn: Turn, earlier: Sequence[Turn], learning: Learning) -> ToRead:
     before = []
     if leans_on_context(piece) and (last := said_next_to(home, turn)):
         before.append(shorten(last.text, _CONTEXT_CHARS))
@@ -99,7 +99,7 @@ def _passage(home: Home, piece: str, turn: Turn, earlier: Sequence[Turn], learni
     context = " ".join(one for one in before if not holds_secret(home.models, one))
     said = f"{context} {piece}"
     people = [one.introduction for one in mentioned(learning.known.people(turn.speaker, said), said)]
-    return Passage(piece, context, list(filter(None, people))[:_PEOPLE_SHOWN])
+    return ToRead(piece, context, list(filter(None, people))[:_PEOPLE_SHOWN])
 
 
 def _without_secrets(home: Home, piece: str) -> str:

@@ -16,7 +16,7 @@ _SEARCHED = 80
 
 def nominees(home: Home, fact: Fact, allowed: Callable[[Fact], bool]) -> list[Fact]:
     """At most `MOST_NOMINEES` facts that may contradict one, however many there are."""
-    matches = home.index.shelves["fact"].matching(keywords(fact.text), _SEARCHED)
+    matches = home.index.by_kind["fact"].matching(keywords(fact.text), _SEARCHED)
     by_words = _facts(home, (passage.id for passage, _ in matches if passage.role == "fact"))
     near = _nearest(home, fact.text)
     filed = home.store.grouped(Fact, _topic, [(fact.person, fact.topic)], last=_SEARCHED)
@@ -38,7 +38,7 @@ def nominees(home: Home, fact: Fact, allowed: Callable[[Fact], bool]) -> list[Fa
 def _nearest(home: Home, text: str) -> list[Fact]:
     if not (embedder := home.index.embedder(home.models)):
         return []
-    shelf = home.index.shelves["fact"]
+    shelf = home.index.by_kind["fact"]
     scores = shelf.nearest(embedder.embed_queries([text])[0], _SEARCHED)
     return _facts(home, (passage.id for passage in sorted(shelf.fetch("key", scores), key=lambda p: -scores[p.key])))
 

@@ -31,7 +31,7 @@ _INSTRUCTION = (
 
 
 @dataclass(frozen=True)
-class Passage:
+class ToRead:
     """What the reader is given."""
 
     message: str
@@ -55,58 +55,58 @@ class Passage:
 
 _EXAMPLES = (
     (
-        Passage("yo its Ferran, 52, crane driver down at the docks, living in Vigo"),
+        ToRead("yo its Ferran, 52, crane driver down at the docks, living in Vigo"),
         "My name is Ferran.\nI am 52 years old.\nI am a crane driver.\nI work at the docks.\nI live in Vigo.",
     ),
     (
-        Passage("ugh. Tamsin got let go by the ferry company. any tips for cheering her up"),
+        ToRead("ugh. Tamsin got let go by the ferry company. any tips for cheering her up"),
         "Tamsin was let go by the ferry company.",
     ),
     (
-        Passage("hes nine. cant go near lupin flour, swells right up", "cake ideas for my nephew Bruno"),
+        ToRead("hes nine. cant go near lupin flour, swells right up", "cake ideas for my nephew Bruno"),
         "My nephew Bruno is nine years old.\nMy nephew Bruno is allergic to lupin flour.",
     ),
     (
-        Passage("flogged the old dinghy at last, got a Laser. 2400 all in, wallet hurts lol"),
+        ToRead("flogged the old dinghy at last, got a Laser. 2400 all in, wallet hurts lol"),
         "I sold my dinghy.\nI have a Laser now.\nI paid 2400 for my Laser.",
     ),
-    (Passage("proofread this line for Gus pls: I have worked as a baker in Lyon for six years"), _NONE),
+    (ToRead("proofread this line for Gus pls: I have worked as a baker in Lyon for six years"), _NONE),
     (
-        Passage("Ilse packed in the library, shes at the town archive these days", people=["Ilse is my wife."]),
+        ToRead("Ilse packed in the library, shes at the town archive these days", people=["Ilse is my wife."]),
         "My wife Ilse no longer works at the library.\nMy wife Ilse works at the town archive now.",
     ),
     (
-        Passage("dads off to Fiji, hes got glaucoma so im worried. me i cant stand the heat, whats good to pack"),
+        ToRead("dads off to Fiji, hes got glaucoma so im worried. me i cant stand the heat, whats good to pack"),
         "My dad is going to Fiji.\nMy dad has glaucoma.\nI can't stand the heat.",
     ),
     (
-        Passage("which glue for cork tiles? 20 yrs of laying floors and i still have to ask"),
+        ToRead("which glue for cork tiles? 20 yrs of laying floors and i still have to ask"),
         "I have been laying floors for 20 years.",
     ),
     (
-        Passage("got a newt, Basalt. bit lazy. cello and banjo is all i play"),
+        ToRead("got a newt, Basalt. bit lazy. cello and banjo is all i play"),
         "I have a newt called Basalt.\nI play the cello.\nI play the banjo.",
     ),
     (
-        Passage("Malta's off, boo. and im done with the brass band. still doing archery tho"),
+        ToRead("Malta's off, boo. and im done with the brass band. still doing archery tho"),
         "My trip to Malta is cancelled.\nI am no longer in the brass band.\nI still do archery.",
     ),
     (
-        Passage("imagine if i owned a vineyard. anyway back to gritting roads, Odile's minding the hens (got 4)"),
+        ToRead("imagine if i owned a vineyard. anyway back to gritting roads, Odile's minding the hens (got 4)"),
         "I grit roads.\nI have 4 hens.\nOdile is minding my hens.",
     ),
     (
-        Passage("mocktail ideas? Remy drinks anything but one sip of tonic and Yara's on a drip, its the quinine"),
+        ToRead("mocktail ideas? Remy drinks anything but one sip of tonic and Yara's on a drip, its the quinine"),
         "Yara is allergic to quinine.",
     ),
     (
-        Passage("no its fridays now, same hall. mile swim 41:05 today btw!!", "choir is on sundays"),
+        ToRead("no its fridays now, same hall. mile swim 41:05 today btw!!", "choir is on sundays"),
         "My choir is on Fridays now.\nI swam a mile in 41:05 today.",
     ),
 )
 
 
-def read(models: Models, passage: Passage, *, surely_tells: bool = False) -> list[str]:
+def read(models: Models, passage: ToRead, *, surely_tells: bool = False) -> list[str]:
     """The facts that the model finds and that stand up to the checks.
 
     A small model gives up on untidy typing, so where the message `surely_tells` something, it has to try. It also
@@ -128,7 +128,7 @@ def read(models: Models, passage: Passage, *, surely_tells: bool = False) -> lis
     return list(dict.fromkeys(facts))
 
 
-def _verified(models: Models, passage: Passage, proposed: Sequence[str], least: float) -> list[str]:
+def _verified(models: Models, passage: ToRead, proposed: Sequence[str], least: float) -> list[str]:
     own = [fact if FIRST_PERSON.search(fact) else sentence(first_person(fact)) for fact in proposed]
     sound = [fact for fact in own if _is_sound(fact, passage) and _is_of_someone(fact, passage)]
     facts = list(dict.fromkeys(filter(None, (_without_guessed_relation(models, one, passage) for one in sound))))
@@ -141,14 +141,14 @@ def _verified(models: Models, passage: Passage, proposed: Sequence[str], least: 
     ]
 
 
-def _is_implied_limit(models: Models, fact: str, passage: Passage) -> bool:
+def _is_implied_limit(models: Models, fact: str, passage: ToRead) -> bool:
     """Whether it and the message both read as an allergy, and it adds one word at most."""
     own, *said = models.classify("facts", [fact, passage.message, *clauses(passage.message)])
     close = len(set(keywords(fact)) - term_set(passage.premise)) <= 1
     return close and min(own["allergy"], max(one["allergy"] for one in said)) >= _TELLS_A_LIMIT
 
 
-def _is_guessed_name(models: Models, fact: str, passage: Passage) -> bool:
+def _is_guessed_name(models: Models, fact: str, passage: ToRead) -> bool:
     """NLI lets any name in a message pass for its writer's, so the message has to read as an introduction."""
     if not fact.startswith("My name is") or term_set(fact) <= term_set(passage.premise):
         return False
@@ -168,7 +168,7 @@ def _is_missed(clause: str, facts: Sequence[str]) -> bool:
     return not particulars <= held or 2 * len(held.intersection(own)) < len(own)
 
 
-def _proposed(chat: ChatModel, passage: Passage, must_try: bool, more: int = 5) -> list[str]:
+def _proposed(chat: ChatModel, passage: ToRead, must_try: bool, more: int = 5) -> list[str]:
     rules = f'root ::= fact ("\\n" fact){{0,{more}}}' + ("" if must_try else f' | "{_NONE}"')
     facts = _lines(chat.complete(_prompt(passage), _sampling(rules)))
     # A line that leans on "she" or "it" is begun again with a word that needs a subject after it.
@@ -177,7 +177,7 @@ def _proposed(chat: ChatModel, passage: Passage, must_try: bool, more: int = 5) 
     return list(dict.fromkeys(facts))
 
 
-def _proposed_for(chat: ChatModel, passage: Passage, clause: str) -> list[str]:
+def _proposed_for(chat: ChatModel, passage: ToRead, clause: str) -> list[str]:
     if keywords(clause) == keywords(passage.message):
         return _begun(chat, passage, [], "I ")  # Asked the same again, it would answer the same.
     lead_up = passage.message[: passage.message.find(clause)].strip(" (,")[-_LEAD_UP_CHARS:] or passage.before
@@ -189,12 +189,12 @@ def leans_on_context(text: str) -> bool:
     return bool(THIRD_PERSON.search(text)) or len(keywords(text)) <= _FRAGMENT_KEYWORDS
 
 
-def _begun(chat: ChatModel, passage: Passage, facts: Sequence[str], opening: str) -> list[str]:
+def _begun(chat: ChatModel, passage: ToRead, facts: Sequence[str], opening: str) -> list[str]:
     rest = chat.complete(_prompt(passage), _sampling("root ::= rest"), prefix="\n".join([*facts, opening]))
     return _lines(opening + rest)
 
 
-def _prompt(passage: Passage) -> list[Message]:
+def _prompt(passage: ToRead) -> list[Message]:
     examples = [one for example, answer in _EXAMPLES for one in (example.prompt, Message("assistant", answer))]
     return [Message("system", _INSTRUCTION), *examples, passage.prompt]
 
@@ -210,7 +210,7 @@ def _lines(written: str) -> list[str]:
     return [fact for line in written.splitlines() if (fact := line.strip(" -*•\t")).endswith(".")]
 
 
-def _is_sound(fact: str, passage: Passage) -> bool:
+def _is_sound(fact: str, passage: ToRead) -> bool:
     """It stands alone, draws on this message, and has no name or number of its own, which NLI often lets through."""
     particulars = keywords(" ".join([_names(fact), *re.findall(r"\d+", fact)]))
     known, context = {*term_set(passage.premise), *figures(passage.premise)}, term_set(passage.context)
@@ -218,7 +218,7 @@ def _is_sound(fact: str, passage: Passage) -> bool:
     return not (_is_loose(fact) or from_before) and known.issuperset(particulars)
 
 
-def _is_of_someone(fact: str, passage: Passage) -> bool:
+def _is_of_someone(fact: str, passage: ToRead) -> bool:
     """A fact speaks of its writer, or is a sentence with a name or a number in it. The rest is chatter."""
     if FIRST_PERSON.search(fact):
         return True
@@ -239,7 +239,7 @@ def _is_loose(fact: str) -> bool:
     )
 
 
-def _without_guessed_relation(models: Models, fact: str, passage: Passage) -> str:
+def _without_guessed_relation(models: Models, fact: str, passage: ToRead) -> str:
     """ "My friend Jo" becomes "Jo" if nothing says that she is one. With no name to fall back on, the fact goes."""
     for found in _MINE.finditer(fact):
         if not term_set(found["noun"]) <= term_set(passage.premise):
@@ -250,7 +250,7 @@ def _without_guessed_relation(models: Models, fact: str, passage: Passage) -> st
     return fact
 
 
-def _trial(passage: Passage, wanted: Sequence[str], models: Models) -> bool:
+def _trial(passage: ToRead, wanted: Sequence[str], models: Models) -> bool:
     facts = [fact for fact in _proposed(models.chat(), passage, must_try=True) if _is_sound(fact, passage)]
     return all(any(term_set(fact).issuperset(keywords(words)) for fact in facts) for words in wanted)
 
@@ -262,12 +262,12 @@ READING = Skill(
     [
         partial(_trial, *trial)
         for trial in (
-            (Passage("im Odile, 64, retired beekeeper in Nantes"), ["name Odile", "64", "beekeeper"]),
-            (Passage("we adopted a tortoise, the kids call him Napier"), ["tortoise", "Napier"]),
-            (Passage("nightmare week. barber Enzo retired so i go to Malik now"), ["Enzo retired", "Malik"]),
-            (Passage("new kiln arrived!! 900 euro, worth it. cheers for the glaze tips"), ["kiln 900"]),
-            (Passage("my cousin Petra is a glazier, lives out in Tartu"), ["Petra glazier", "Petra Tartu"]),
-            (Passage("shes terrified of lifts", "visiting my aunt Zofia today"), ["Zofia lifts"]),
+            (ToRead("im Odile, 64, retired beekeeper in Nantes"), ["name Odile", "64", "beekeeper"]),
+            (ToRead("we adopted a tortoise, the kids call him Napier"), ["tortoise", "Napier"]),
+            (ToRead("nightmare week. barber Enzo retired so i go to Malik now"), ["Enzo retired", "Malik"]),
+            (ToRead("new kiln arrived!! 900 euro, worth it. cheers for the glaze tips"), ["kiln 900"]),
+            (ToRead("my cousin Petra is a glazier, lives out in Tartu"), ["Petra glazier", "Petra Tartu"]),
+            (ToRead("shes terrified of lifts", "visiting my aunt Zofia today"), ["Zofia lifts"]),
         )
     ],
     mistakes_allowed=1,

@@ -9,7 +9,7 @@ from assistant.core.text import shorten
 from assistant.language.dates import day
 from assistant.memory.home import CLOCK_SLACK, Home
 from assistant.persona.arbiter import scored_choice
-from assistant.persona.evidence import Evidence, weigh
+from assistant.persona.evidence import Verdicts, weigh
 from assistant.persona.graph import Edge, Graph, after, contradiction_graph, one_pass
 from assistant.persona.history import retire
 from assistant.persona.nominate import nominees
@@ -41,7 +41,7 @@ def refine_facts(home: Home, new: Sequence[Fact], *, at_once: bool = False) -> N
                 refiner.refine(edge, evidence[edge], always_ask=True)
             else:
                 refiner.remove(edge, evidence[edge], both=policy == "nli-remove")
-    home.store.excuse("refine", [fact.id for fact in new])
+    home.store.unmark("refine", [fact.id for fact in new])
 
 
 def replace_outright(home: Home, old: Fact, new: Fact) -> None:
@@ -65,7 +65,7 @@ class Refiner:
         self._facts = home.store.by_id(Fact)
         self._judged = home.store.by_id(Refinement)
 
-    def compare(self, new: Sequence[Fact]) -> Mapping[Edge, Evidence]:
+    def compare(self, new: Sequence[Fact]) -> Mapping[Edge, Verdicts]:
         """Weigh each new fact against its nominees. Facts still in the queue will meet these when their turn comes."""
         batch, edges = {fact.id for fact in new}, set[Edge]()
         guessed = bool(self._home.store.grouped(Fact, _origin, ["inferred"], last=1))
@@ -74,7 +74,7 @@ class Refiner:
             edges.update(self._edges(fact, batch, guesses=False, most=_NOMINEES_OF_A_GUESS if is_guess else None))
             if guessed and not is_guess:
                 edges.update(self._edges(fact, batch, guesses=True, most=_NOMINEES_OF_A_GUESS))
-        models, evidence = self._home.models, dict[Edge, Evidence]()
+        models, evidence = self._home.models, dict[Edge, Verdicts]()
         for edge in sorted(edges):
             old, new_one = (self._root(self._facts[id]) for id in edge)
             if "inferred" in (old.origin, new_one.origin):
@@ -88,7 +88,7 @@ class Refiner:
         return held and old.id != new.id and self._verdict_id(old, new) not in self._judged
 
     def refine(
-        self, edge: Edge, evidence: Evidence, *, always_ask: bool = False, decided: Decision | None = None
+        self, edge: Edge, evidence: Verdicts, *, always_ask: bool = False, decided: Decision | None = None
     ) -> set[str]:
         """Choose a strategy and carry it out. Returns the facts that it retired."""
         old, new = self._facts[edge[0]], self._facts[edge[1]]
@@ -109,14 +109,14 @@ class Refiner:
             return self._disambiguate(edge, evidence, decision)
         return self._write(edge, evidence, decision.strategy, decision.rationale, open=not decision.sure)
 
-    def remove(self, edge: Edge, evidence: Evidence, *, both: bool) -> None:
+    def remove(self, edge: Edge, evidence: Verdicts, *, both: bool) -> None:
         """The baselines that trust NLI: drop both ends of an edge, or the older."""
         pair = [self._facts[id] for id in edge]
         doomed = [fact for fact in pair if fact.origin == "inferred"][: 2 if both else 1] or pair[: 2 if both else 1]
         rationale = f"NLI found that “{pair[0].text}” and “{pair[1].text}” contradict each other."
         self._write(edge, evidence, "removal", rationale, [fact for fact in doomed if not _protected(fact)])
 
-    def _disambiguate(self, edge: Edge, evidence: Evidence, decision: Decision) -> set[str]:
+    def _disambiguate(self, edge: Edge, evidence: Verdicts, decision: Decision) -> set[str]:
         plain = [self._facts[id] for id in edge]
         free = [fact for fact in plain if fact.origin == "stated" and fact.status == "current" and not _protected(fact)]
         rewritten = [
@@ -130,7 +130,7 @@ class Refiner:
     def _write(
         self,
         edge: Edge,
-        evidence: Evidence,
+        evidence: Verdicts,
         strategy: Strategy,
         rationale: str,
         retired: Sequence[Fact] = (),

@@ -12,7 +12,7 @@ from assistant.core.models import Labels, Models, Verdict
 from assistant.core.records import Fact
 from assistant.language.terms import keywords, term_set
 from assistant.persona.arbiter import JUDGING, RATIONALES, Choice, scored_choice
-from assistant.persona.evidence import Evidence, has_ended
+from assistant.persona.evidence import Verdicts, has_ended
 
 # Log odds of a change. The first two lines are a logistic regression on `benchmarks/change_pairs.tsv`.
 _CONTRADICTS, _RULES_OUT, _BEARS_ON, _HAS_NOT_ENDED = 0.26, 0.16, 0.87, -0.64
@@ -43,7 +43,7 @@ def of_one_matter(models: Models, old: Fact, new: Fact) -> bool:
     return _overlap(topics, topics[0]) >= _LIKELY or _relatedness(models, old, new) > _ONE_MATTER
 
 
-def decide(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: str) -> Decision:
+def decide(models: Models, old: Fact, new: Fact, evidence: Verdicts, wording: str) -> Decision:
     """`wording` is the message around the newer fact, where a change is often announced."""
     decision = _judged(models, old, new, evidence, wording)
     if decision.strategy == "resolution" and _only_partly_concerns(old, f"{wording} {new.text}"):
@@ -51,7 +51,7 @@ def decide(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: st
     return decision
 
 
-def _judged(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: str) -> Decision:
+def _judged(models: Models, old: Fact, new: Fact, evidence: Verdicts, wording: str) -> Decision:
     if models.calibration(JUDGING).passed:
         choice, probability = scored_choice(models.chat(), old.text, new.text)
         if probability >= _CONFIDENT or choice != "resolution":

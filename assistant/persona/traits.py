@@ -24,7 +24,7 @@ _QUOTE_WIDTH = 100
 
 
 @dataclass(frozen=True)
-class Evidence:
+class TraitSign:
     cue: str
     level: Level
     quote: str
@@ -40,7 +40,7 @@ class TraitEstimate:
     """From 0 to 1: the margin between the poles' cues, discounted while they are few. Not a probability."""
     choice: str
     """`high` or `low` if the user set it, `off` if they switched it off, otherwise `auto`."""
-    evidence: tuple[Evidence, ...] = ()
+    evidence: tuple[TraitSign, ...] = ()
 
 
 class Traits:
@@ -53,7 +53,7 @@ class Traits:
         for estimate, seen in self._weighed():
             turns = self._home.store.get_many(Turn, [turn for _, turn in seen[:_EVIDENCE_SHOWN]])
             evidence = tuple(
-                Evidence(cue.name, cue.level, shorten(turns[turn].text, _QUOTE_WIDTH), turn)
+                TraitSign(cue.name, cue.level, shorten(turns[turn].text, _QUOTE_WIDTH), turn)
                 for cue, turn in seen[:_EVIDENCE_SHOWN]
                 if turn in turns
             )

@@ -8,11 +8,11 @@ from assistant.memory.home import Home
 from assistant.tasks.zones import local_time
 from assistant.transfer.formats import ical
 from assistant.transfer.intake import FORGOTTEN
-from assistant.transfer.sources import Source
+from assistant.transfer.sources import SourceFile
 from assistant.transfer.summary import Tally
 
 
-def import_calendar(home: Home, source: Source, tally: Tally, dry_run: bool) -> None:
+def import_calendar(home: Home, source: SourceFile, tally: Tally, dry_run: bool) -> None:
     """An event that a later export of the same calendar lacks was deleted there, and is cancelled here."""
     now, store = local_time(home), home.store
     for calendar in ical.read(source, now):

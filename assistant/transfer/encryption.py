@@ -4,7 +4,7 @@ import io
 from dataclasses import replace
 
 from assistant.core.errors import PassphraseNeeded
-from assistant.transfer.sources import Source
+from assistant.transfer.sources import SourceFile
 
 _OPENINGS = (b"age-encryption.org/v1", b"-----BEGIN AGE ENCRYPTED FILE-----")
 
@@ -15,7 +15,7 @@ def encrypt(plain: bytes, passphrase: str) -> bytes:
     return bytes(pyrage.passphrase.encrypt(plain, passphrase))
 
 
-def decrypted(source: Source, passphrase: str | None) -> Source:
+def decrypted(source: SourceFile, passphrase: str | None) -> SourceFile:
     """The source itself if it is not encrypted. The plain text stays in memory, and never touches the disk."""
     if not source.head(64).startswith(_OPENINGS):
         return source

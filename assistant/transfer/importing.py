@@ -22,13 +22,13 @@ from assistant.transfer.encryption import decrypted
 from assistant.transfer.formats import ical
 from assistant.transfer.formats.notes import FACT_LIST, pasted
 from assistant.transfer.formats.recognise import EXPORTS_WITH_PAGES, Recogniser
-from assistant.transfer.incoming import UNREADABLE, Enclosure, Message, Skip
+from assistant.transfer.incoming import UNREADABLE, Enclosure, IncomingMessage, Skip
 from assistant.transfer.intake import FORGOTTEN, Intake
 from assistant.transfer.items import is_json, read_items
 from assistant.transfer.merge import Merge
 from assistant.transfer.reading.files import format_of, from_text, read_document
 from assistant.transfer.reading.note import front_matter
-from assistant.transfer.sources import Source, explained, sources
+from assistant.transfer.sources import SourceFile, explained, sources
 from assistant.transfer.summary import ImportSummary, Tally
 from assistant.transfer.whose import is_fact_list
 
@@ -82,7 +82,7 @@ class _Import:
     def __init__(
         self,
         home: Home,
-        found: list[Source],
+        found: list[SourceFile],
         dry_run: bool,
         text_as: TextAs | None,
         progress: Callable[[Progress], None] | None,
@@ -98,7 +98,7 @@ class _Import:
         if self._progress:
             self._progress(Progress("import", min(self._total, self._done + int(bytes_read)), self._total))
 
-    def read(self, source: Source, passphrase: str | None) -> None:
+    def read(self, source: SourceFile, passphrase: str | None) -> None:
         """Among many files, one that can't be read is reported and doesn't stop the rest."""
         if source.fault:
             self.tally.skip(source.fault)
@@ -124,7 +124,7 @@ class _Import:
             self.tally.skip(Skip(UNREADABLE, str(error)))
         self._done += source.size
 
-    def _read(self, source: Source) -> None:
+    def _read(self, source: SourceFile) -> None:
         plain = format_of(source) == "text"
         if plain and is_json(source) and not (self._text_as and source.suffix in TEXT_SUFFIXES):
             self._read_json(source)
@@ -133,7 +133,7 @@ class _Import:
         else:
             self._read_document(source)
 
-    def _read_json(self, source: Source) -> None:
+    def _read_json(self, source: SourceFile) -> None:
         recogniser, held = Recogniser(source), list[tuple[Skip, str]]()
         with source.text() as text:
             for count, (line, item) in enumerate(read_items(source, text)):
@@ -159,7 +159,7 @@ class _Import:
         for skip, where in held if recogniser.formats else broken[:1] or [(_OTHER_FILE, "")] * (not source.alone):
             self.tally.skip(skip, where)
 
-    def _read_document(self, source: Source) -> None:
+    def _read_document(self, source: SourceFile) -> None:
         document = read_document(source)
         plain, by_content = document.format == "text", not self._text_as
         if plain and by_content and source.suffix not in (*TEXT_SUFFIXES, ""):
@@ -182,12 +182,12 @@ class _Import:
         else:
             self.filing.add(Edition(source, document))
 
-    def _take(self, found: Message | Enclosure | Skip, where: str, source: Source) -> None:
+    def _take(self, found: IncomingMessage | Enclosure | Skip, where: str, source: SourceFile) -> None:
         if isinstance(found, Skip):
             self.tally.skip(found, where)
         elif isinstance(found, Enclosure):
             name = storable(found.name)
-            inner = Source(name, f"{source.path}/{name}", modified_at=found.at or source.modified_at, packed=True)
+            inner = SourceFile(name, f"{source.path}/{name}", modified_at=found.at or source.modified_at, packed=True)
             self.filing.add(Edition(inner, from_text(name, found.text)))
         elif not found.text.strip():
             self.tally.skip(Skip("message with no text", fault=False))

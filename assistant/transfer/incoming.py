@@ -22,7 +22,7 @@ class Origin:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Message:
+class IncomingMessage:
     origin: Origin
     role: Role
     text: str

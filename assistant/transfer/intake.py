@@ -8,7 +8,7 @@ from assistant.core.records import ASSISTANT, USER, Conversation, Record, Tombst
 from assistant.core.text import shorten, storable
 from assistant.memory.erasure.tombstones import buried, title_target, unforgotten
 from assistant.memory.home import Home
-from assistant.transfer.incoming import Message, Origin, Skip
+from assistant.transfer.incoming import IncomingMessage, Origin, Skip
 from assistant.transfer.summary import Tally, label
 
 # Each commit scans the table's ids, so batches are large; the bound on text keeps their memory small.
@@ -43,7 +43,7 @@ class Intake:
         self._open.clear()
         self._repeats.clear()
 
-    def add(self, message: Message) -> None:
+    def add(self, message: IncomingMessage) -> None:
         origin, text = message.origin, storable(message.text.replace("\r\n", "\n").strip())
         speaker = storable(message.speaker) or (ASSISTANT if message.role == ASSISTANT else USER)
         # The date of a note is often only that of its export.
@@ -75,7 +75,7 @@ class Intake:
         if len(self._batch) >= BATCH_TURNS or self._characters >= BATCH_CHARACTERS:
             self.flush()
 
-    def _begin(self, first: Message, text: str, content: str) -> _Progress:
+    def _begin(self, first: IncomingMessage, text: str, content: str) -> _Progress:
         origin = first.origin
         # Undated conversations keep the order of the file.
         self._undated += timedelta(microseconds=1)

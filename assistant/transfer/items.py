@@ -12,7 +12,7 @@ from typing import IO, Any
 from assistant.core.errors import InputError
 from assistant.transfer import limits
 from assistant.transfer.incoming import Skip
-from assistant.transfer.sources import JSON_SUFFIXES, Source
+from assistant.transfer.sources import JSON_SUFFIXES, SourceFile
 
 _CHUNK = 2**18
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{"\]]|\[\s*[\[{])|"\{\\[n"])')
@@ -22,12 +22,12 @@ _BETWEEN_ITEMS = re.compile(rf"(?:[\s,]+|{_WRAPPING})*")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def is_json(source: Source) -> bool:
+def is_json(source: SourceFile) -> bool:
     with source.text() as text:
         return source.suffix in JSON_SUFFIXES or bool(_OPENING.match(text.read(_CHUNK)))
 
 
-def read_items(source: Source, text: IO[str]) -> Iterator[tuple[int, Any]]:
+def read_items(source: SourceFile, text: IO[str]) -> Iterator[tuple[int, Any]]:
     """Each item with the line on which it starts. An item that can't be parsed comes as a `Skip`."""
     try:
         yield from _lines(source, text) if _one_per_line(source) else _values(source, text)
@@ -35,7 +35,7 @@ def read_items(source: Source, text: IO[str]) -> Iterator[tuple[int, Any]]:
         raise _too_deep(source) from None
 
 
-def _one_per_line(source: Source) -> bool:
+def _one_per_line(source: SourceFile) -> bool:
     with source.text() as text:
         head = text.read(_CHUNK)
     head = head[_next_item(head, 0) :]
@@ -45,7 +45,7 @@ def _one_per_line(source: Source) -> bool:
     return not head.startswith("{") or bool(re.search(r"^\{.*\},?[ \t]*$", head, re.MULTILINE))
 
 
-def _lines(source: Source, text: IO[str]) -> Iterator[tuple[int, Any]]:
+def _lines(source: SourceFile, text: IO[str]) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(iter(lambda: text.readline(limits.MAX_ITEM_CHARACTERS + 1), ""), 1):
         if len(line) > limits.MAX_ITEM_CHARACTERS:
             raise _too_long(source, number)
@@ -59,7 +59,7 @@ def _lines(source: Source, text: IO[str]) -> Iterator[tuple[int, Any]]:
                 yield number, _invalid(error)
 
 
-def _values(source: Source, text: IO[str]) -> Iterator[tuple[int, Any]]:
+def _values(source: SourceFile, text: IO[str]) -> Iterator[tuple[int, Any]]:
     buffer, at, line, in_array = "", 0, 1, False
     while True:
         start = _next_item(buffer, at)
@@ -92,7 +92,7 @@ def _next_item(text: str, at: int) -> int:
     return gap.end() if gap else at
 
 
-def _shallow(source: Source, value: Any, written: str) -> Any:
+def _shallow(source: SourceFile, value: Any, written: str) -> Any:
     if written.count("[") + written.count("{") <= limits.MAX_NESTING:
         return value
     level = [value]
@@ -107,11 +107,11 @@ def _invalid(error: ValueError) -> Skip:
     return Skip("not valid JSON", getattr(error, "msg", "a number is too long").removesuffix(" at"))
 
 
-def _too_deep(source: Source) -> InputError:
+def _too_deep(source: SourceFile) -> InputError:
     return InputError(f"{source.name} nests more than {limits.MAX_NESTING} levels deep, as no real export does.")
 
 
-def _too_long(source: Source, line: int) -> InputError:
+def _too_long(source: SourceFile, line: int) -> InputError:
     return InputError(
         f"{source.name}, line {line}: one item is over {limits.MAX_ITEM_CHARACTERS >> 20} MB. "
         "Split it, or save it with one message to a line."

@@ -14,7 +14,7 @@ from assistant.core.text import shorten, storable
 from assistant.memory.erasure.tombstones import tombstone
 from assistant.transfer.incoming import Skip, Unreadable
 from assistant.transfer.items import read_items
-from assistant.transfer.sources import Source
+from assistant.transfer.sources import SourceFile
 
 FORMAT = "kith-memory"
 VERSION = 1
@@ -40,7 +40,7 @@ def recognises(item: Any) -> bool:
     return isinstance(item, dict) and item.get("format") == FORMAT
 
 
-def read(source: Source) -> Iterator[tuple[int, Record | Skip]]:
+def read(source: SourceFile) -> Iterator[tuple[int, Record | Skip]]:
     """Each record with its line. After the last, raises if the file was cut short."""
     ended = False
     with source.text() as text:
@@ -63,7 +63,7 @@ def read(source: Source) -> Iterator[tuple[int, Record | Skip]]:
         )
 
 
-def _check_version(source: Source, version: object) -> None:
+def _check_version(source: SourceFile, version: object) -> None:
     if str(version) != str(VERSION):
         raise InputError(
             f"{source.name} is a memory file of version {shorten(str(version), 20)}, and this Kith reads version "

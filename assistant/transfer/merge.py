@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from assistant.core.records import Conversation, Fact, Marker, Record, Tombstone, Turn
 from assistant.memory import erasure
-from assistant.memory.erasure.reach import Memory, Reach, reach_of_tombstones
+from assistant.memory.erasure.reach import Reach, StoreView, reach_of_tombstones
 from assistant.memory.erasure.survivors import survivors
 from assistant.memory.erasure.tombstones import tombstone
 from assistant.memory.home import Home
@@ -16,7 +16,7 @@ from assistant.transfer.incoming import Skip
 from assistant.transfer.intake import BATCH_CHARACTERS, BATCH_TURNS, FORGOTTEN
 from assistant.transfer.memory_file import encode
 from assistant.transfer.reconcile import reconcile
-from assistant.transfer.sources import Source
+from assistant.transfer.sources import SourceFile
 from assistant.transfer.summary import Tally, label
 
 _CROSS_CHECKS = "cross-checks"
@@ -39,7 +39,7 @@ class Merge:
     Turns are streamed and written in batches, and all else in one last commit. After a kill, importing again finishes.
     """
 
-    def __init__(self, home: Home, source: Source, tally: Tally, dry_run: bool) -> None:
+    def __init__(self, home: Home, source: SourceFile, tally: Tally, dry_run: bool) -> None:
         self._home, self._store, self._source, self._tally, self._dry_run = home, home.store, source, tally, dry_run
         self._theirs: dict[str, Record] = {}
         self._their_turns: set[str] = set()
@@ -56,7 +56,7 @@ class Merge:
                 self._their_turns.discard(id)
             for id, record in self._theirs.items():
                 union[id] = reconcile(ours[id], record) if id in ours else record
-            memory = Memory(union)
+            memory = StoreView(union)
             reach = reach_of_tombstones(memory, self._all_turns)
             final = {id: record for id, record in union.items() if id not in reach.dead}
             final |= _aftermath(memory, reach, self._all_turns)
@@ -176,7 +176,7 @@ def _is_current(record: Record | None) -> bool:
     return isinstance(record, Fact) and record.status == "current"
 
 
-def _aftermath(memory: Memory, reach: Reach, turns: Callable[[], Iterable[Turn]]) -> dict[str, Record]:
+def _aftermath(memory: StoreView, reach: Reach, turns: Callable[[], Iterable[Turn]]) -> dict[str, Record]:
     """What the tombstones change. It is dated by them, not by the clock, so both laptops write the same."""
     stones = {record.target: record for record in memory.records.values() if isinstance(record, Tombstone)}
     if not stones:

@@ -28,7 +28,7 @@ WORD_PART, EPUB_PART = "word/document.xml", "META-INF/container.xml"
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     """One file, which can be read more than once."""
 
     name: str
@@ -65,7 +65,7 @@ class Source:
 
 
 @contextmanager
-def explained(source: Source) -> Iterator[None]:
+def explained(source: SourceFile) -> Iterator[None]:
     """Name the cause of a failure to read a source."""
     try:
         yield
@@ -81,14 +81,14 @@ def explained(source: Source) -> Iterator[None]:
         raise UnreadableFile(source.name, f"can't be read: {error.strerror}.", passing=True) from error
 
 
-def one_file(path: Path) -> Source:
+def one_file(path: Path) -> SourceFile:
     """A file that the user named, even if it is a zip."""
     path, status = regular_file(path)
     return _file(path.as_posix(), path.name, status, alone=True)
 
 
 @contextmanager
-def sources(path: Path) -> Iterator[list[Source]]:
+def sources(path: Path) -> Iterator[list[SourceFile]]:
     """In a folder, whatever can't be opened comes as a source with a `fault`."""
     path = whereabouts(path)
     with ExitStack() as archives:
@@ -106,8 +106,8 @@ def _hidden(name: str) -> bool:
     return name in ("__MACOSX", "node_modules") or (name.startswith((".", "~$")) and name != "..")
 
 
-def _folder(root: Path, archives: ExitStack) -> list[Source]:
-    found: list[Source] = []
+def _folder(root: Path, archives: ExitStack) -> list[SourceFile]:
+    found: list[SourceFile] = []
     base, waiting = root.as_posix().rstrip("/"), _listing(root, "")
     while waiting:
         entry, name = waiting.pop()
@@ -127,7 +127,7 @@ def _folder(root: Path, archives: ExitStack) -> list[Source]:
         except InputError as error:
             fault = Skip("unreadable zip", str(error))
         if fault:
-            found.append(Source(storable(name), path, fault=fault))
+            found.append(SourceFile(storable(name), path, fault=fault))
         _check_count(str(root), len(found))
     return found
 
@@ -139,14 +139,14 @@ def _listing(folder: os.PathLike[str], prefix: str) -> list[tuple[os.DirEntry[st
     return sorted(shown, key=lambda pair: (pair[0].is_dir(follow_symlinks=False), pair[1]), reverse=True)
 
 
-def _file(path: str, name: str, status: os.stat_result, alone: bool) -> Source:
+def _file(path: str, name: str, status: os.stat_result, alone: bool) -> SourceFile:
     modified_at = _local(lambda: datetime.fromtimestamp(status.st_mtime, UTC))
     # Tools that copy a file can set its time of modification, and never the time of its last change of status.
     stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    return Source(storable(name), path, status.st_size, modified_at, lambda: Path(path).open("rb"), alone, stamp)
+    return SourceFile(storable(name), path, status.st_size, modified_at, lambda: Path(path).open("rb"), alone, stamp)
 
 
-def _unzipped(source: Source, archives: ExitStack) -> list[Source]:
+def _unzipped(source: SourceFile, archives: ExitStack) -> list[SourceFile]:
     may_be_zip = source.suffix == ".zip" or (source.alone and source.suffix not in PACKED_SUFFIXES)
     if not (may_be_zip and source.head(4) in ZIP_OPENINGS):
         if source.suffix != ".zip" or (source.alone and source.size):
@@ -165,11 +165,11 @@ def _unzipped(source: Source, archives: ExitStack) -> list[Source]:
     return [_member(source, archive, member) for member in sorted(members, key=lambda member: member.filename)]
 
 
-def _member(outer: Source, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Source:
+def _member(outer: SourceFile, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> SourceFile:
     modified_at = _local(lambda: datetime(*member.date_time))  # noqa: DTZ001 (a zip has local times)
     name, size = member.filename, member.file_size
     path, stamp = f"{outer.path}/{name}", f"{size} {member.CRC}"
-    source = Source(name, path, size, modified_at, partial(archive.open, member), stamp=stamp, packed=True)
+    source = SourceFile(name, path, size, modified_at, partial(archive.open, member), stamp=stamp, packed=True)
     if not source.wanted:
         return source
     # `zipfile` stops at the size that a member declares, so the declaration can be trusted.

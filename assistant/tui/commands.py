@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Command:
+class SlashCommand:
     name: str
     summary: str
     key: str = ""
@@ -18,43 +18,43 @@ class Command:
 
 GROUPS = {
     "Chat": (
-        Command("new", "Start a new conversation", "ctrl+n"),
-        Command("conversations", "Search, resume, rename or delete conversations", "ctrl+o", "[TEXT]"),
-        Command("incognito", "Start or leave a conversation that is never stored"),
-        Command("rename", "Give this conversation a title", argument="[TITLE]"),
-        Command("delete", "Forget this conversation"),
-        Command("attach", "Attach a file to the next message, as @PATH does", argument="[PATH]"),
-        Command("continue", "Carry on with a reply that was cut off"),
-        Command("retry", "Ask for another reply", "ctrl+r"),
-        Command("edit", "Change your last message", "ctrl+up"),
-        Command("editor", "Write the message in your own editor", "ctrl+g"),
-        Command("copy", "Copy the last reply"),
-        Command("code", "Copy a code block from the last reply that has one"),
+        SlashCommand("new", "Start a new conversation", "ctrl+n"),
+        SlashCommand("conversations", "Search, resume, rename or delete conversations", "ctrl+o", "[TEXT]"),
+        SlashCommand("incognito", "Start or leave a conversation that is never stored"),
+        SlashCommand("rename", "Give this conversation a title", argument="[TITLE]"),
+        SlashCommand("delete", "Forget this conversation"),
+        SlashCommand("attach", "Attach a file to the next message, as @PATH does", argument="[PATH]"),
+        SlashCommand("continue", "Carry on with a reply that was cut off"),
+        SlashCommand("retry", "Ask for another reply", "ctrl+r"),
+        SlashCommand("edit", "Change your last message", "ctrl+up"),
+        SlashCommand("editor", "Write the message in your own editor", "ctrl+g"),
+        SlashCommand("copy", "Copy the last reply"),
+        SlashCommand("code", "Copy a code block from the last reply that has one"),
     ),
     "Memory": (
-        Command("memory", "Browse, correct and forget facts", "f2", "[TEXT]"),
-        Command("profile", "See how Kith sums you up", "f3"),
-        Command("conflicts", "Settle facts that disagree", "f4"),
-        Command("digest", "See what was learned and changed lately"),
-        Command("jobs", "See and run the background work"),
-        Command("people", "See, merge and split the people in your life"),
-        Command("sources", "Open the memories behind the last reply", "ctrl+s"),
-        Command("remember", "Store a fact now", argument="TEXT"),
-        Command("keep", "Send a message without masking a secret in it", argument="TEXT"),
-        Command("forget", "Erase all that matches, after a preview", argument="TEXT"),
-        Command("undo", "Take back the last thing learned or changed"),
-        Command("agenda", "See what is coming up, and your lists", "f5"),
-        Command("reminders", "The same as /agenda"),
-        Command("documents", "Add, sync and remove your notes and files", argument="[TEXT]"),
-        Command("import", "Bring in a memory file, chat export or notes", argument="[PATH]"),
-        Command("export", "Write the memory to a file", argument="[PATH]"),
+        SlashCommand("memory", "Browse, correct and forget facts", "f2", "[TEXT]"),
+        SlashCommand("profile", "See how Kith sums you up", "f3"),
+        SlashCommand("conflicts", "Settle facts that disagree", "f4"),
+        SlashCommand("digest", "See what was learned and changed lately"),
+        SlashCommand("jobs", "See and run the background work"),
+        SlashCommand("people", "See, merge and split the people in your life"),
+        SlashCommand("sources", "Open the memories behind the last reply", "ctrl+s"),
+        SlashCommand("remember", "Store a fact now", argument="TEXT"),
+        SlashCommand("keep", "Send a message without masking a secret in it", argument="TEXT"),
+        SlashCommand("forget", "Erase all that matches, after a preview", argument="TEXT"),
+        SlashCommand("undo", "Take back the last thing learned or changed"),
+        SlashCommand("agenda", "See what is coming up, and your lists", "f5"),
+        SlashCommand("reminders", "The same as /agenda"),
+        SlashCommand("documents", "Add, sync and remove your notes and files", argument="[TEXT]"),
+        SlashCommand("import", "Bring in a memory file, chat export or notes", argument="[PATH]"),
+        SlashCommand("export", "Write the memory to a file", argument="[PATH]"),
     ),
     "App": (
-        Command("model", "Choose the chat model", argument="[NAME]"),
-        Command("models", "Set up the models"),
-        Command("theme", "Choose the colours", argument="[NAME]"),
-        Command("help", "List the commands and keys", "f1"),
-        Command("quit", "Leave Kith", "ctrl+q"),
+        SlashCommand("model", "Choose the chat model", argument="[NAME]"),
+        SlashCommand("models", "Set up the models"),
+        SlashCommand("theme", "Choose the colours", argument="[NAME]"),
+        SlashCommand("help", "List the commands and keys", "f1"),
+        SlashCommand("quit", "Leave Kith", "ctrl+q"),
     ),
 }
 COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
@@ -69,7 +69,7 @@ def parse(draft: str) -> tuple[str, str] | None:
     return (typed[1].lower(), (typed[2] or "").strip()) if typed else None
 
 
-def completions(draft: str) -> list[Command]:
+def completions(draft: str) -> list[SlashCommand]:
     """The commands that a half-typed name could be; an exact match comes first."""
     if not re.fullmatch(r"/[A-Za-z]*", draft):
         return []

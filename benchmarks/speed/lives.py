@@ -87,7 +87,7 @@ def _build(folder: Path, turns: int) -> Path:
             pass
         # The facts stand for a reading that has been done.
         reread.step(home)
-        home.store.excuse("extract", home.store.waiting("extract"))
+        home.store.unmark("extract", home.store.waiting("extract"))
         kith.run_jobs()
         home.store.compact()
     return folder

@@ -152,7 +152,7 @@ def test_incognito_recalls_its_own_turns_and_writes_nothing(home, talk, tell):
     talk.afresh("My locker is number 12.")
     assert talk("Which locker is mine?", "Your locker is number 12.") == "Your locker is number 12."
     assert "My locker is number 12." in talk.recalled
-    assert (home.store.version, home.index.shelves["turn"].embedded()) == (version, 0)
+    assert (home.store.version, home.index.by_kind["turn"].embedded()) == (version, 0)
     talk.kith.new_conversation()
     talk("Which locker is mine?")
     assert "number 12" not in talk.prompt

@@ -321,10 +321,8 @@ def test_a_checkpoint_is_downloaded_converted_and_checked_against_full_precision
 def test_set_up_ends_by_fitting_every_table_of_examples(tmp_path, models, monkeypatch):
     fitted = []
     monkeypatch.setattr(models, "classify", lambda table, _: fitted.append(table))
-    monkeypatch.setattr("assistant.inference.loader.open_models", lambda *_: models)
-    monkeypatch.setattr(
-        "assistant.inference.setup.plan_setup", lambda settings, **_: SetupPlan(settings, tmp_path, None)
-    )
+    monkeypatch.setattr("assistant.api.setup.open_models", lambda *_: models)
+    monkeypatch.setattr("assistant.api.setup.plan_setup", lambda settings, **_: SetupPlan(settings, tmp_path, None))
     assert CliRunner().invoke(app, ["setup"]).exit_code == 0
     assert sorted(fitted) == sorted(path.stem for path in EXAMPLES.glob("*.tsv"))
 

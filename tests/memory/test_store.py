@@ -65,7 +65,7 @@ def test_a_stale_write_changes_nothing(home):
 def test_work_waits_newest_first(home):
     _, *turns = dialogue("a", "one", "two", "three")
     home.store.write(replace(turn, pending=("extract",)) for turn in turns)
-    home.store.excuse("extract", ["a1"])
+    home.store.unmark("extract", ["a1"])
     assert home.store.waiting("extract") == ["a2", "a0"] and home.store.count(Turn) == 3
 
 

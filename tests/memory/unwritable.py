@@ -49,7 +49,7 @@ def main(disk, export):
             reported = False
             assert "is full" in str(error)
         assert reported == (text in {fact.text for fact in kith.facts()}), f"{pages} pages free"
-        if unindexed := reported and kith._home.index.shelves["fact"].records() < len(kith.facts()):
+        if unindexed := reported and kith._home.index.by_kind["fact"].records() < len(kith.facts()):
             break
     assert unindexed
     # Tidying makes room for a few more writes.

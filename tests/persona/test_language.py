@@ -8,7 +8,7 @@ from assistant.language.dates import anchor, last_day, undated
 from assistant.persona import own_words
 from assistant.persona.atomic import RELATIONS, as_head, as_sentence
 from assistant.persona.describing import describe
-from assistant.persona.reading import Passage, read
+from assistant.persona.reading import ToRead, read
 from tests.scripted import ScriptedModels
 
 WEDNESDAY = date(2025, 3, 12)
@@ -88,7 +88,7 @@ PIECES = (
 def test_any_text_gives_whole_sentences_or_nothing(text):
     models = ScriptedModels()
     models.chat().completions.extend([text, text])
-    found = [*own_words.kept(models, text), *own_words.dictated(text, ["Ana"]), *read(models, Passage(text))]
+    found = [*own_words.kept(models, text), *own_words.dictated(text, ["Ana"]), *read(models, ToRead(text))]
     for statement in found:
         assert statement.endswith(".") and "\n" not in statement
         assert describe(models, statement, ask_model=False).category

@@ -12,7 +12,7 @@ from assistant.core.models import Verdict
 from assistant.core.records import Fact, Refinement
 from assistant.core.settings import Settings
 from assistant.persona import arbiter
-from assistant.persona.evidence import Evidence
+from assistant.persona.evidence import Verdicts
 from assistant.persona.graph import after, contradiction_graph, one_pass
 from assistant.persona.nominate import MOST_NOMINEES
 from assistant.persona.strategy import decide
@@ -39,7 +39,7 @@ def judges(models, choice, margin=9.0):
 
 
 def ruling_out(percent):
-    return Evidence(CONTRADICTS, Verdict(0.01, 0.99 - percent / 100, percent / 100))
+    return Verdicts(CONTRADICTS, Verdict(0.01, 0.99 - percent / 100, percent / 100))
 
 
 def test_the_heaviest_node_goes_first_with_its_strongest_edge():

@@ -46,7 +46,7 @@ def test_changed_text_replaces_the_passage_and_its_vector(home, tell, embed):
     (turn,) = tell("I grow okra.")
     embed()
     home.store.write([replace(turn, text="I grow leeks.")])
-    assert home.index.shelves["turn"].embedded() == 0
+    assert home.index.by_kind["turn"].embedded() == 0
     assert texts(home, "okra") == []
     assert texts(home, "leeks") == ["I grow leeks."]
 
@@ -54,7 +54,7 @@ def test_changed_text_replaces_the_passage_and_its_vector(home, tell, embed):
 def test_the_newest_are_embedded_first(home, tell):
     tell(*(f"note {number}" for number in range(70)))
     assert home.index.step(home.models) == 64
-    left = home.index.shelves["turn"].fetch("key", [key for _, key in home.index.shelves["turn"].unembedded()])
+    left = home.index.by_kind["turn"].fetch("key", [key for _, key in home.index.by_kind["turn"].unembedded()])
     assert sorted(passage.position for passage in left) == list(range(6))
 
 
@@ -68,7 +68,7 @@ def test_another_embedder_starts_afresh_and_never_meets_the_old_vectors(home, mo
     embed()
     assert home.store.marker("embedder") == "other"
     assert home.index.waiting(models) == 0
-    assert len(home.index.shelves["turn"].nearest(np.ones(32, np.float32), 5)) == 2
+    assert len(home.index.by_kind["turn"].nearest(np.ones(32, np.float32), 5)) == 2
 
 
 def test_a_record_that_missed_its_index_write_is_picked_up(home, tell):
@@ -87,7 +87,7 @@ def test_it_survives_another_process_rebuilding_the_tables(home, tell, embed):
     tell("second walrus")
     embed()
     assert sorted(texts(home, "walrus")) == ["first walrus", "second walrus"]
-    assert home.index.shelves["turn"].embedded() == 2
+    assert home.index.by_kind["turn"].embedded() == 2
 
 
 def test_a_turn_forgotten_while_it_is_embedded_leaves_no_vector(home, models, tell):
@@ -95,7 +95,7 @@ def test_a_turn_forgotten_while_it_is_embedded_leaves_no_vector(home, models, te
     embed_passages = models.embedder().embed_passages
     models.embedder().embed_passages = lambda given: (home.store.write(delete=[turn.id]), embed_passages(given))[1]
     home.index.step(models)
-    assert home.index.shelves["turn"].embedded() == 0
+    assert home.index.by_kind["turn"].embedded() == 0
 
 
 def test_purging_leaves_no_file_or_version_with_the_deleted_words(home, tell, embed):
@@ -120,7 +120,7 @@ def test_the_vector_index_finds_what_a_scan_finds(home, models, tell, embed, mon
         monkeypatch.setattr(shelf, "_PARTITIONS", 2)
     tell(*(f"item{number} thing{number % 7}" for number in range(310)))
     embed()
-    turns = home.index.shelves["turn"]
+    turns = home.index.by_kind["turn"]
     assert bool(home.store.database.table(turns.vectors).list_indices()) == indexed
     nearest = turns.nearest(models.embedder().embed_queries(["item12 thing5"])[0], 3)
     assert max(nearest.values()) == pytest.approx(1, abs=1e-3)

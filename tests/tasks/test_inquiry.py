@@ -57,7 +57,7 @@ def test_each_no_rules_one_out_and_the_third_ends_the_questions(kith, talk, leas
 def test_a_description_ends_the_questions(kith, talk, leases):
     wanted = "car.md" if offered(talk(REQUEST)) == "boat.md" else "boat.md"
     move = talk(f"no, the {wanted[:-3]} one")
-    assert (move.say, move.mine) == (None, False)
+    assert (move.say, move.may_tell_facts) == (None, False)
     assert left(kith, move)[0] == wanted
 
 
@@ -78,7 +78,7 @@ def test_a_shrug_gets_the_answer_at_once(kith, talk, leases, message):
 )
 def test_another_message_is_taken_as_it_is_and_the_question_is_not_repeated(talk, leases, message):
     move = talk(REQUEST, message)
-    assert (move.say, move.query, move.mine) == (None, None, True)
+    assert (move.say, move.query, move.may_tell_facts) == (None, None, True)
     assert talk(REQUEST).say is None
 
 

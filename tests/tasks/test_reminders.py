@@ -56,7 +56,7 @@ def test_undo_leaves_what_has_changed_since(kith, talk):
 
 def test_a_digression_is_answered_and_leads_back(kith, talk):
     move = talk("remind me to call Jo", "I had a lovely walk today")
-    assert (move.say, move.mine) == (None, True)
+    assert (move.say, move.may_tell_facts) == (None, True)
     assert "When should I remind you about “call Jo”?" in move.follow_up
     talk("5pm")
     assert stored(kith) == [("call Jo", "03-10 17:00")]

@@ -35,7 +35,7 @@ def test_an_ordinary_message_waits_for_no_large_model(models, talk):
     story = ["my dog is called Biscuit and I live in Leeds", "What's my dog's name?", "I moved to Porto"]
     moves = [talk(message) for message in (*story, "Where do I live?", "that song reminds me of Lisbon")]
     assert [move.dialogue for move in moves] == ["chat", "memory", "chat", "memory", "chat"]
-    assert all(move.say is None and move.mine and not move.follow_up for move in moves)
+    assert all(move.say is None and move.may_tell_facts and not move.follow_up for move in moves)
 
 
 @pytest.mark.real

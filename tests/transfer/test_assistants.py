@@ -9,8 +9,8 @@ import pytest
 from assistant.core.errors import InputError
 from assistant.core.records import Conversation
 from assistant.transfer.formats.recognise import Recogniser
-from assistant.transfer.incoming import Enclosure, Message, Skip
-from assistant.transfer.sources import Source
+from assistant.transfer.incoming import Enclosure, IncomingMessage, Skip
+from assistant.transfer.sources import SourceFile
 from tests.transfer.exports import NEW_YEAR, reasons
 from tests.transfer.papers import zipped
 
@@ -135,7 +135,7 @@ def test_any_field_may_be_missing_or_of_another_type(export):
         holder[key] = chance.choice((None, 7, "", "x", [], [7], {}, {"x": []}, True))
         if isinstance(holder, dict) and chance.random() < 0.3:
             del holder[key]
-        recogniser = Recogniser(Source("export.json", "/export.json", alone=True))
+        recogniser = Recogniser(SourceFile("export.json", "/export.json", alone=True))
         found = [*recogniser.read(damaged), *recogniser.rest()]
         assert all(isinstance(one, Skip) or isinstance(one.text, str) for one in found), damaged
-        assert damaged == [""] or any(isinstance(one, Message | Enclosure | Skip) for one in found), damaged
+        assert damaged == [""] or any(isinstance(one, IncomingMessage | Enclosure | Skip) for one in found), damaged

@@ -10,7 +10,7 @@ from assistant.core.errors import InputError
 from assistant.core.records import Turn
 from assistant.transfer import intake, items, limits
 from assistant.transfer.formats.recognise import Recogniser
-from assistant.transfer.incoming import Message, Skip, Unreadable
+from assistant.transfer.incoming import IncomingMessage, Skip, Unreadable
 from assistant.transfer.sources import sources
 from assistant.transfer.times import read_time
 from tests.transfer import exports
@@ -240,4 +240,4 @@ def test_any_field_of_any_export_can_be_of_any_type(tmp_path, data):
     (tmp_path / "a.json").write_text(json.dumps(item))
     with sources(tmp_path / "a.json") as [source]:
         for found in Recogniser(source).read(item):
-            assert isinstance(found, Skip) or (isinstance(found, Message) and isinstance(found.text, str))
+            assert isinstance(found, Skip) or (isinstance(found, IncomingMessage) and isinstance(found.text, str))

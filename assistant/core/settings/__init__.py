@@ -15,13 +15,13 @@ from assistant.core.settings.dialogue import DialogueSettings
 from assistant.core.settings.interface import InterfaceSettings
 from assistant.core.settings.models import ModelSettings
 from assistant.core.settings.recall import ChatSettings
-from assistant.core.settings.section import Section
+from assistant.core.settings.section import SettingsSection
 
 CONFIG_FILE = "config.toml"
 ENVIRONMENT = {"KITH_PRESET": "preset", "KITH_THREADS": "models.threads"}
 
 
-class Settings(Section):
+class Settings(SettingsSection):
     preset: Literal["standard", "medium", "small"] = "standard"
     """Which set of models is used."""
     models: ModelSettings = ModelSettings()

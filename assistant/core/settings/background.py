@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from assistant.core.settings.section import Section
+from assistant.core.settings.section import SettingsSection
 
 Policy = Literal["caffeine", "nli-remove", "nli-recent", "all"]
 
 
-class FactSettings(Section):
+class FactSettings(SettingsSection):
     policy: Policy = "caffeine"
     """What is done with contradictory facts."""
     mu: float = Field(default=0.8, gt=0, le=1)
@@ -20,7 +20,7 @@ class FactSettings(Section):
     """Whether commonsense inferences are drawn from new facts."""
 
 
-class JobSettings(Section):
+class JobSettings(SettingsSection):
     idle_seconds: float = Field(default=20, gt=0)
     """How long after the last keystroke background work starts."""
     on_battery: bool = False

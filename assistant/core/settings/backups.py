@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from assistant.core.settings.section import Section
+from assistant.core.settings.section import SettingsSection
 
 
-class BackupSettings(Section):
+class BackupSettings(SettingsSection):
     keep: int = Field(default=7, ge=0)
     """How many backups are kept. With 0, Kith makes none by itself."""
     megabytes: float = Field(default=500, gt=0)

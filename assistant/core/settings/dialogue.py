@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from assistant.core.settings.section import Section
+from assistant.core.settings.section import SettingsSection
 
 
-class DialogueSettings(Section):
+class DialogueSettings(SettingsSection):
     open_topics: bool = True
     """Whether Kith may bring up a topic of its own at a pause."""
     clarify: bool = True

@@ -15,7 +15,7 @@ from tomlkit.exceptions import TOMLKitError
 from assistant.core.durable import replacing
 from assistant.core.errors import InputError
 from assistant.core.settings import CONFIG_FILE, ENVIRONMENT, Settings, load_settings
-from assistant.core.settings.section import Section
+from assistant.core.settings.section import SettingsSection
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,10 @@ class Setting:
     description: str
 
 
-def fields(section: type[Section] = Settings, prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
+def fields(section: type[SettingsSection] = Settings, prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
     """Every setting's dotted key and definition."""
     for name, field in section.model_fields.items():
-        if isinstance(field.default, Section):
+        if isinstance(field.default, SettingsSection):
             yield from fields(type(field.default), f"{prefix}{name}.")
         else:
             yield prefix + name, field

@@ -1,9 +1,9 @@
 """The look of the terminal app."""
 
-from assistant.core.settings.section import Section
+from assistant.core.settings.section import SettingsSection
 
 
-class InterfaceSettings(Section):
+class InterfaceSettings(SettingsSection):
     theme: str = "kith-dark"
     """`kith-dark`, `kith-light`, or any other theme that `/theme` lists."""
     open_day: bool = True

@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from assistant.core.settings.section import Section
+from assistant.core.settings.section import SettingsSection
 
 SERVER = "server/"
 """Before the name of one of the server's models, to tell it from a model on disk."""
 
 
-class ModelSettings(Section):
+class ModelSettings(SettingsSection):
     chat: str = ""
     """A name from `kith models list`, a GGUF file or a model folder; empty takes the preset's."""
     embedder: str = ""

@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from assistant.core.settings.section import Section
+from assistant.core.settings.section import SettingsSection
 
 
-class ChatSettings(Section):
+class ChatSettings(SettingsSection):
     recall_tokens: int = Field(default=300, ge=0)
     """The most tokens of recalled material added to one message. Unless you set it, an able model gets more."""
     reply_tokens: int = Field(default=512, ge=1)

@@ -35,10 +35,12 @@ class Clarifier:
         inquiry = Inquiry(request=text, subject=subject, namesakes=labels)
         if held := thread.state.get(_SETTLED, {}).get(_key(inquiry)):
             inquiry = replace(inquiry, **held)
-            return _answering(inquiry, move.dialogue, mine=True) if inquiry.wanted or inquiry.ruled_out else None
+            return (
+                _answering(inquiry, move.dialogue, may_tell_facts=True) if inquiry.wanted or inquiry.ruled_out else None
+            )
         if labels:
             asking = replace(inquiry, question=f"Do you mean {listed(labels, 'or')}?")
-            return replace(self._move(thread, asking, move.dialogue), mine=True)
+            return replace(self._move(thread, asking, move.dialogue), may_tell_facts=True)
         if any(stems(subject) <= stems(earlier.text) for earlier in recent if earlier.role == "user"):
             return None
         begun = begin(self._home, text, subject)
@@ -49,7 +51,7 @@ class Clarifier:
         text, inquiry = plain(turn.text), waiting.inquiry
         answer = read_answer(text)
         if cancels(text) and (inquiry.namesakes or answer.stance != "unsure"):
-            return Move(dialogue="clarify", say="All right.", mine=False)
+            return Move(dialogue="clarify", say="All right.", may_tell_facts=False)
         if inquiry.namesakes:
             if (meant := meant_by(text, inquiry.subject, inquiry.namesakes)) is None:
                 return None
@@ -67,7 +69,7 @@ class Clarifier:
         exchange = [turn.id for turn in thread.turns[-2 * answers - 1 :] if not inquiry.namesakes]
         held = {"wanted": list(inquiry.wanted), "ruled_out": [*inquiry.ruled_out, *exchange]}
         thread.state[_SETTLED] = thread.state.get(_SETTLED, {}) | {_key(inquiry): held}
-        so_far = _answering(replace(inquiry, ruled_out=held["ruled_out"]), dialogue, mine=False)
+        so_far = _answering(replace(inquiry, ruled_out=held["ruled_out"]), dialogue, may_tell_facts=False)
         if not inquiry.question:
             return so_far
         thread.waiting = ForClarity(inquiry, dialogue)
@@ -75,7 +77,7 @@ class Clarifier:
 
 
 def _answering(inquiry: Inquiry, dialogue: str, *, mine: bool) -> Move:
-    return Move(dialogue=dialogue, query=inquiry.query, ruled_out=tuple(inquiry.ruled_out), mine=mine)
+    return Move(dialogue=dialogue, query=inquiry.query, ruled_out=tuple(inquiry.ruled_out), may_tell_facts=mine)
 
 
 def _key(inquiry: Inquiry) -> str:

@@ -72,7 +72,7 @@ def _statements(home: Home, thread: Thread, candidates: Sequence[str]) -> list[s
     stated = sorted((fact for fact in facts if fact.origin != "inferred"), key=lambda fact: fact.said_at)
     ended = {source for fact in stated if fact.status in ("superseded", "retracted") for source in fact.sources}
     sought = [terms(sign.split()[0]) for word in candidates for sign in (*signs_of(word), f"{word}s")]
-    passages = [found for found, _ in home.index.shelves["turn"].matching(sought, _TURNS_SEARCHED)]
+    passages = [found for found, _ in home.index.by_kind["turn"].matching(sought, _TURNS_SEARCHED)]
     said = [
         p.text
         for p in sorted(passages, key=lambda p: p.said_at)

@@ -44,7 +44,7 @@ def may_have_rivals(home: Home, subject: str) -> bool:
     query = read_query(subject, home.now())
     held: dict[str, float] = {}
     for kind in ("document", "turn"):
-        for passage, _ in home.index.shelves[kind].matching(query.subject, _LOOKED_UP):
+        for passage, _ in home.index.by_kind[kind].matching(query.subject, _LOOKED_UP):
             if thing := _thing(passage, query):
                 held[thing] = max(held.get(thing, 0), query.coverage(passage.labelled))
     shares = sorted(held.values(), reverse=True)

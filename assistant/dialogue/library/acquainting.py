@@ -102,7 +102,7 @@ class Acquainting(Dialogue):
         if is_question(text):
             return None
         if cancels(text) or is_all(r"(?:that'?s )?enough(?: for now)?|not now|no more", text):
-            return Move(dialogue=self.name, say="All right, no more questions.", mine=False)
+            return Move(dialogue=self.name, say="All right, no more questions.", may_tell_facts=False)
         gap, noted = next(gap for gap in _GAPS if f"acquaint {gap.name}" == waiting.subject), ""
         bare = re.sub(r"(?i)^(?:it'?s|just|in) ", "", text).rstrip(".!")
         is_name = re.fullmatch(r"[^\W\d]+(?:(?:,? |-)[^\W\d]+){0,2}", bare) and not SMALL_WORDS.intersection(
@@ -112,15 +112,15 @@ class Acquainting(Dialogue):
             facts = remember(self._home, gap.statement.format(bare.title() if bare.islower() else bare), source=turn)
             noted = f"I'll remember: “{facts[0].text}”"
         if waiting.ids:
-            return self._ask(thread, noted or "Thanks.", list(waiting.ids), mine=not noted)
-        return Move(dialogue=self.name, say=noted, mine=False) if noted else None
+            return self._ask(thread, noted or "Thanks.", list(waiting.ids), may_tell_facts=not noted)
+        return Move(dialogue=self.name, say=noted, may_tell_facts=False) if noted else None
 
-    def _ask(self, thread: Thread, before: str, asked: list[str], mine: bool = False) -> Move:
+    def _ask(self, thread: Thread, before: str, asked: list[str], may_tell_facts: bool = False) -> Move:
         """When invited, Kith goes on from one question to the next."""
         if gap := next((gap for gap in self.gaps() if gap.subject not in asked), None):
             self.await_answer(thread, gap.subject, [*asked, gap.subject])
         after = gap.question if gap else "I have no more questions. Tell me anything else whenever you like."
-        return Move(dialogue=self.name, say=f"{before} {after}".strip(), mine=mine)
+        return Move(dialogue=self.name, say=f"{before} {after}".strip(), may_tell_facts=may_tell_facts)
 
     def _facts(self) -> list[str]:
         facts = self._home.store.all(Fact)

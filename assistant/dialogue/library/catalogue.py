@@ -13,7 +13,7 @@ from assistant.dialogue.library.forgetting import Forgetting
 from assistant.dialogue.library.remembering import Remembering
 from assistant.dialogue.library.talk import Chat, MemoryQuestion
 from assistant.dialogue.library.tasks import Task
-from assistant.dialogue.tasks.desk import Desk
+from assistant.dialogue.tasks.open_tasks import OpenTasks
 from assistant.dialogue.tasks.service import Service
 from assistant.dialogue.tasks.table.files import unused_columns
 from assistant.dialogue.tasks.table.service import TableService
@@ -39,7 +39,7 @@ def file_stamps(home: Home) -> list[tuple[Path, int]]:
     return sorted((path, path.stat().st_mtime_ns if path.exists() else 0) for path in paths)
 
 
-def load_library(home: Home, desk: Desk) -> Library:
+def load_library(home: Home, open_tasks: OpenTasks) -> Library:
     services: dict[str, Service] = {}
     customs: dict[str, Dialogue] = {}
     problems = []
@@ -57,7 +57,7 @@ def load_library(home: Home, desk: Desk) -> Library:
                 customs[name] = Custom(path)
         except InputError as error:
             problems.append(f"{error} It is left out until that is mended.")
-    tasks = [Task(name, services, desk, Traits(home)) for name in services]
+    tasks = [Task(name, services, open_tasks, Traits(home)) for name in services]
     about_memory = [Forgetting(home), Remembering(home), Conflicts(home), CatchingUp(home), Acquainting(home)]
     ordered = [*customs.values(), *about_memory, *tasks, MemoryQuestion(), Chat()]
     dialogues = {dialogue.name: dialogue for dialogue in ordered}

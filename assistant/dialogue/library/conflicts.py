@@ -43,9 +43,9 @@ class Conflicts(Dialogue):
 
     def start(self, thread: Thread, turn: Turn) -> Move:
         if not (found := self.openings()):
-            return Move(dialogue=self.name, say="Nothing that you've told me is in conflict.", mine=False)
+            return Move(dialogue=self.name, say="Nothing that you've told me is in conflict.", may_tell_facts=False)
         self.await_answer(thread, found[0].subject)
-        return Move(dialogue=self.name, say=found[0].question, mine=False)
+        return Move(dialogue=self.name, say=found[0].question, may_tell_facts=False)
 
     def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
         conflict = next((found for found in self._beliefs.conflicts() if found.id == waiting.subject), None)
@@ -54,7 +54,7 @@ class Conflicts(Dialogue):
         self._beliefs.settle(conflict.id, keep)
         kept = conflict.older if keep == "older" else conflict.newer
         said = "I'll keep both." if keep == "both" else f"I'll go by “{kept.text}” `kith undo` takes that back."
-        return Move(dialogue=self.name, say=f"Thanks. {said}", mine=False)
+        return Move(dialogue=self.name, say=f"Thanks. {said}", may_tell_facts=False)
 
 
 def _kept(text: str, conflict: Conflict) -> Keep | None:

@@ -84,20 +84,20 @@ class Custom(Dialogue):
     def start(self, thread: Thread, turn: Turn) -> Move:
         self.await_answer(thread)
         if self._script.questions:
-            return Move(dialogue=self.name, say=self._script.questions[0], mine=False)
+            return Move(dialogue=self.name, say=self._script.questions[0], may_tell_facts=False)
         return self._move()
 
     def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
         text, script = plain(turn.text), self._script
         if waiting.subject:
-            refused = Move(dialogue=self.name, say="All right.", mine=False) if says_no(text) else None
+            refused = Move(dialogue=self.name, say="All right.", may_tell_facts=False) if says_no(text) else None
             return self.start(thread, turn) if says_yes(text) else refused
         over = (
             rf"{LEAD}(?:(?:i'?m |we'?re )?(?:done|finished)|(?:that'?s )?(?:enough|all)|(?:let'?s )?"
             rf"(?:stop|end|exit|finish)(?: .{{1,30}})?)(?: for (?:now|today|tonight))?"
         )
         if cancels(text) or (is_all(over, text) and not holds(r"^(?:stop|end|finish) (?:of|by|the (?!\w*$))", text)):
-            return Move(dialogue=self.name, say=f"That's the end of your {self._title}.", mine=False)
+            return Move(dialogue=self.name, say=f"That's the end of your {self._title}.", may_tell_facts=False)
         taken = waiting.step + 1
         if taken >= (len(script.questions) or script.turns):
             return self._move(f"That's the end of your {self._title}.")
@@ -106,4 +106,4 @@ class Custom(Dialogue):
 
     def _move(self, follow_up: str = "") -> Move:
         instruction = self._script.instruction or self.description
-        return Move(dialogue=self.name, instruction=instruction, follow_up=follow_up, mine=self._script.learn)
+        return Move(dialogue=self.name, instruction=instruction, follow_up=follow_up, may_tell_facts=self._script.learn)

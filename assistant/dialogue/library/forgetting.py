@@ -169,7 +169,7 @@ class Forgetting(Dialogue):
         return [id for id, count in shared.items() if count == max(shared.values()) > 0]
 
     def _saying(self, text: str) -> Move:
-        return Move(dialogue=self.name, say=text, mine=False)
+        return Move(dialogue=self.name, say=text, may_tell_facts=False)
 
 
 def _numbers(text: str) -> set[int]:

@@ -81,17 +81,19 @@ class Remembering(Dialogue):
         if earlier and not is_question(earlier[0].text) and not holds(r"something|thing|:$", turn.text):
             return self._stored(_fact_in(plain(earlier[0].text)) or earlier[0].text, earlier[0])
         self.await_answer(thread)
-        return Move(dialogue=self.name, say="What should I remember?", mine=False)
+        return Move(dialogue=self.name, say="What should I remember?", may_tell_facts=False)
 
     def resume(self, thread: Thread, turn: Turn, waiting: ForDialogue) -> Move | None:
         text = plain(turn.text)
         if cancels(text) or (says_no(text) and not stems(text) - {"nope", "nah"}):
-            return Move(dialogue=self.name, say="All right.", mine=False)
+            return Move(dialogue=self.name, say="All right.", may_tell_facts=False)
         return None if is_question(text) else self._stored(re.sub("(?i)^that ", "", text), turn)
 
     def _stored(self, text: str, source: Turn) -> Move:
         try:
             facts = remember(self._home, text, source=source)
         except InputError as error:
-            return Move(dialogue=self.name, say=str(error), mine=False)
-        return Move(dialogue=self.name, say="I'll remember: " + " ".join(f"“{f.text}”" for f in facts), mine=False)
+            return Move(dialogue=self.name, say=str(error), may_tell_facts=False)
+        return Move(
+            dialogue=self.name, say="I'll remember: " + " ".join(f"“{f.text}”" for f in facts), may_tell_facts=False
+        )

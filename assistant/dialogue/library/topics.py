@@ -54,9 +54,9 @@ class Topics:
         else:
             return None
         if incognito:
-            return Move(dialogue=NAME, say="I never bring up topics in incognito.", mine=False)
+            return Move(dialogue=NAME, say="I never bring up topics in incognito.", may_tell_facts=False)
         self._home.store.mark(_SWITCH, value)
-        return Move(dialogue=NAME, say=say, mine=False)
+        return Move(dialogue=NAME, say=say, may_tell_facts=False)
 
     @property
     def allowed(self) -> bool:

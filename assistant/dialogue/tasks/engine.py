@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from assistant.dialogue.tasks.service import Frame, Question, Result, Service
+from assistant.dialogue.tasks.service import Frame, Result, Service, SlotQuestion
 from assistant.dialogue.wording import cancels, says_no, says_yes
 
 
@@ -37,15 +37,15 @@ def advance(service: Service, frame: Frame, text: str, shown: bool = True) -> St
     if frame.stage == "asking" and frame.offer and shown and frame.slot not in given and says_yes(text):
         given = given | {frame.slot: frame.offer}
     values = {slot: value for slot, value in (frame.values | given).items() if value}
-    moved = replace(frame, intent=reading.intent or frame.intent, values=values, strays=0)
+    moved = replace(frame, intent=reading.intent or frame.intent, values=values, digressions=0)
     if frame.stage == "new" or reading.again or (moved.intent, values) != (frame.intent, frame.values):
         step = _next(service, moved)
-    elif frame.stage == "confirming" and shown and says_yes(text, outright=frame.strays > 0):
+    elif frame.stage == "confirming" and shown and says_yes(text, outright=frame.digressions > 0):
         step = _confirmed(service, moved)
     elif frame.stage == "confirming" and says_no(text):
         step = Step("All right, I haven't. Tell me what to change, if anything.", replace(moved, stage="declined"))
     elif frame.stage == "asking" and says_no(text) and frame.offer:
-        step = _asking(moved, Question(frame.slot, frame.prompt.split("?")[0] + "?"))
+        step = _asking(moved, SlotQuestion(frame.slot, frame.prompt.split("?")[0] + "?"))
     elif frame.stage == "asking" and says_no(text) and not (given or reading.answer):
         step = Step("All right. Nothing was changed.", replace(moved, stage="declined"))
     elif frame.stage == "declined" and given:
@@ -66,7 +66,7 @@ def _next(service: Service, frame: Frame) -> Step:
     if missing := service.missing(frame):
         return _asking(frame, service.ask(missing[0], frame))
     settled = service.settle(frame)
-    if isinstance(settled, Question):
+    if isinstance(settled, SlotQuestion):
         values = {slot: value for slot, value in frame.values.items() if slot != settled.slot}
         return _asking(replace(frame, values=values), settled)
     if isinstance(settled, Result):
@@ -83,7 +83,7 @@ def _confirmed(service: Service, frame: Frame) -> Step:
     return _call(service, frame) if service.settle(frame) == frame.values else _next(service, frame)
 
 
-def _asking(frame: Frame, question: Question) -> Step:
+def _asking(frame: Frame, question: SlotQuestion) -> Step:
     return Step(
         question.text, replace(frame, stage="asking", slot=question.slot, offer=question.offer, prompt=question.text)
     )

@@ -26,7 +26,7 @@ class Frame:
     seen: tuple[str, ...] = ()
     """The results that have been offered."""
     sources: tuple[str, ...] = ()
-    strays: int = 0
+    digressions: int = 0
     """How many messages in a row have been about something else."""
 
 
@@ -45,7 +45,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Question:
+class SlotQuestion:
     slot: str
     text: str
     offer: str = ""
@@ -80,11 +80,11 @@ class Service(ABC):
     def read(self, text: str, frame: Frame) -> Reading: ...
 
     @abstractmethod
-    def ask(self, slot: str, frame: Frame) -> Question:
+    def ask(self, slot: str, frame: Frame) -> SlotQuestion:
         """The question for a missing slot."""
 
     @abstractmethod
-    def settle(self, frame: Frame) -> dict[str, str] | Question | Result:
+    def settle(self, frame: Frame) -> dict[str, str] | SlotQuestion | Result:
         """With every required slot filled: the exact values of the call, or why it can't be made as it stands."""
 
     @abstractmethod

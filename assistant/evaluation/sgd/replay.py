@@ -41,7 +41,7 @@ def replayed(run: Run, sgd: Sgd, episode: Episode) -> dict[str, Any]:
     replies = []
     with run.kith(now=lambda: TODAY) as kith:
         sgd.install(episode.service, kith.folder)
-        log = kith._selector.desk.calls
+        log = kith._selector.open_tasks.calls
         for exchange in episode.exchanges:
             log.clear()
             move = step(kith, exchange.said)

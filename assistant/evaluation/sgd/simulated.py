@@ -43,7 +43,7 @@ def _talk(run: Run, sgd: Sgd, mode: str, remarks: dict[Pole, list[str]], case: t
         sgd.install(goal.service, kith.folder)
         if mode == "Oracle":
             kith.traits.set(*pole)
-        calls = kith._selector.desk.calls
+        calls = kith._selector.open_tasks.calls
         for _ in range(_EXCHANGES):
             before, move = len(calls), step(kith, said := user.say(reply))
             reply = move.say or move.follow_up

@@ -13,7 +13,7 @@ from assistant.core.models import CUT_OFF, Message, Sampling
 from assistant.core.settings.models import ModelSettings
 from assistant.inference.replies import OnlyThoughtError, until_stop, without_thinking
 from assistant.inference.server.choices import option_scores
-from assistant.inference.server.completions import Part, Request, request_completion
+from assistant.inference.server.completions import AnswerPiece, CompletionRequest, request_completion
 from assistant.inference.server.endpoint import Endpoint
 from assistant.inference.server.offer import Offered
 from assistant.inference.server.picking import pick_model
@@ -53,8 +53,8 @@ class ServerChat:
     def stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
         if messages[-1].role == "assistant":
             messages = _with_request(messages, "Carry on from the very word at which you stopped. Repeat nothing.")
-        parts: list[Part] = []
-        with closing(self._answer(Request(messages, sampling), parts)) as pieces:
+        parts: list[AnswerPiece] = []
+        with closing(self._answer(CompletionRequest(messages, sampling), parts)) as pieces:
             yield from until_stop(pieces, sampling.stop)
         if any(part.cut_off for part in parts):
             yield CUT_OFF
@@ -91,8 +91,8 @@ class ServerChat:
             max_tokens=max(len(name.encode(errors="replace")) for name in names) + 1,
             grammar=f"root ::= {' | '.join(map(_literal, names))}",
         )
-        parts: list[Part] = []
-        answer = "".join(self._answer(Request(asked, sampling, scored=True), parts))
+        parts: list[AnswerPiece] = []
+        answer = "".join(self._answer(CompletionRequest(asked, sampling, scored=True), parts))
         try:
             # The first token of a model that thinks is that of its thought.
             return option_scores(names, answer, parts[0].likely if parts and not self._thinks else {})
@@ -105,7 +105,7 @@ class ServerChat:
     def close(self) -> None:
         """No connection outlives its request."""
 
-    def _answer(self, request: Request, parts: list[Part]) -> Generator[str]:
+    def _answer(self, request: CompletionRequest, parts: list[AnswerPiece]) -> Generator[str]:
         """What the model says, without its thinking. `parts` is filled with what came."""
         if not self._thinks:
             try:
@@ -119,10 +119,10 @@ class ServerChat:
         except OnlyThoughtError as error:
             raise OnlyThoughtError(STOP_THINKING) from error
 
-    def _said(self, request: Request, parts: list[Part]) -> Generator[str]:
+    def _said(self, request: CompletionRequest, parts: list[AnswerPiece]) -> Generator[str]:
         said = ""
 
-        def texts(coming: Iterator[Part]) -> Iterator[str]:
+        def texts(coming: Iterator[AnswerPiece]) -> Iterator[str]:
             for part in coming:
                 parts.append(part)
                 if part.reasoning.strip() and not (request.thinks or part.form or said):

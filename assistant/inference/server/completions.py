@@ -22,7 +22,7 @@ UNSUPPORTED = (400, 422, 500)
 
 
 @dataclass(frozen=True)
-class Request:
+class CompletionRequest:
     messages: Sequence[Message]
     sampling: Sampling
     scored: bool = False
@@ -31,7 +31,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Part:
+class AnswerPiece:
     """A piece of an answer."""
 
     text: str
@@ -42,7 +42,7 @@ class Part:
     likely: dict[str, float] = field(default_factory=dict)
 
 
-def request_completion(endpoint: Endpoint, model: Offered, request: Request) -> Generator[Part]:
+def request_completion(endpoint: Endpoint, model: Offered, request: CompletionRequest) -> Generator[AnswerPiece]:
     *richer, plainest = _bodies(model, request)
     for body, form in (*richer, plainest):
         try:
@@ -55,7 +55,7 @@ def request_completion(endpoint: Endpoint, model: Offered, request: Request) -> 
                 raise
 
 
-def _bodies(model: Offered, request: Request) -> Iterator[tuple[Packet, AnswerForm | None]]:
+def _bodies(model: Offered, request: CompletionRequest) -> Iterator[tuple[Packet, AnswerForm | None]]:
     """Richest first. A server ignores a field that it lacks, or refuses it, and then the next is tried."""
     sampling = request.sampling
     # Ollama and LM Studio heed the first switch, and llama.cpp and vLLM the second.
@@ -73,7 +73,7 @@ def _bodies(model: Offered, request: Request) -> Iterator[tuple[Packet, AnswerFo
     yield from ((body, None) for body in (extended | effort, extended, standard))
 
 
-def _standard(model: Offered, request: Request, form: AnswerForm | None) -> Packet:
+def _standard(model: Offered, request: CompletionRequest, form: AnswerForm | None) -> Packet:
     sampling, decoding = request.sampling, Decoding().unless_set(request.sampling)
     messages = _asking_for(form, request.messages) if form else request.messages
     body: Packet = {
@@ -99,17 +99,17 @@ def _asking_for(form: AnswerForm, messages: Sequence[Message]) -> list[Message]:
     return [Message("system", "\n\n".join([*opening, form.request])), *formed]
 
 
-def _parts(endpoint: Endpoint, answer: Packet, form: AnswerForm | None) -> list[Part]:
+def _parts(endpoint: Endpoint, answer: Packet, form: AnswerForm | None) -> list[AnswerPiece]:
     try:
         return [_part(choice, form) for choice in answer["choices"][:1]]
     except (LookupError, TypeError, AttributeError, ValueError) as error:
         raise endpoint.nonsense() from error
 
 
-def _part(choice: Packet, form: AnswerForm | None) -> Part:
+def _part(choice: Packet, form: AnswerForm | None) -> AnswerPiece:
     said = choice.get("delta") or choice.get("message") or {}
     tokens = (choice.get("logprobs") or {}).get("content") or [{}]
-    return Part(
+    return AnswerPiece(
         str(said.get("content") or ""),
         str(said.get("reasoning") or said.get("reasoning_content") or ""),
         choice.get("finish_reason") == "length",

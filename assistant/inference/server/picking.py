@@ -2,7 +2,7 @@
 
 from assistant.core.errors import InputError, ModelError
 from assistant.core.models import Message, Sampling
-from assistant.inference.server.completions import Request, request_completion
+from assistant.inference.server.completions import CompletionRequest, request_completion
 from assistant.inference.server.endpoint import Endpoint, RefusedError
 from assistant.inference.server.offer import Offered, look_up, offered_by
 
@@ -32,7 +32,9 @@ def _default(endpoint: Endpoint) -> Offered:
 def _answers(endpoint: Endpoint, model: Offered) -> bool:
     """Where the server doesn't say what a model is, an embedder shows itself by refusing."""
     try:
-        list(request_completion(endpoint, model, Request([Message("user", "Hello.")], Sampling(max_tokens=1))))
+        list(
+            request_completion(endpoint, model, CompletionRequest([Message("user", "Hello.")], Sampling(max_tokens=1)))
+        )
     except RefusedError:
         return False
     return True

@@ -17,7 +17,7 @@ from assistant.inference.sources import installed_source, is_installed, location
 
 
 @dataclass(frozen=True)
-class Step:
+class SetupStep:
     role: ModelRole
     sources: tuple[Entry, ...]
     """Tried in order until one is installed. Empty if the role has no source that could work here."""
@@ -30,7 +30,7 @@ class SetupPlan:
     settings: Settings
     folder: Path
     from_folder: Path | None
-    steps: tuple[Step, ...] = ()
+    steps: tuple[SetupStep, ...] = ()
     damaged: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -117,7 +117,7 @@ def _with_role(plan: SetupPlan, role: ModelRole, machine: Machine, upgrade: bool
         plan = replace(plan, unconverted=(*plan.unconverted, blocked[0]))
     usable = tuple(entry for entry in wanted if entry not in blocked)
     if usable or not (current or role == "commonsense"):
-        plan = replace(plan, steps=(*plan.steps, Step(role, usable, current)))
+        plan = replace(plan, steps=(*plan.steps, SetupStep(role, usable, current)))
     return plan
 
 

@@ -18,7 +18,7 @@ from assistant.inference.child import Child, Packet, next_packet
 from assistant.inference.loader import open_models
 from assistant.inference.manifest import verify
 from assistant.inference.setup.machine import MB, free_disk_mb, getting_convert, scratch_mb
-from assistant.inference.setup.plan import SetupPlan, Step
+from assistant.inference.setup.plan import SetupPlan, SetupStep
 from assistant.inference.sources import installed_source, is_installed, location
 
 SCRATCH = ".partial"
@@ -72,7 +72,7 @@ def run_setup(plan: SetupPlan) -> Generator[SetupEvent]:
         lock.release()
 
 
-def _is_crowded(plan: SetupPlan, step: Step) -> bool:
+def _is_crowded(plan: SetupPlan, step: SetupStep) -> bool:
     return any(entry in plan.crowded for entry in step.sources)
 
 
@@ -94,7 +94,7 @@ def _remove_if_damaged(path: Path) -> None:
         shutil.rmtree(path, ignore_errors=True)
 
 
-def _fill(plan: SetupPlan, step: Step) -> Iterator[SetupEvent]:
+def _fill(plan: SetupPlan, step: SetupStep) -> Iterator[SetupEvent]:
     role = ROLE_NAMES[step.role]
     for entry, following in zip(step.sources, [*step.sources[1:], None], strict=False):
         try:
@@ -115,7 +115,7 @@ def _fill(plan: SetupPlan, step: Step) -> Iterator[SetupEvent]:
         yield SetupEvent("missing", step.role, f"There is no {role}: {_mend(plan, step)}.{meanwhile}")
 
 
-def _mend(plan: SetupPlan, step: Step) -> str:
+def _mend(plan: SetupPlan, step: SetupStep) -> str:
     if step.sources:
         return "run `kith models setup` again once that is mended, or install one with `--from FOLDER`"
     if plan.from_folder:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from assistant.core.records import Fact, Record, Turn
 from assistant.memory.erasure.lookup import turns_after, turns_with
-from assistant.memory.erasure.mentions import Statement, prose
+from assistant.memory.erasure.mentions import Telltale, prose
 from assistant.memory.erasure.trimming import gist, parts_of
 from assistant.memory.store import Store
 
@@ -22,17 +22,17 @@ class Echoes:
 
     def __init__(self, known: frozenset[str]) -> None:
         self._known = known
-        self._secrets: dict[str, list[Statement]] = defaultdict(list)
+        self._secrets: dict[str, list[Telltale]] = defaultdict(list)
         """For a turn or a fact, the statements in it that no reply may repeat."""
         self._in_view: list[Turn] = []
 
     def watch_for(self, made: Record) -> None:
         """A fact or a task."""
         for id in (made.id, *getattr(made, "sources", ())):
-            self._secrets[id].append(Statement.of(next(prose(made), ""), self._known))
+            self._secrets[id].append(Telltale.of(next(prose(made), ""), self._known))
 
     def watch_after(self, turn: Turn, parts: Sequence[str], *, in_view: bool) -> None:
-        statements = [Statement.of(part, self._known) for part in parts]
+        statements = [Telltale.of(part, self._known) for part in parts]
         self._secrets[turn.id] += [one for one in statements if one.names or len(one.stems) >= _TELLING_STEMS]
         self._in_view += [turn] * (in_view and turn.role in ("user", "note"))
 
@@ -47,7 +47,7 @@ class Echoes:
         for turn in self._in_view:
             for step in range(1, _TURNS_IN_VIEW + 1):
                 seen_from[turn.conversation, turn.position + step].append(turn)
-        told = [Statement.of(fact.text) for fact in facts]
+        told = [Telltale.of(fact.text) for fact in facts]
         wordings = {(fact.speaker, gist(fact.text)) for fact in facts}
         clues = [one.clue for one in told if one.stems] + [
             sorted(filter(str.isascii, said.split()), key=len, reverse=True) for _, said in wordings
@@ -67,7 +67,7 @@ class Echoes:
             elif turn.recalled:
                 citing.append(turn)
 
-    def _repeats(self, reply: Turn, earlier: list[Turn], told: list[Statement]) -> bool:
+    def _repeats(self, reply: Turn, earlier: list[Turn], told: list[Telltale]) -> bool:
         in_view = [secret for id in (*reply.recalled, *(t.id for t in earlier)) for secret in self._secrets.get(id, ())]
         # In the reply to the very message, any one word of it is telling.
         answered = [one for turn in earlier if turn.position == reply.position - 1 for one in self._secrets[turn.id]]
@@ -75,6 +75,6 @@ class Echoes:
         return _echoes(reply, in_view) or any(statement.told_to_user_in(reply.text) for statement in told)
 
 
-def _echoes(reply: Turn, statements: list[Statement]) -> bool:
-    said = Statement.whole(reply.text if statements else "")
+def _echoes(reply: Turn, statements: list[Telltale]) -> bool:
+    said = Telltale.whole(reply.text if statements else "")
     return any(statement.echoed_by(said) for statement in statements)

@@ -45,7 +45,7 @@ class Phrase:
         self.length = len(parts)
         self.clue = sorted(re.findall("[a-z0-9]+", self._longest), key=len)[-1:]
         """Any text that holds the phrase has this in it, once folded."""
-        self.statement = Statement.of(text)
+        self.statement = Telltale.of(text)
 
     def found_in(self, text: str) -> bool:
         folded = fold(text)
@@ -91,7 +91,7 @@ def _strings(value: object) -> Iterator[str]:
 
 
 @dataclass(frozen=True)
-class Statement:
+class Telltale:
     """The stems that give a sentence away."""
 
     stems: frozenset[str]
@@ -101,7 +101,7 @@ class Statement:
     """For the stems of words with a capital, how they were spelled."""
 
     @classmethod
-    def of(cls, text: str, known: frozenset[str] = frozenset()) -> "Statement":
+    def of(cls, text: str, known: frozenset[str] = frozenset()) -> "Telltale":
         """`known` are stems that are no secret, because what holds them is kept."""
         stems = frozenset(keywords(text))
         stems = (stems - _COMMONPLACE or stems) - known
@@ -109,17 +109,17 @@ class Statement:
         return cls(stems, stems.intersection(keywords(names)), _capitalised(text))
 
     @classmethod
-    def whole(cls, text: str) -> "Statement":
+    def whole(cls, text: str) -> "Telltale":
         """With every stem, for a text in which statements are looked for."""
         return cls(frozenset(keywords(text)), frozenset(), _capitalised(text))
 
-    def shared_with(self, other: "Statement") -> frozenset[str]:
+    def shared_with(self, other: "Telltale") -> frozenset[str]:
         """Two names that are spelled differently are two names, though the stemmer makes one of them."""
         both = self.stems & other.stems
         pairs = ((stem, self.capitalised.get(stem), other.capitalised.get(stem)) for stem in both)
         return both - {stem for stem, a, b in pairs if a and b and a != b and not is_common_word(max(a, b, key=len))}
 
-    def echoed_by(self, other: "Statement") -> bool:
+    def echoed_by(self, other: "Telltale") -> bool:
         """The test for a text that is known to have been written with this statement in view."""
         shared = self.shared_with(other)
         return bool(shared) and (2 * len(shared) >= len(self.stems) or not self.names.isdisjoint(shared))
@@ -135,7 +135,7 @@ class Statement:
         if not self.stems or not all(stem[:3] in folded for stem in self.stems):
             return False
         addressed = filter(_ADDRESSES_USER.search, sentences(text)) if _ADDRESSES_USER.search(text) else ()
-        return any(self.shared_with(Statement.whole(said)) == self.stems for said in addressed)
+        return any(self.shared_with(Telltale.whole(said)) == self.stems for said in addressed)
 
 
 def _capitalised(text: str) -> dict[str, str]:

@@ -13,7 +13,7 @@ _PREVIEW_WIDTH = 100
 
 
 @dataclass(frozen=True)
-class Request:
+class ErasureRequest:
     ids: tuple[str, ...] = ()
     matching: str | None = None
     person: str | None = None
@@ -40,7 +40,7 @@ class Erasure:
     _rewritten: tuple[Record, ...] = field(default=(), repr=False)
     _hashes: tuple[str, ...] = field(default=(), repr=False)
     """The targets of the tombstones for statements."""
-    _request: Request = field(default=Request(), repr=False)
+    _request: ErasureRequest = field(default=ErasureRequest(), repr=False)
     _version: int = field(default=-1, repr=False)
 
     def __bool__(self) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from assistant.core.errors import InputError
 from assistant.core.records import KINDS, Conversation, DialogueState, Fact, Record, Turn
 from assistant.memory.erasure.mentions import Phrase
-from assistant.memory.erasure.outcome import Erasure, Request
-from assistant.memory.erasure.reach import Memory, Reach, reach_of_request
+from assistant.memory.erasure.outcome import Erasure, ErasureRequest
+from assistant.memory.erasure.reach import Reach, StoreView, reach_of_request
 from assistant.memory.erasure.referring import Likely, Referring, subject_of
 from assistant.memory.erasure.survivors import KEPT, survivors
 from assistant.memory.erasure.tombstones import cut_targets, said_targets, title_target
@@ -38,7 +38,7 @@ def plan(
     if conversation is not None:
         named += _conversations(home.store, conversation)
     kept = frozenset([keep] if isinstance(keep, str) else keep)
-    return _plan(home, Request(tuple(record.id for record in named), matching, person, kept), named, version)
+    return _plan(home, ErasureRequest(tuple(record.id for record in named), matching, person, kept), named, version)
 
 
 def up_to_date(home: Home, planned: Erasure) -> Erasure:
@@ -62,8 +62,10 @@ def _conversations(store: Store, name: str) -> list[Record]:
     return list(store.get_many(Conversation, ids).values())
 
 
-def _plan(home: Home, request: Request, named: list[Record], version: int, offered: Sequence[Likely] = ()) -> Erasure:
-    store, memory = home.store, Memory(all_but_turns(home.store))
+def _plan(
+    home: Home, request: ErasureRequest, named: list[Record], version: int, offered: Sequence[Likely] = ()
+) -> Erasure:
+    store, memory = home.store, StoreView(all_but_turns(home.store))
     subject = subject_of(memory, request.matching, request.person)
     phrases = [Phrase(words) for words in subject.certain]
     taken_back = not (phrases or request.person) and all(isinstance(record, Turn) for record in named)
@@ -106,7 +108,7 @@ def _likely_id(start: str, likely: Sequence[Likely]) -> str:
     return found.pop()
 
 
-def _hashes(memory: Memory, reach: Reach, rewritten: Sequence[Record]) -> Iterator[str]:
+def _hashes(memory: StoreView, reach: Reach, rewritten: Sequence[Record]) -> Iterator[str]:
     for id in reach.trimmed:
         yield from cut_targets(id, reach.cuts[id])
     for turn, parts in reach.lost():

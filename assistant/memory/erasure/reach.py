@@ -21,14 +21,14 @@ from assistant.core.tasks import TraitCues
 from assistant.language.terms import keywords
 from assistant.memory.erasure.echoes import Echoes
 from assistant.memory.erasure.lookup import turns_with
-from assistant.memory.erasure.mentions import Phrase, Statement, erasable_by, holds, prose
+from assistant.memory.erasure.mentions import Phrase, Telltale, erasable_by, holds, prose
 from assistant.memory.erasure.tombstones import buried, cut_from, was_trimmed
 from assistant.memory.erasure.trimming import gist, holding, parts_of, still_tells, telling, without
 from assistant.memory.store import Store
 
 
 @dataclass(frozen=True)
-class Memory:
+class StoreView:
     """A store as it is, or as it would be after a merge."""
 
     records: Mapping[str, Record]
@@ -110,7 +110,7 @@ class Reach:
 
 def reach_of_request(
     store: Store,
-    memory: Memory,
+    memory: StoreView,
     named: Sequence[Record],
     phrases: Sequence[Phrase],
     also: Sequence[tuple[Record, str]] = (),
@@ -152,7 +152,7 @@ def reach_of_request(
     return reach
 
 
-def reach_of_tombstones(memory: Memory, turns: Callable[[], Iterable[Turn]]) -> Reach:
+def reach_of_tombstones(memory: StoreView, turns: Callable[[], Iterable[Turn]]) -> Reach:
     """What was forgotten on one laptop, and whatever the other had derived from it."""
     stones = {record.target: record for record in memory.records.values() if isinstance(record, Tombstone)}
     reach = Reach(dead=stones.keys() - memory.records.keys())
@@ -186,7 +186,7 @@ def _cut_phrases(reach: Reach, turn: Turn, phrases: Sequence[Phrase]) -> None:
         reach.citing.append(turn)
 
 
-def _cut_sources(store: Store, memory: Memory, reach: Reach, made: Sequence[Record]) -> None:
+def _cut_sources(store: Store, memory: StoreView, reach: Reach, made: Sequence[Record]) -> None:
     """Take out of each turn the statements that some facts and tasks were made from."""
     wanted = defaultdict[str, list[Record]](list)
     for record in made:
@@ -201,7 +201,7 @@ def _cut_sources(store: Store, memory: Memory, reach: Reach, made: Sequence[Reco
             reach.add([turn])
 
 
-def _own_sources(memory: Memory, record: Record) -> set[str]:
+def _own_sources(memory: StoreView, record: Record) -> set[str]:
     """The turns in which it was said. A refined fact's are mostly its parents', and an inference was never said."""
     sources = set(getattr(record, "sources", ()))
     if isinstance(record, Fact) and _derived(record):
@@ -210,10 +210,10 @@ def _own_sources(memory: Memory, record: Record) -> set[str]:
     return sources
 
 
-def _paraphrases(memory: Memory, phrase: Phrase, turns: Iterable[str]) -> list[Fact]:
+def _paraphrases(memory: StoreView, phrase: Phrase, turns: Iterable[str]) -> list[Fact]:
     """The facts from those turns that put a statement differently, as "I am" for "I'm"."""
     said = phrase.statement
-    drawn = [(fact, Statement.of(fact.text)) for fact in memory.siblings(turns)] if phrase.length > 1 else []
+    drawn = [(fact, Telltale.of(fact.text)) for fact in memory.siblings(turns)] if phrase.length > 1 else []
     return [
         fact
         for fact, its in drawn
@@ -221,14 +221,14 @@ def _paraphrases(memory: Memory, phrase: Phrase, turns: Iterable[str]) -> list[F
     ]
 
 
-def _restatements(memory: Memory, forgotten: Fact) -> list[Fact]:
+def _restatements(memory: StoreView, forgotten: Fact) -> list[Fact]:
     """The facts from the same turns that hold all of a forgotten one."""
-    said = Statement.of(forgotten.text)
+    said = Telltale.of(forgotten.text)
     siblings = memory.siblings(forgotten.sources) if said.stems else []
-    return [fact for fact in siblings if said.shared_with(Statement.whole(fact.text)) == said.stems]
+    return [fact for fact in siblings if said.shared_with(Telltale.whole(fact.text)) == said.stems]
 
 
-def _earlier_wordings(memory: Memory, facts: list[Fact]) -> list[Fact]:
+def _earlier_wordings(memory: StoreView, facts: list[Fact]) -> list[Fact]:
     """What an edited or refined fact was made from, unless the part that is to go has been named."""
     found = {fact.id: fact for fact in facts}
     waiting = [fact for fact in facts if fact.origin != "inferred"]
@@ -236,14 +236,14 @@ def _earlier_wordings(memory: Memory, facts: list[Fact]) -> list[Fact]:
         fact = waiting.pop()
         parents = [parent for id in fact.parents if isinstance(parent := memory.records.get(id), Fact)]
         if not any(parent.id in found for parent in parents):
-            said = Statement.whole(fact.text)
-            parents = [parent for parent in parents if Statement.of(parent.text).echoed_by(said)] or parents
+            said = Telltale.whole(fact.text)
+            parents = [parent for parent in parents if Telltale.of(parent.text).echoed_by(said)] or parents
             found.update((parent.id, parent) for parent in parents)
             waiting += [parent for parent in parents if parent.origin != "inferred"]
     return list(found.values())
 
 
-def _follow(memory: Memory, reach: Reach, whole: set[str] | None) -> None:
+def _follow(memory: StoreView, reach: Reach, whole: set[str] | None) -> None:
     """Add whatever can't stand without what has gone.
 
     All that was made of the turns `whole` goes with them. In a merge, so do the facts of any turn or statement that

@@ -11,7 +11,7 @@ from assistant.language.person import is_common_word
 from assistant.language.terms import fold, keywords, words
 from assistant.memory.erasure.lookup import turns_after, turns_with
 from assistant.memory.erasure.mentions import Phrase, erasable_by, prose
-from assistant.memory.erasure.reach import Memory, Reach
+from assistant.memory.erasure.reach import Reach, StoreView
 from assistant.memory.erasure.trimming import gist, holding, parts_of, telling
 from assistant.memory.home import Home
 
@@ -54,7 +54,7 @@ class Subject:
     """The facts about other people."""
 
 
-def subject_of(memory: Memory, matching: str | None, person: str | None) -> Subject:
+def subject_of(memory: StoreView, matching: str | None, person: str | None) -> Subject:
     """`person` is an id. A name or a relation that two people share is never certain to mean one of them."""
     about = [fact for fact in memory.facts if fact.person]
     called: dict[str, set[str]] = defaultdict(set)
@@ -79,7 +79,7 @@ def subject_of(memory: Memory, matching: str | None, person: str | None) -> Subj
 class Referring:
     """Reads on from what is certain to go. The examples say what leans back, and NLI checks a name."""
 
-    def __init__(self, home: Home, memory: Memory, certain: Reach, subject: Subject) -> None:
+    def __init__(self, home: Home, memory: StoreView, certain: Reach, subject: Subject) -> None:
         self._store, self._models, self._memory = home.store, home.models, memory
         self._certain, self._subject = certain, subject
         self._found: dict[str, Likely] = {}

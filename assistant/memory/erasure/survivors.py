@@ -8,7 +8,7 @@ from typing import TypeVar
 from assistant.core.records import Conversation, Fact, Holds, Record, Refinement, Turn, derived_id, fields_holding
 from assistant.language.terms import keywords
 from assistant.memory.erasure.mentions import Phrase, holds
-from assistant.memory.erasure.reach import Memory, Reach
+from assistant.memory.erasure.reach import Reach, StoreView
 from assistant.memory.erasure.tombstones import tombstone
 from assistant.memory.erasure.trimming import quotes
 
@@ -20,7 +20,7 @@ _INSTANT = timedelta(microseconds=1)
 
 
 def survivors(
-    memory: Memory, reach: Reach, now: datetime, phrases: Sequence[Phrase] = (), taken_back: bool = False
+    memory: StoreView, reach: Reach, now: datetime, phrases: Sequence[Phrase] = (), taken_back: bool = False
 ) -> list[Record]:
     """The records to write. With `taken_back`, whatever the forgotten facts had superseded holds again."""
     # Once the conversation of kept facts has been deleted, its tombstone covers every earlier date.
@@ -111,7 +111,7 @@ def _sources(fact: Fact, living: dict[str, Fact], reach: Reach, notes: dict[str,
     return tuple(dict.fromkeys(id for parent in parents for id in _sources(parent, others, reach, notes)))
 
 
-def _restored(decision: Refinement, memory: Memory, taken_back: bool) -> tuple[str, ...]:
+def _restored(decision: Refinement, memory: StoreView, taken_back: bool) -> tuple[str, ...]:
     """A fact that was only reworded holds again. One that was overtaken stays in the past."""
     successors = decision.outputs or [id for id in decision.inputs if id not in decision.retired]
     if not any(getattr(memory.records.get(id), "status", "") == "current" for id in successors):
@@ -130,7 +130,7 @@ def _was_ended_with(fact: Fact, restored: set[str], living: dict[str, Fact]) -> 
 
 
 def _untitled(
-    memory: Memory, reach: Reach, lost: Iterable[tuple[Turn, str]], phrases: Sequence[Phrase]
+    memory: StoreView, reach: Reach, lost: Iterable[tuple[Turn, str]], phrases: Sequence[Phrase]
 ) -> Iterator[Conversation]:
     """A title is often the first message, or a summary of it."""
     losses: dict[str, list[tuple[Turn, str]]] = {}

@@ -26,7 +26,7 @@ def keep_plans(home: Home, turns: Sequence[Turn]) -> None:
             home.store.write(put, done=(JOB, [turn.id]), unchanged=[*off, *learning.relied_on])
         else:
             passed_over.append(turn.id)
-    home.store.excuse(JOB, passed_over)
+    home.store.unmark(JOB, passed_over)
 
 
 def _ended(home: Home, fact: Fact, turn: Turn) -> list[Record]:

@@ -19,7 +19,7 @@ _COUNTED = (
 
 
 @dataclass(frozen=True)
-class Period:
+class DayRange:
     first: date
     days: int
 
@@ -28,11 +28,11 @@ class Period:
         return self.first + timedelta(self.days - 1)
 
 
-def period_in(text: str, now: datetime) -> Period | None:
+def period_in(text: str, now: datetime) -> DayRange | None:
     """ "This week" is the next seven days, since on a Saturday nobody means only the weekend by it."""
     text, today = text.lower(), now.date()
     if counted := re.search(_COUNTED, text):
-        return Period(
+        return DayRange(
             today, min(MOST_DAYS, 1 + number(counted[1] or ("few" if counted[3] else "1")) * _UNITS[counted[2]])
         )
     found = [m for m in mentions(text, now) if m.when.day]
@@ -41,12 +41,12 @@ def period_in(text: str, now: datetime) -> Period | None:
         if re.search(r"(?:^|for |on |over )next (?:week|month)$|weekend", said):
             end = relativedelta(day=31) if "month" in said else relativedelta(weekday=6)
             days.append(days[-1] + end)
-        return Period(days[0], min(MOST_DAYS, (days[-1] - days[0]).days + 1))
+        return DayRange(days[0], min(MOST_DAYS, (days[-1] - days[0]).days + 1))
     if until := next((m.when.until for m in mentions(text, now) if m.when.until and m.when.until >= today), None):
-        return Period(today, min(MOST_DAYS, (until - today).days + 1))
+        return DayRange(today, min(MOST_DAYS, (until - today).days + 1))
     if named := re.search(rf"\b(?:in|for|during) ({'|'.join(MONTHS)})\b", text):
         first = today + relativedelta(months=(MONTHS.index(named[1]) + 1 - today.month) % 12, day=1)
-        return Period(first, (first + relativedelta(day=31)).day)
+        return DayRange(first, (first + relativedelta(day=31)).day)
     if unit := re.search(r"\b(?:this|the|my) (day|week|month|year)\b", text):
-        return Period(today, _UNITS[unit[1]] + (unit[1] == "week"))
+        return DayRange(today, _UNITS[unit[1]] + (unit[1] == "week"))
     return None

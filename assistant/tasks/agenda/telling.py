@@ -9,7 +9,7 @@ from assistant.core.text import listed
 from assistant.language.spoken import spoken_day, spoken_repeat
 from assistant.memory.home import Home
 from assistant.tasks.agenda.gathering import agenda
-from assistant.tasks.agenda.period import Period
+from assistant.tasks.agenda.period import DayRange
 from assistant.tasks.zones import local_time
 
 _COMING_DAYS, _YEAR = 15, 366
@@ -21,10 +21,10 @@ def in_words(entry: AgendaEntry) -> str:
     return f"{clock_of(entry)} {entry.text}".strip() + f" ({note})" * bool(note)
 
 
-def tell_agenda(home: Home, period: Period | None) -> tuple[str, list[AgendaEntry]]:
+def tell_agenda(home: Home, period: DayRange | None) -> tuple[str, list[AgendaEntry]]:
     """With the entries that it names. A repeat is told once, and to-dos only for a period that starts today."""
     today = local_time(home).date()
-    asked = period or Period(today, _COMING_DAYS)
+    asked = period or DayRange(today, _COMING_DAYS)
     entries = agenda(home, asked.first, asked.days)
     dated = _once_each([entry for entry in entries if entry.day])
     todos = [entry for entry in entries if not entry.day and asked.first <= today]
@@ -42,9 +42,9 @@ def tell_agenda(home: Home, period: Period | None) -> tuple[str, list[AgendaEntr
     return "\n\n".join(parts), [*dated[:_MOST_LINES], *todos[:_MOST_TODOS]]
 
 
-def tell_occasions(home: Home, period: Period | None) -> tuple[str, list[AgendaEntry]]:
+def tell_occasions(home: Home, period: DayRange | None) -> tuple[str, list[AgendaEntry]]:
     today = local_time(home).date()
-    asked = period or Period(today, _YEAR)
+    asked = period or DayRange(today, _YEAR)
     found = _once_each([entry for entry in agenda(home, asked.first, asked.days) if entry.kind == "occasion"])
     found = found if period else found[:_MOST_OCCASIONS]
     return by_day(found, today) or f"I know of no birthday or anniversary{' then' * bool(period)}.", found

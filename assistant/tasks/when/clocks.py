@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 
 from assistant.language.english import NUMBER_WORDS
 from assistant.tasks.numbers import NUMBER, number
-from assistant.tasks.when.parts import Phrase, When
+from assistant.tasks.when.parts import TimePhrase, When
 
 PARTS = {"morning": 9, "afternoon": 15, "evening": 18, "night": 21}
 _MOMENTS = {"first thing": 8, "breakfast": 8, "lunch": 12, "after lunch": 13, "dinner": 19, "after dinner": 20}
@@ -109,50 +109,50 @@ def _offset(match: re.Match[str], _: datetime) -> When:
 
 
 PHRASES = (
-    Phrase(rf"{_HOUR}{_MINUTE}?(?:{_OCLOCK})?{_HALF}(?:-?ish)?", _clock),
-    Phrase(rf"(?P<hour>\d\d?) ?(?P<minute>[0-5]\d){_HALF}", _clock),
-    Phrase(r"(?P<hour>\d\d?)(?::(?P<minute>\d\d))?(?P<half>[ap])", lambda m, now: _clock(m, now) if m[2] else None),
-    Phrase(r"(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::00)?(?:\s?(?:hrs|h|-?ish))?", _clock),
-    Phrase(rf"{_HOUR}{_MINUTE}?(?:{_OCLOCK}|(?=\s(?:(?:in the|this|at) {_PART}|tonight)))", _clock),
-    Phrase(rf"(?:(?:at|by|around)(?: about| around| like)? |@ ?){_HOUR}{_MINUTE}?{_ENDS}", _clock),
-    Phrase(rf"(?:at |@ ?)(?P<hour>[012]?\d)(?P<minute>[0-5]\d)(?:\s?(?:hrs|hours|h))?{_ENDS}", _clock),
-    Phrase(rf"(?:(?<=day )|(?<=rrow )|(?<=tmrw ))(?!one\W*$){_HOUR}{_MINUTE}?{_ENDS}", _clock),
-    Phrase(
+    TimePhrase(rf"{_HOUR}{_MINUTE}?(?:{_OCLOCK})?{_HALF}(?:-?ish)?", _clock),
+    TimePhrase(rf"(?P<hour>\d\d?) ?(?P<minute>[0-5]\d){_HALF}", _clock),
+    TimePhrase(r"(?P<hour>\d\d?)(?::(?P<minute>\d\d))?(?P<half>[ap])", lambda m, now: _clock(m, now) if m[2] else None),
+    TimePhrase(r"(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::00)?(?:\s?(?:hrs|h|-?ish))?", _clock),
+    TimePhrase(rf"{_HOUR}{_MINUTE}?(?:{_OCLOCK}|(?=\s(?:(?:in the|this|at) {_PART}|tonight)))", _clock),
+    TimePhrase(rf"(?:(?:at|by|around)(?: about| around| like)? |@ ?){_HOUR}{_MINUTE}?{_ENDS}", _clock),
+    TimePhrase(rf"(?:at |@ ?)(?P<hour>[012]?\d)(?P<minute>[0-5]\d)(?:\s?(?:hrs|hours|h))?{_ENDS}", _clock),
+    TimePhrase(rf"(?:(?<=day )|(?<=rrow )|(?<=tmrw ))(?!one\W*$){_HOUR}{_MINUTE}?{_ENDS}", _clock),
+    TimePhrase(
         rf"(?:this |at |in the )?(?P<part>{_PART}) {_HOUR}{_MINUTE}?(?:{_HALF}|{_OCLOCK}|{_ENDS})", _part_then_clock
     ),
-    Phrase(
+    TimePhrase(
         rf"(?:a )?(?P<share>half|quarter|five|ten|twenty(?:[ -]five)?|[12][05]|5)(?: minutes)?"
         rf" (?P<way>past|after|to|till|before) {_HOUR}(?:{_HALF}|{_ENDS})",
         _clock,
     ),
-    Phrase(rf"(?P<share>half) {_HOUR}(?:{_HALF}|{_ENDS})", _clock),
-    Phrase(r"(?:12\s?)?(?:noon|midday)", lambda *_: When(clock=(12, 0), exact=True)),
-    Phrase(r"(?:12\s?)?midnight", lambda *_: When(clock=(24, 0), exact=True)),
-    Phrase(rf"(?:(?:in the|this|at|early|late) )?(?P<part>{_PART})", _part),
-    Phrase(r"(?:later )?(?:tonight|tonite|2nite)", lambda _, now: When(day=now.date(), part=20)),
-    Phrase(
+    TimePhrase(rf"(?P<share>half) {_HOUR}(?:{_HALF}|{_ENDS})", _clock),
+    TimePhrase(r"(?:12\s?)?(?:noon|midday)", lambda *_: When(clock=(12, 0), exact=True)),
+    TimePhrase(r"(?:12\s?)?midnight", lambda *_: When(clock=(24, 0), exact=True)),
+    TimePhrase(rf"(?:(?:in the|this|at|early|late) )?(?P<part>{_PART})", _part),
+    TimePhrase(r"(?:later )?(?:tonight|tonite|2nite)", lambda _, now: When(day=now.date(), part=20)),
+    TimePhrase(
         r"first thing|(?:at|around) (?:breakfast|lunch|dinner|bed)(?: ?time)?|(?:lunch|bed) ?time"
         r"|after (?:lunch|dinner|work)|before bed|(?:the )?end of (?:the )?day|eod",
         _moment,
     ),
-    Phrase(
+    TimePhrase(
         rf"(?:in|after)(?: about| around| like| roughly| exactly)? (?P<length>{LENGTH})"
         r"(?:['’]?s? time| from now| or so)?",
         lambda match, _: When(after=length(match["length"])),
     ),
-    Phrase(rf"(?P<length>{LENGTH}) (?:from now|later)", lambda match, _: When(after=length(match["length"]))),
-    Phrase(
+    TimePhrase(rf"(?P<length>{LENGTH}) (?:from now|later)", lambda match, _: When(after=length(match["length"]))),
+    TimePhrase(
         rf"in (?P<count>{NUMBER})(?=\W*$| to\b)",
         lambda m, _: When(after=timedelta(minutes=number(m["count"]))) if number(m["count"]) < 100 else None,
     ),
-    Phrase(
+    TimePhrase(
         rf"(?:(?P<length>{LENGTH})|(?P<count>{NUMBER}|a|the) (?P<unit>day|week)s?)"
         r" (?:before(?:hand)?|earlier|early|ahead(?: of)?|in advance)",
         _notice,
     ),
-    Phrase(r"(?P<name>[a-z]+ [a-z]+) time", _zone),
-    Phrase(r"(?P<name>[a-z]+) time", _zone),
-    Phrase(r"(?P<name>utc|gmt|bst|[ecmp][sd]t|ces?t|jst|ist|aest|[a-z]+/[a-z_/]+)", _zone),
-    Phrase(r"(?<=[\dm] )(?P<name>[ecp]t|eastern|pacific|central)", _zone),
-    Phrase(r"(?:utc|gmt) ?(?P<sign>[+-])(?P<hours>\d\d?)(?::(?P<minutes>[0-5]\d))?", _offset),
+    TimePhrase(r"(?P<name>[a-z]+ [a-z]+) time", _zone),
+    TimePhrase(r"(?P<name>[a-z]+) time", _zone),
+    TimePhrase(r"(?P<name>utc|gmt|bst|[ecmp][sd]t|ces?t|jst|ist|aest|[a-z]+/[a-z_/]+)", _zone),
+    TimePhrase(r"(?<=[\dm] )(?P<name>[ecp]t|eastern|pacific|central)", _zone),
+    TimePhrase(r"(?:utc|gmt) ?(?P<sign>[+-])(?P<hours>\d\d?)(?::(?P<minutes>[0-5]\d))?", _offset),
 )

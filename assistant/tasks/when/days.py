@@ -8,7 +8,7 @@ from dateutil.relativedelta import relativedelta
 
 from assistant.language.english import MONTHS, WEEKDAYS
 from assistant.tasks.numbers import NUMBER, ORDINAL, number
-from assistant.tasks.when.parts import Phrase, When
+from assistant.tasks.when.parts import TimePhrase, When
 
 WEEKDAY = r"(?:(?:mon|tues|wednes|wedens|wendes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)"
 MONTH = (
@@ -120,31 +120,31 @@ def _holiday(match: re.Match[str], now: datetime) -> When:
 _COUNTED = rf"(?P<count>{NUMBER}|a couple(?: of)?|a few|an?)\s?(?P<unit>day|week|wk|fortnight|month|year)s?['’]?"
 
 PHRASES = (
-    Phrase(r"(?:later )?today|2day", lambda _, now: When(day=now.date())),
-    Phrase(TOMORROW, lambda _, now: When(day=now.date() + timedelta(days=1))),
-    Phrase(r"yesterday", lambda _, now: When(day=now.date() - timedelta(days=1))),
-    Phrase(rf"(?:the )?day after {TOMORROW}", lambda _, now: When(day=now.date() + timedelta(days=2))),
-    Phrase(
+    TimePhrase(r"(?:later )?today|2day", lambda _, now: When(day=now.date())),
+    TimePhrase(TOMORROW, lambda _, now: When(day=now.date() + timedelta(days=1))),
+    TimePhrase(r"yesterday", lambda _, now: When(day=now.date() - timedelta(days=1))),
+    TimePhrase(rf"(?:the )?day after {TOMORROW}", lambda _, now: When(day=now.date() + timedelta(days=2))),
+    TimePhrase(
         rf"(?:(?:this coming|this|coming|next week(?:,? on)?|next)\s)?(?P<name>{WEEKDAY})"
         r"(?:,?\s(?:of )?(?:next|this) week| after next)?",
         _weekday,
     ),
-    Phrase(rf"{_NAMED}(?P<month>{MONTH})\.?\s(?:the )?{_DAY}{_YEAR}", _calendar),
-    Phrase(rf"{_NAMED}(?:the )?{_DAY}\s?(?:of )?(?P<month>{MONTH}){_YEAR}", _calendar),
-    Phrase(r"(?P<iso>\d{4}-\d\d-\d\d)", lambda match, _: When(day=date.fromisoformat(match["iso"]))),
-    Phrase(rf"{_NAMED}(?P<a>\d\d?)(?:/|\.(?=\d\d?\.\d))(?P<b>\d\d?)(?:[/.](?P<year>(?:20)?\d\d))?", _numeric),
-    Phrase(
+    TimePhrase(rf"{_NAMED}(?P<month>{MONTH})\.?\s(?:the )?{_DAY}{_YEAR}", _calendar),
+    TimePhrase(rf"{_NAMED}(?:the )?{_DAY}\s?(?:of )?(?P<month>{MONTH}){_YEAR}", _calendar),
+    TimePhrase(r"(?P<iso>\d{4}-\d\d-\d\d)", lambda match, _: When(day=date.fromisoformat(match["iso"]))),
+    TimePhrase(rf"{_NAMED}(?P<a>\d\d?)(?:/|\.(?=\d\d?\.\d))(?P<b>\d\d?)(?:[/.](?P<year>(?:20)?\d\d))?", _numeric),
+    TimePhrase(
         rf"{_NAMED}(?:the |(?=\d))(?P<day>{ORDINAL})(?: (?:of )?(?P<which>this|next|the(?! month,? every)) month)?",
         _day_of_month,
     ),
-    Phrase(rf"(?:in|after) (?:about |exactly )?{_COUNTED}(?: time| from now)?", _span_ahead),
-    Phrase(rf"{_COUNTED} (?:from |on |(?=today|{TOMORROW}))(?P<base>now|today|{TOMORROW}|{WEEKDAY})", _span_ahead),
-    Phrase(
+    TimePhrase(rf"(?:in|after) (?:about |exactly )?{_COUNTED}(?: time| from now)?", _span_ahead),
+    TimePhrase(rf"{_COUNTED} (?:from |on |(?=today|{TOMORROW}))(?P<base>now|today|{TOMORROW}|{WEEKDAY})", _span_ahead),
+    TimePhrase(
         r"(?:this|next|the) weekend|next (?:week|month)"
         r"|(?:the )?(?:end|last day) of (?:the |this |next )?(?:week|month)|(?:the )?start of next (?:week|month)",
         _period,
     ),
-    Phrase(
+    TimePhrase(
         r"(?<=on )(?:(?:christmas|xmas|new year['’]?s)(?: eve| day)?|halloween|(?:valentine['’]?s|boxing) day)",
         _holiday,
     ),

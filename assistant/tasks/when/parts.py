@@ -34,7 +34,7 @@ class When:
 
 
 @dataclass(frozen=True)
-class Phrase:
+class TimePhrase:
     """A way of saying when. `read` raises `ValueError` if the words name something impossible."""
 
     source: str

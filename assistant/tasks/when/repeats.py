@@ -7,7 +7,7 @@ from assistant.language.english import WEEKDAYS
 from assistant.tasks.numbers import NUMBER, ORDINAL, number
 from assistant.tasks.when.clocks import PARTS
 from assistant.tasks.when.days import WEEKDAY, weekday_index
-from assistant.tasks.when.parts import Phrase, When
+from assistant.tasks.when.parts import TimePhrase, When
 
 _CODES = [name[:2].upper() for name in WEEKDAYS]
 _FREQUENCIES = {"min": "MINUTELY", "hou": "HOURLY", "hr": "HOURLY", "day": "DAILY", "dai": "DAILY", "wee": "WEEKLY"}
@@ -63,18 +63,18 @@ def _lasting(match: re.Match[str], _: datetime) -> When | None:
 _IN_MONTH = rf"(?:the )?(?P<which>{ORDINAL}|last|end)(?: (?P<name>{WEEKDAY})| day)?"
 
 PHRASES = (
-    Phrase(
+    TimePhrase(
         rf"{_EVERY}(?P<unit>min(?:ute)?|hour|hr|day|week|fortnight|month|quarter|year|{'|'.join(PARTS)})s?", _by_unit
     ),
-    Phrase(r"(?P<unit>hour|dai|night|week|fortnight|month|quarter|year|annual)ly", _by_unit),
-    Phrase(r"every half(?: an)? hour", lambda *_: When(repeat=_rule("MINUTELY", 30))),
-    Phrase(rf"(?:{_EVERY}(?:weeks? on )?|weekly on ){WEEKDAY}s?\b{_MORE_DAYS}", _by_weekday),
-    Phrase(rf"{WEEKDAY}(?<=day)s\b{_MORE_DAYS}", _by_weekday),
-    Phrase(rf"(?:every )?{WEEKDAY}(?P<range> to | through | thru | ?- ?){WEEKDAY}", _by_weekday),
-    Phrase(rf"every ?day (?:except|but)(?: on)? {WEEKDAY}s?{_MORE_DAYS}", _by_weekday),
-    Phrase(r"(?:every|each) (?:week ?day|work(?:ing)? ?day|weekend)|weekdays|workdays|weekends", _by_weekday),
-    Phrase(rf"{_IN_MONTH} of (?:every|each) month", _by_month),
-    Phrase(rf"(?:every|each) {_IN_MONTH} of the month", _by_month),
-    Phrase(rf"(?:(?:every|each) month|monthly|once a month),? on {_IN_MONTH}", _by_month),
-    Phrase(rf"for (?:the next |(?={NUMBER}|a ))(?:(?P<count>{NUMBER}|a) )?(?P<unit>day|week|month)s?", _lasting),
+    TimePhrase(r"(?P<unit>hour|dai|night|week|fortnight|month|quarter|year|annual)ly", _by_unit),
+    TimePhrase(r"every half(?: an)? hour", lambda *_: When(repeat=_rule("MINUTELY", 30))),
+    TimePhrase(rf"(?:{_EVERY}(?:weeks? on )?|weekly on ){WEEKDAY}s?\b{_MORE_DAYS}", _by_weekday),
+    TimePhrase(rf"{WEEKDAY}(?<=day)s\b{_MORE_DAYS}", _by_weekday),
+    TimePhrase(rf"(?:every )?{WEEKDAY}(?P<range> to | through | thru | ?- ?){WEEKDAY}", _by_weekday),
+    TimePhrase(rf"every ?day (?:except|but)(?: on)? {WEEKDAY}s?{_MORE_DAYS}", _by_weekday),
+    TimePhrase(r"(?:every|each) (?:week ?day|work(?:ing)? ?day|weekend)|weekdays|workdays|weekends", _by_weekday),
+    TimePhrase(rf"{_IN_MONTH} of (?:every|each) month", _by_month),
+    TimePhrase(rf"(?:every|each) {_IN_MONTH} of the month", _by_month),
+    TimePhrase(rf"(?:(?:every|each) month|monthly|once a month),? on {_IN_MONTH}", _by_month),
+    TimePhrase(rf"for (?:the next |(?={NUMBER}|a ))(?:(?P<count>{NUMBER}|a) )?(?P<unit>day|week|month)s?", _lasting),
 )

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 
 from assistant.core.suffixes import DOCUMENT_SUFFIXES
 from assistant.transfer.documents.cards import Card, place_of
-from assistant.transfer.sources import Source
+from assistant.transfer.sources import SourceFile
 
 
 @dataclass
-class Changes:
-    changed: list[Source] = field(default_factory=list)
-    unchanged: list[tuple[Source, Card]] = field(default_factory=list)
-    others: list[Source] = field(default_factory=list)
+class FolderChanges:
+    changed: list[SourceFile] = field(default_factory=list)
+    unchanged: list[tuple[SourceFile, Card]] = field(default_factory=list)
+    others: list[SourceFile] = field(default_factory=list)
     """Those that are no documents, or can't be opened."""
     vanished: list[Card] = field(default_factory=list)
 
 
-def compare(found: Sequence[Source], root: str, cards: Mapping[str, Card]) -> Changes:
+def compare(found: Sequence[SourceFile], root: str, cards: Mapping[str, Card]) -> FolderChanges:
     """What lies in a subfolder or a zip that can't be opened has not vanished."""
-    changes, seen, closed = Changes(), set(), []
+    changes, seen, closed = FolderChanges(), set(), []
     for source in found:
         seen.add(place := place_of(source.path))
         card = cards.get(place)

@@ -9,7 +9,7 @@ from assistant.language.terms import keywords
 from assistant.transfer.documents.cutting import cut
 from assistant.transfer.documents.withholding import prints
 from assistant.transfer.reading import Document, Section
-from assistant.transfer.sources import Source
+from assistant.transfer.sources import SourceFile
 
 # The share of keywords that two drafts have in common. Unrelated notes seldom reach half of it.
 _SAME_WORDS = 0.4
@@ -19,7 +19,7 @@ _RAW_OPENINGS = {"PDF": "%PDF-", "HTML": "<"}
 
 @dataclass(frozen=True)
 class Edition:
-    source: Source
+    source: SourceFile
     document: Document
 
     @cached_property

@@ -17,7 +17,7 @@ from assistant.transfer.documents.cutting import document_id, passage_ids
 from assistant.transfer.documents.edition import Edition
 from assistant.transfer.incoming import Skip, UnreadableFile
 from assistant.transfer.intake import BATCH_CHARACTERS, BATCH_TURNS, FORGOTTEN
-from assistant.transfer.sources import Source
+from assistant.transfer.sources import SourceFile
 from assistant.transfer.summary import Tally
 
 EMPTY = Skip("empty file", fault=False)
@@ -35,7 +35,7 @@ class Filing:
         self._home, self._store, self._tally = home, home.store, tally
         self._dry_run, self._following = dry_run, following
         self._batch: list[Edition] = []
-        self._faults: list[tuple[Source, UnreadableFile]] = []
+        self._faults: list[tuple[SourceFile, UnreadableFile]] = []
         self._characters = 0
         self._absent: dict[str, list[str]] = defaultdict(list)
         self._version = -1
@@ -56,7 +56,7 @@ class Filing:
         if len(self._batch) >= BATCH_TURNS or self._characters >= BATCH_CHARACTERS:
             self._flush([], [])
 
-    def note_fault(self, source: Source, error: UnreadableFile) -> None:
+    def note_fault(self, source: SourceFile, error: UnreadableFile) -> None:
         """What was read of it before stays."""
         self._faults.append((source, error))
 
@@ -106,7 +106,7 @@ class Filing:
             self._store.write([*put.values(), *marks], delete=delete)
             self._version = self._store.version
 
-    def _card(self, source: Source) -> Card:
+    def _card(self, source: SourceFile) -> Card:
         blank = blank_card(source.path)
         card = self._cards.get(blank.place, blank)
         followed = card.followed or self._following

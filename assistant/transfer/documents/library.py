@@ -16,7 +16,7 @@ from assistant.memory.home import Home
 from assistant.memory.leftovers import clear_leftovers, has_leftovers
 from assistant.memory.passages import open_todos
 from assistant.transfer.documents.cards import Card, place_of, read_cards
-from assistant.transfer.documents.changes import Changes
+from assistant.transfer.documents.changes import FolderChanges
 from assistant.transfer.documents.filing import Filing
 from assistant.transfer.documents.following import Followed, read_followed, write_followed
 from assistant.transfer.documents.syncing import apply, looked_at
@@ -150,7 +150,7 @@ class Documents:
         count = int(has_leftovers(self._home))
         for one in read_followed(self._home.folder):
             with looked_at(self._home, one) as changes:
-                count += len(changes.changed) + len(changes.vanished) if isinstance(changes, Changes) else 0
+                count += len(changes.changed) + len(changes.vanished) if isinstance(changes, FolderChanges) else 0
         return count
 
     def step(self) -> int:

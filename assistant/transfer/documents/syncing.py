@@ -8,7 +8,7 @@ from assistant.core.errors import InputError
 from assistant.core.events import Progress
 from assistant.memory.home import Home
 from assistant.transfer.documents.cards import Card, read_cards
-from assistant.transfer.documents.changes import Changes, compare
+from assistant.transfer.documents.changes import FolderChanges, compare
 from assistant.transfer.documents.edition import Edition
 from assistant.transfer.documents.filing import Filing
 from assistant.transfer.documents.following import Followed
@@ -22,7 +22,7 @@ _MISSING = "missing folder, whose documents are kept"
 
 
 @contextmanager
-def looked_at(home: Home, followed: Followed) -> Iterator[Changes | Skip]:
+def looked_at(home: Home, followed: Followed) -> Iterator[FolderChanges | Skip]:
     """What has changed, or why that can't be told. No document is opened."""
     with ExitStack() as archives:
         if not followed.present_volume():
@@ -41,7 +41,7 @@ def looked_at(home: Home, followed: Followed) -> Iterator[Changes | Skip]:
 
 def apply(
     home: Home,
-    changes: Changes,
+    changes: FolderChanges,
     tally: Tally,
     progress: Callable[[Progress], None] | None,
     elsewhere: Iterable[Card] = (),

@@ -8,7 +8,7 @@ from typing import Any
 from assistant.transfer.formats.fields import attachments, chosen_branch, label, mapping, not_words, words
 from assistant.transfer.formats.messages import NOT_DIALOGUE, ROLES
 from assistant.transfer.formats.notes import notes
-from assistant.transfer.incoming import Message, Origin, Skip
+from assistant.transfer.incoming import IncomingMessage, Origin, Skip
 from assistant.transfer.times import read_time
 
 NAME = "ChatGPT"
@@ -21,7 +21,7 @@ def recognises(item: dict[str, Any]) -> bool:
     return "mapping" in item
 
 
-def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
+def read(item: dict[str, Any]) -> Iterator[IncomingMessage | Skip]:
     if item.get("is_do_not_remember"):
         yield Skip("conversation marked “do not remember”", fault=False)
         return
@@ -53,7 +53,7 @@ def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
         else:
             yield from (*not_words(content.get("parts")), *attachments(metadata, "attachments"))
             text = _WIDGET.sub(_widget_text, words(content.get("parts", content.get("text"))))
-            yield Message(origin=origin, role=role, text=text, at=times[id], id=label(message.get("id")) or id)
+            yield IncomingMessage(origin=origin, role=role, text=text, at=times[id], id=label(message.get("id")) or id)
 
 
 def _instructions(content: dict[str, Any], metadata: dict[str, Any]) -> str:

@@ -8,9 +8,9 @@ from typing import Any
 from assistant.transfer.formats.fields import attachments, chosen_branch, label, mapping, not_words, sequence, words
 from assistant.transfer.formats.messages import NOT_DIALOGUE, ROLES
 from assistant.transfer.formats.notes import notes
-from assistant.transfer.incoming import Enclosure, Message, Origin, Skip
+from assistant.transfer.incoming import Enclosure, IncomingMessage, Origin, Skip
 from assistant.transfer.reading.note import front_matter
-from assistant.transfer.sources import Source
+from assistant.transfer.sources import SourceFile
 from assistant.transfer.times import read_time
 
 NAME = "Claude"
@@ -25,7 +25,7 @@ def recognises(item: dict[str, Any]) -> bool:
     return bool({"chat_messages", "conversations_memory", "project_memories", "memory_files"} & item.keys())
 
 
-def read(item: dict[str, Any]) -> Iterator[Message | Enclosure | Skip]:
+def read(item: dict[str, Any]) -> Iterator[IncomingMessage | Enclosure | Skip]:
     if "chat_messages" in item:
         yield from _conversation(item)
         return
@@ -41,7 +41,7 @@ def is_manifest(item: dict[str, Any]) -> bool:
     return isinstance(files, list) and any(isinstance(file, dict) and "export_url" in file for file in files)
 
 
-def read_manifest(item: dict[str, Any], source: Source) -> Skip:
+def read_manifest(item: dict[str, Any], source: SourceFile) -> Skip:
     """Its links are never followed, and never shown: whoever has them has the export."""
     files = [file for file in item["data_files"] if isinstance(file, dict)]
     names = [label(file.get("filename")) or f"file {number}" for number, file in enumerate(files, 1)]
@@ -55,7 +55,7 @@ def read_manifest(item: dict[str, Any], source: Source) -> Skip:
     )
 
 
-def _memory_file(file: dict[str, Any]) -> Iterator[Message | Enclosure | Skip]:
+def _memory_file(file: dict[str, Any]) -> Iterator[IncomingMessage | Enclosure | Skip]:
     path, at = (label(file.get("path")) or "memory.md").strip("/"), read_time(file.get("updated_at"))
     text = words(file.get("content")).replace("\r\n", "\n")
     yield from (_NOT_STATED for line in _PROVENANCE.finditer(text) if line[2] != "stated")
@@ -66,7 +66,7 @@ def _memory_file(file: dict[str, Any]) -> Iterator[Message | Enclosure | Skip]:
         yield Enclosure(f"Claude/{path}" + ".md" * (not PurePosixPath(path).suffix), text, at)
 
 
-def _conversation(item: dict[str, Any]) -> Iterator[Message | Skip]:
+def _conversation(item: dict[str, Any]) -> Iterator[IncomingMessage | Skip]:
     origin = Origin(
         source="claude",
         key=label(item.get("uuid")),
@@ -93,7 +93,7 @@ def _conversation(item: dict[str, Any]) -> Iterator[Message | Skip]:
             thinks = isinstance(blocks, list) and any(isinstance(b, dict) and b.get("type") != "text" for b in blocks)
             text = words(blocks) or ("" if thinks and role == "assistant" else words(message.get("text")))
             yield from (*not_words(blocks), *attachments(message, "attachments", "files"))
-            yield Message(origin=origin, role=role, text=text, at=times[id], id=label(message.get("uuid")))
+            yield IncomingMessage(origin=origin, role=role, text=text, at=times[id], id=label(message.get("uuid")))
         else:
             yield NOT_DIALOGUE
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from assistant.transfer.formats.fields import NOT_WORDS, attachments, chosen_branch, label, mapping, sequence, words
-from assistant.transfer.incoming import Message, Origin, Role, Skip, Unreadable
+from assistant.transfer.incoming import IncomingMessage, Origin, Role, Skip, Unreadable
 from assistant.transfer.times import read_time
 
 NAME = "DeepSeek"
@@ -19,7 +19,7 @@ def recognises(item: dict[str, Any]) -> bool:
     return "inserted_at" in item or any(isinstance(message, dict) and "fragments" in message for message in messages)
 
 
-def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
+def read(item: dict[str, Any]) -> Iterator[IncomingMessage | Skip]:
     origin = Origin(
         source="deepseek",
         key=label(item.get("id")),
@@ -42,4 +42,4 @@ def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
         yield from (NOT_WORDS for one in fragments if str(one.get("type")) not in _ROLES)
         for kind, role in _ROLES.items():
             if said := [one.get("content") for one in fragments if one.get("type") == kind]:
-                yield Message(origin=origin, role=role, text=words(said), at=at, id=id)
+                yield IncomingMessage(origin=origin, role=role, text=words(said), at=at, id=id)

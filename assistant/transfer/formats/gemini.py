@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from assistant.transfer.formats.fields import attachments, mapping, sequence, words
-from assistant.transfer.incoming import Message, Origin, Skip, Unreadable
+from assistant.transfer.incoming import IncomingMessage, Origin, Skip, Unreadable
 from assistant.transfer.reading.html import markdown_of
 from assistant.transfer.times import read_time
 
@@ -19,7 +19,7 @@ _NO_PROMPT = Skip("Google activity that is no prompt to Gemini", fault=False)
 
 
 @dataclass(frozen=True)
-class Exchange:
+class Activity:
     at: datetime
     prompt: str
     reply: str
@@ -34,7 +34,7 @@ def is_its_own(item: dict[str, Any]) -> bool:
     return NAME in words([item["header"], item.get("products")])
 
 
-def read(item: dict[str, Any]) -> Iterator[Exchange | Skip]:
+def read(item: dict[str, Any]) -> Iterator[Activity | Skip]:
     title, replies = words(item["title"]), sequence(item.get("safeHtmlItem"), "safeHtmlItem")
     # In another language, a prompt is known by having a reply, and keeps the word that Google put before it.
     if not (is_its_own(item) and (_PROMPTED.match(title) or replies)):
@@ -47,15 +47,15 @@ def read(item: dict[str, Any]) -> Iterator[Exchange | Skip]:
     except RecursionError:
         raise Unreadable("malformed", "its reply nests too deeply") from None
     yield from attachments(item, "attachedFiles", "audioFiles", "imageFile")
-    yield Exchange(at if at.tzinfo else at.astimezone(), _PROMPTED.sub("", title), reply)
+    yield Activity(at if at.tzinfo else at.astimezone(), _PROMPTED.sub("", title), reply)
 
 
-def conversations(exchanges: Iterable[Exchange]) -> Iterator[Message]:
+def conversations(exchanges: Iterable[Activity]) -> Iterator[IncomingMessage]:
     origin, last = Origin(source="gemini"), None
     for exchange in sorted(dict.fromkeys(exchanges), key=lambda one: one.at):
         if last is None or exchange.at - last > _PAUSE:
             origin = Origin(source="gemini", started_at=exchange.at)
         last = exchange.at
-        yield Message(origin=origin, role="user", text=exchange.prompt, at=exchange.at)
+        yield IncomingMessage(origin=origin, role="user", text=exchange.prompt, at=exchange.at)
         if exchange.reply:
-            yield Message(origin=origin, role="assistant", text=exchange.reply, at=exchange.at)
+            yield IncomingMessage(origin=origin, role="assistant", text=exchange.reply, at=exchange.at)

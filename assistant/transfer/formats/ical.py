@@ -12,7 +12,7 @@ from assistant.core.tasks import CalendarEvent
 from assistant.core.text import printable, storable
 from assistant.language.rrules import wall_rule
 from assistant.transfer.incoming import Skip, UnreadableFile
-from assistant.transfer.sources import Source
+from assistant.transfer.sources import SourceFile
 
 NAME = "iCalendar"
 _OPENING = "BEGIN:VCALENDAR"
@@ -28,12 +28,12 @@ class Calendar:
     skipped: list[Skip]
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     with source.text() as text:
         return text.read(200).lstrip().upper().startswith(_OPENING)
 
 
-def read(source: Source, now: datetime) -> Iterator[Calendar]:
+def read(source: SourceFile, now: datetime) -> Iterator[Calendar]:
     """A time with no zone is on the clocks of `now`."""
     import icalendar
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from assistant.transfer.formats.fields import attachments, label, not_words, without_thinking, words
 from assistant.transfer.formats.messages import NOT_DIALOGUE, ROLES
-from assistant.transfer.incoming import Message, Origin, Skip
+from assistant.transfer.incoming import IncomingMessage, Origin, Skip
 from assistant.transfer.times import read_time
 
 NAME = "Jan"
@@ -23,14 +23,14 @@ def _is_bare(item: dict[str, Any]) -> bool:
     return item.get("object") == "thread.message" and not words(item.get("content"))
 
 
-def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
+def read(item: dict[str, Any]) -> Iterator[IncomingMessage | Skip]:
     if item.get("object") == "thread":
         yield _THREAD
     elif role := ROLES.get(str(item.get("role")).lower()):
         blocks = [_unwrapped(block) for block in item["content"]] if isinstance(item.get("content"), list) else []
         text, thinking = without_thinking(words(blocks)) if role == "assistant" else (words(blocks), [])
         yield from (*thinking, *not_words(blocks), *attachments(item, "attachments"))
-        yield Message(
+        yield IncomingMessage(
             origin=Origin(source="jan", key=label(item["thread_id"])),
             role=role,
             text=text,

@@ -9,7 +9,7 @@ from assistant.core.records import ASSISTANT, USER
 from assistant.transfer.formats.fields import NOT_WORDS, label, mapping, sequence, words
 from assistant.transfer.formats.messages import NOT_DIALOGUE
 from assistant.transfer.formats.notes import notes
-from assistant.transfer.incoming import Message, Origin, Skip
+from assistant.transfer.incoming import IncomingMessage, Origin, Skip
 from assistant.transfer.times import read_time
 
 NAME = "Letta"
@@ -23,7 +23,7 @@ def recognises(item: dict[str, Any]) -> bool:
     return "core_memory" in item or "agent_type" in item or (isinstance(item.get("agents"), list) and "blocks" in item)
 
 
-def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
+def read(item: dict[str, Any]) -> Iterator[IncomingMessage | Skip]:
     """A file holds several agents and their blocks; an older one is a single agent."""
     saved_at = _time(item.get("created_at"))
     agents = [mapping(agent, "agents") for agent in sequence(item.get("agents"), "agents")] or [item]
@@ -41,7 +41,7 @@ def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
         yield from _conversation(agent, saved_at)
 
 
-def _conversation(agent: dict[str, Any], saved_at: datetime | None) -> Iterator[Message | Skip]:
+def _conversation(agent: dict[str, Any], saved_at: datetime | None) -> Iterator[IncomingMessage | Skip]:
     name = label(agent.get("name"))
     messages = [mapping(message, "messages") for message in sequence(agent.get("messages"), "messages")]
     times = [_time(message.get("created_at")) for message in messages]
@@ -51,10 +51,10 @@ def _conversation(agent: dict[str, Any], saved_at: datetime | None) -> Iterator[
     for message, at in zip(messages, times, strict=True):
         role, content = str(message.get("role")).lower(), words(message.get("content"))
         if role == USER and (text := _typed(content)):
-            yield Message(origin=origin, role="user", text=text, at=at)
+            yield IncomingMessage(origin=origin, role="user", text=text, at=at)
         elif role == ASSISTANT and (text := _sent(message) or ("" if thinks_aloud else content)):
             yield from [NOT_WORDS] * bool(content and content != text)
-            yield Message(origin=origin, role="assistant", text=text, at=at)
+            yield IncomingMessage(origin=origin, role="assistant", text=text, at=at)
         else:
             yield NOT_DIALOGUE
 

@@ -14,7 +14,7 @@ from assistant.transfer.formats.fields import (
     words,
 )
 from assistant.transfer.formats.messages import NOT_DIALOGUE, ROLES
-from assistant.transfer.incoming import Message, Origin, Skip, Unreadable
+from assistant.transfer.incoming import IncomingMessage, Origin, Skip, Unreadable
 from assistant.transfer.times import read_time
 
 NAME = "LM Studio"
@@ -27,7 +27,7 @@ def recognises(item: dict[str, Any]) -> bool:
     return any(isinstance(one, dict) and "versions" in one for one in listed) or (not listed and "createdAt" in item)
 
 
-def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
+def read(item: dict[str, Any]) -> Iterator[IncomingMessage | Skip]:
     """Only the conversation has a time."""
     origin = Origin(
         source="lmstudio",
@@ -45,7 +45,7 @@ def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
         yield from _version(mapping(versions[chosen], "versions"), origin)
 
 
-def _version(version: dict[str, Any], origin: Origin) -> Iterator[Message | Skip]:
+def _version(version: dict[str, Any], origin: Origin) -> Iterator[IncomingMessage | Skip]:
     if not (role := ROLES.get(str(version.get("role")).lower())):
         yield NOT_DIALOGUE
         return
@@ -57,4 +57,4 @@ def _version(version: dict[str, Any], origin: Origin) -> Iterator[Message | Skip
             yield NOT_WORDS
     text, thinking = without_thinking(words(said)) if role == "assistant" else (words(said), [])
     yield from (*thinking, *(skip for content in said for skip in not_words(content)))
-    yield Message(origin=origin, role=role, text=text)
+    yield IncomingMessage(origin=origin, role=role, text=text)

@@ -5,7 +5,7 @@ from typing import Any
 
 from assistant.core.records import ASSISTANT, USER
 from assistant.transfer.formats.fields import label, words
-from assistant.transfer.incoming import Message, Origin
+from assistant.transfer.incoming import IncomingMessage, Origin
 from assistant.transfer.times import read_time
 
 NAME = "mem0"
@@ -16,9 +16,9 @@ def recognises(item: dict[str, Any]) -> bool:
     return isinstance(item.get("memory"), str)
 
 
-def read(item: dict[str, Any]) -> Iterator[Message]:
+def read(item: dict[str, Any]) -> Iterator[IncomingMessage]:
     whose = str(item.get("attributed_to") or item.get("role")).lower()
-    yield Message(
+    yield IncomingMessage(
         origin=_MEMORIES,
         role="note",
         text=words(item["memory"]),

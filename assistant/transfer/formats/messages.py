@@ -6,7 +6,7 @@ from typing import Any
 from assistant.core.records import ASSISTANT, USER
 from assistant.core.text import shorten
 from assistant.transfer.formats.fields import label, not_words, words
-from assistant.transfer.incoming import Message, Origin, Role, Skip, Unreadable
+from assistant.transfer.incoming import IncomingMessage, Origin, Role, Skip, Unreadable
 from assistant.transfer.times import AmbiguousDate, read_time
 
 NAME = "message list"
@@ -32,7 +32,7 @@ def time_of(item: dict[str, Any]) -> Any:
     return next((item[key] for key in _TIME_KEYS if key in item), None)
 
 
-def read(item: dict[str, Any], day_first: Callable[[], bool | None]) -> Iterator[Message | Skip]:
+def read(item: dict[str, Any], day_first: Callable[[], bool | None]) -> Iterator[IncomingMessage | Skip]:
     """`day_first` searches the rest of the file for the order of day and month."""
     item = tidy_keys(item)
     role = (label(item.get("role")) or "").lower()
@@ -50,7 +50,7 @@ def read(item: dict[str, Any], day_first: Callable[[], bool | None]) -> Iterator
         at = read_time(time_of(item), day_first())
     name = label(item.get("name")) or ""
     yield from not_words(item["content"])
-    yield Message(
+    yield IncomingMessage(
         origin=Origin(source="messages", key=label(item.get("conversation", item.get("conversation_id")))),
         role=ROLES[role],
         text=words(item["content"]),

@@ -7,7 +7,7 @@ from datetime import datetime
 from assistant.core.records import USER
 from assistant.core.text import printable
 from assistant.language.sentences import sentences
-from assistant.transfer.incoming import Message, Origin, Unreadable
+from assistant.transfer.incoming import IncomingMessage, Origin, Unreadable
 from assistant.transfer.times import read_time
 
 FACT_LIST = "list of facts"
@@ -39,7 +39,7 @@ def headings(text: str) -> list[str]:
     ]
 
 
-def notes(text: str, origin: Origin, at: datetime | None = None, speaker: str = USER) -> Iterator[Message]:
+def notes(text: str, origin: Origin, at: datetime | None = None, speaker: str = USER) -> Iterator[IncomingMessage]:
     """A note for each line; a paragraph is cut into its sentences."""
     for line, written in statements(text):
         try:
@@ -47,8 +47,8 @@ def notes(text: str, origin: Origin, at: datetime | None = None, speaker: str = 
         except Unreadable:
             said_at = at
         for statement in sentences(line) if len(line) > LONGEST_STATEMENT else [line]:
-            yield Message(origin=origin, role="note", text=statement, at=said_at, speaker=speaker)
+            yield IncomingMessage(origin=origin, role="note", text=statement, at=said_at, speaker=speaker)
 
 
-def pasted(text: str) -> Iterator[Message]:
+def pasted(text: str) -> Iterator[IncomingMessage]:
     return notes(text, Origin(source="facts", title="Imported facts"))

@@ -15,7 +15,7 @@ from assistant.transfer.formats.fields import (
     words,
 )
 from assistant.transfer.formats.messages import NOT_DIALOGUE, ROLES
-from assistant.transfer.incoming import Message, Origin, Skip
+from assistant.transfer.incoming import IncomingMessage, Origin, Skip
 from assistant.transfer.times import read_time
 
 NAME = "Open WebUI"
@@ -25,7 +25,7 @@ def recognises(item: dict[str, Any]) -> bool:
     return "chat" in item or isinstance(item.get("history"), dict) or {"models", "messages"} <= item.keys()
 
 
-def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
+def read(item: dict[str, Any]) -> Iterator[IncomingMessage | Skip]:
     chat = mapping(item.get("chat", item), "chat")
     origin = Origin(
         source="openwebui",
@@ -45,7 +45,7 @@ def read(item: dict[str, Any]) -> Iterator[Message | Skip]:
             at = read_time(message.get("timestamp"))
             text, left_out = _text(message, role)
             yield from (*left_out, *not_words(message.get("content")), *attachments(message, "files"))
-            yield Message(origin=origin, role=role, text=text, at=at, id=label(message.get("id")))
+            yield IncomingMessage(origin=origin, role=role, text=text, at=at, id=label(message.get("id")))
         else:
             yield NOT_DIALOGUE
 

@@ -19,9 +19,9 @@ from assistant.transfer.formats import (
 )
 from assistant.transfer.formats.fields import label
 from assistant.transfer.formats.notes import FACT_LIST, pasted
-from assistant.transfer.incoming import Enclosure, Message, Skip, Unreadable
+from assistant.transfer.incoming import Enclosure, IncomingMessage, Skip, Unreadable
 from assistant.transfer.items import read_items
-from assistant.transfer.sources import Source
+from assistant.transfer.sources import SourceFile
 from assistant.transfer.times import day_comes_first
 
 # The first that recognises an item reads it.
@@ -33,13 +33,13 @@ _EMPTY = Skip("empty conversation", fault=False)
 
 
 class Recogniser:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source = source
         self.formats: dict[str, None] = {}
         self._wrappers = 0
         self._exchanges: list[gemini.Exchange] = []
 
-    def read(self, value: Any) -> Iterator[Message | Enclosure | Skip]:
+    def read(self, value: Any) -> Iterator[IncomingMessage | Enclosure | Skip]:
         """A conversation is read whole or not at all, and a bad one doesn't stop the next."""
         for item in self._unwrapped(value):
             try:
@@ -51,11 +51,11 @@ class Recogniser:
                 title = label(item.get("title") or item.get("name")) if "role" not in item else None
                 yield Skip(error.skip.reason, ", ".join(filter(None, (title and f"“{title[:40]}”", error.skip.detail))))
 
-    def rest(self) -> Iterator[Message]:
+    def rest(self) -> Iterator[IncomingMessage]:
         """What had to wait for the end of the file."""
         return gemini.conversations(self._exchanges)
 
-    def _read(self, item: Any) -> Iterator[Message | Enclosure | Skip]:
+    def _read(self, item: Any) -> Iterator[IncomingMessage | Enclosure | Skip]:
         if isinstance(item, Skip):
             yield item
         elif isinstance(item, str) and self._source.alone and not self.formats.keys() - {FACT_LIST}:

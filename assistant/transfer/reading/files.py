@@ -16,7 +16,7 @@ from assistant.transfer.reading import epub, html, note, pdf, word
 from assistant.transfer.reading.dating import date_in_name
 from assistant.transfer.reading.document import Document, Section
 from assistant.transfer.reading.outline import outline
-from assistant.transfer.sources import EPUB_PART, WORD_PART, ZIP_OPENINGS, Source, explained, one_file
+from assistant.transfer.sources import EPUB_PART, WORD_PART, ZIP_OPENINGS, SourceFile, explained, one_file
 
 _HEAD_BYTES = 1024
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -36,7 +36,7 @@ def read_file(path: Path) -> Document:
     return document
 
 
-def format_of(source: Source) -> str:
+def format_of(source: SourceFile) -> str:
     """By its content where that shows, and else by its name. All that is no other format is "text"."""
     head = source.head(_HEAD_BYTES)
     if head.lstrip().startswith(b"%PDF-"):
@@ -48,7 +48,7 @@ def format_of(source: Source) -> str:
     return "HTML" if _HTML_OPENING.match(head) else _FORMAT_OF_SUFFIX.get(source.suffix, "text")
 
 
-def read_document(source: Source) -> Document:
+def read_document(source: SourceFile) -> Document:
     """An empty text file has no sections."""
     with explained(source):
         kind = format_of(source)
@@ -79,7 +79,7 @@ def read_document(source: Source) -> Document:
     )
 
 
-def read_text(source: Source) -> str:
+def read_text(source: SourceFile) -> str:
     with source.text() as stream:
         text = stream.read(limits.MAX_ITEM_CHARACTERS + 1)
     if len(text) > limits.MAX_ITEM_CHARACTERS:

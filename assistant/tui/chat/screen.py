@@ -10,7 +10,7 @@ from assistant.tui.attempts import attempted, toast
 from assistant.tui.chat.talk import Talk
 from assistant.tui.chat.view import ChatView
 from assistant.tui.chat.welcome import welcome
-from assistant.tui.commands import COMMANDS, Command, completions, parse
+from assistant.tui.commands import COMMANDS, SlashCommand, completions, parse
 from assistant.tui.ink import MUTED, ink
 from assistant.tui.paths import Offer, dropped, offers
 from assistant.tui.widgets.entries import Reply, Said
@@ -101,7 +101,7 @@ class ChatScreen(ChatView):
     def _paths_for(self, draft: str) -> list[Offer]:
         return [] if draft == self._as_typed else offers(draft)
 
-    def _pick(self, command: Command | Offer) -> None:
+    def _pick(self, command: SlashCommand | Offer) -> None:
         if isinstance(command, Offer):
             self.prompt.write(command.draft)
         elif command.argument.isalpha():

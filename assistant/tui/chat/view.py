@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.screen import Screen
 
-from assistant.tui.commands import Command, key_label
+from assistant.tui.commands import SlashCommand, key_label
 from assistant.tui.ink import FAINT, GUESS, KITH, MUTED, ink, line
 from assistant.tui.paths import Offer
 from assistant.tui.shell import Shell
@@ -66,7 +66,7 @@ class ChatView(Screen[None]):
         self.prompt.border_title = "editing your last message" if editing else None
 
 
-def _menu_row(command: Command | Offer) -> Row:
+def _menu_row(command: SlashCommand | Offer) -> Row:
     if isinstance(command, Offer):
         return line(command.name), Content()
     name = ink(f"/{command.name} ", "bold") + ink(command.argument, FAINT)

@@ -21,7 +21,7 @@ from assistant.tui.widgets.dialogs import Ask
 from assistant.tui.widgets.sheet import Sheet
 
 if TYPE_CHECKING:
-    from assistant.inference.setup import Step
+    from assistant.inference.setup import SetupStep
 
 _WELCOME = (
     "Kith gets to know you, and runs entirely on this computer. It needs a few models first. "
@@ -108,7 +108,7 @@ class SetupScreen(Screen[None]):
         self._body.show(stack(*parts))
         self._keys.show(hints(self._hints(plan)))
 
-    def _step(self, step: "Step") -> Content:
+    def _step(self, step: "SetupStep") -> Content:
         role = ink(ROLE_NAMES[step.role].ljust(_ROLE_WIDTH), "bold")
         if event := self._installation.latest.get(step.role):
             if event.kind == "installed":

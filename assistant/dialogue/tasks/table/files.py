@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from assistant.core.errors import InputError
 from assistant.dialogue.tasks.schema import Schema
-from assistant.dialogue.tasks.table.sheet import Sheet, SheetError
+from assistant.dialogue.tasks.table.sheet import CsvText, SheetError
 
 Row = dict[str, str]
 _TABLES = ("records.csv", "records.json", "records.jsonl")
@@ -40,7 +40,7 @@ def read_rows(folder: Path, schema: Schema) -> list[Row]:
     path = _table_file(folder)
     text, slot_of = _text(path), _slot_finder(schema)
     if path.suffix == ".csv":
-        found: Any = _csv_records(path, Sheet.find(text, slot_of), slot_of)
+        found: Any = _csv_records(path, CsvText.find(text, slot_of), slot_of)
     elif path.suffix == ".jsonl":
         found = [_parsed(path, line, number) for number, line in enumerate(text.split("\n")) if line.strip()]
     else:
@@ -60,7 +60,7 @@ def unused_columns(folder: Path, schema: Schema) -> list[str]:
     """A sentence about the headings that name no slot, if a slot is without a column: one may be meant for it."""
     if (path := _table_file(folder)).suffix != ".csv":
         return []
-    headings = Sheet.find(_text(path), slot_of := _slot_finder(schema)).headings
+    headings = CsvText.find(_text(path), slot_of := _slot_finder(schema)).headings
     unused = [f"“{heading}”" for heading in headings if heading and not slot_of(heading)]
     searched = {slot for one in schema.intents if not one.is_transactional for slot in (*one.slots, *one.result_slots)}
     lacking = sorted((searched or {slot.name for slot in schema.slots}) - set(map(slot_of, headings)))
@@ -85,7 +85,7 @@ def _cell(value: object) -> str:
     return "" if value is None else " ".join(str(value).split())
 
 
-def _csv_records(path: Path, sheet: Sheet, slot_of: Callable[[str], str]) -> list[Row]:
+def _csv_records(path: Path, sheet: CsvText, slot_of: Callable[[str], str]) -> list[Row]:
     slots = [slot for slot in map(slot_of, sheet.headings) if slot]
     if twice := next((slot for slot in slots if slots.count(slot) > 1), None):
         raise InputError(f"{path} has two columns for the slot {twice}. Rename or remove one.")

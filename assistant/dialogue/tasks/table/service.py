@@ -9,7 +9,7 @@ from assistant.core.records import USER, Fact, new_id
 from assistant.core.tasks import Transaction
 from assistant.core.text import listed
 from assistant.dialogue.tasks.schema import ANY, Intent, in_words
-from assistant.dialogue.tasks.service import Frame, Question, Reading, Result, Service
+from assistant.dialogue.tasks.service import Frame, Reading, Result, Service, SlotQuestion
 from assistant.dialogue.tasks.table import telling
 from assistant.dialogue.tasks.table.files import read_rows, read_schema
 from assistant.dialogue.tasks.table.requests import Requests, closest
@@ -117,19 +117,21 @@ class TableService(Service):
         searched = {slot for intent in self._searches for slot in intent.required_slots}
         return sorted(super().missing(frame), key=lambda slot: slot not in searched)
 
-    def ask(self, slot: str, frame: Frame) -> Question:
+    def ask(self, slot: str, frame: Frame) -> SlotQuestion:
         table, known = self._table, self.schema.slot(slot)
         about = known.description.rstrip(".") or in_words(slot)
         text = f"{about[0].upper()}{about[1:]}?"
         if known.possible_values and table.kinds[slot] != "flag":
             text += f" ({listed(known.possible_values, 'or')})"
         if len(agreed := {row.get(slot, "") for row in self._named(frame.values)} - {""}) == 1:
-            return Question(slot, f"{text} The one I know has {(value := agreed.pop())}. Is that it?", value)
+            return SlotQuestion(slot, f"{text} The one I know has {(value := agreed.pop())}. Is that it?", value)
         if table.kinds[slot] == "text" and (remembered := self._remembered(slot)):
-            return Question(slot, f"{text} You told me “{remembered[1]}” Shall I use {remembered[0]}?", remembered[0])
-        return Question(slot, text)
+            return SlotQuestion(
+                slot, f"{text} You told me “{remembered[1]}” Shall I use {remembered[0]}?", remembered[0]
+            )
+        return SlotQuestion(slot, text)
 
-    def settle(self, frame: Frame) -> dict[str, str] | Question | Result:
+    def settle(self, frame: Frame) -> dict[str, str] | SlotQuestion | Result:
         if frame.intent == _HISTORY.name:
             return frame.values
         table, intent, now = self._table, self.schema.intent(frame.intent), local_time(self._home)
@@ -141,15 +143,15 @@ class TableService(Service):
         for slot in (slot for slot in intent.slots if values.get(slot, ANY) != ANY):
             allowed, kind = self.schema.slot(slot).possible_values, table.kinds[slot]
             if allowed and kind == "count" and values[slot] not in allowed:
-                return Question(slot, f"The {in_words(slot)} can be {listed(allowed, 'or')}. Which shall it be?")
+                return SlotQuestion(slot, f"The {in_words(slot)} can be {listed(allowed, 'or')}. Which shall it be?")
             if kind == "date" and date.fromisoformat(values[slot]) < now.date():
-                return Question(slot, f"{values[slot]} has passed. Which day shall it be?")
+                return SlotQuestion(slot, f"{values[slot]} has passed. Which day shall it be?")
             if kind == "time" and days == [today] and values[slot] < f"{now:%H:%M}":
-                return Question(slot, f"{values[slot]} today has passed. What day and time shall it be?")
+                return SlotQuestion(slot, f"{values[slot]} today has passed. What day and time shall it be?")
         constraints = table.constraints(values, intent.slots)
         if intent.is_transactional and not table.matching(constraints):
             slot, explanation = telling.nothing_found(table, constraints)
-            return Question(slot, f"{explanation} Which {in_words(slot)} shall it be?")
+            return SlotQuestion(slot, f"{explanation} Which {in_words(slot)} shall it be?")
         return values
 
     def propose(self, frame: Frame) -> str:

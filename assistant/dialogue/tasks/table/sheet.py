@@ -17,7 +17,7 @@ class SheetError(Exception):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class CsvText:
     text: str
     separator: str = ","
     above: int = 0
@@ -25,7 +25,7 @@ class Sheet:
     headings: tuple[str, ...] = ()
 
     @classmethod
-    def find(cls, text: str, is_known: Callable[[str], object]) -> "Sheet":
+    def find(cls, text: str, is_known: Callable[[str], object]) -> "CsvText":
         """The headings are the first row with the most known names, under whichever separator shows them."""
         readings = [cls(text)]
         for separator in _SEPARATORS:

@@ -13,7 +13,7 @@ from assistant.dialogue.waiting import ForService
 from assistant.dialogue.wording import is_all, plain
 
 # After this many messages on other matters, the user has moved on.
-_STRAYS_ALLOWED = 2
+_DIGRESSIONS_ALLOWED = 2
 _CALLS_KEPT = 100
 _THANKS = (
     r"(?:(?:ok(?:ay)?|great|perfect|cool|lovely)\W+)?(?:thanks?|thank you|cheers|ta|thx|ty)"
@@ -21,7 +21,7 @@ _THANKS = (
 )
 
 
-class Desk:
+class OpenTasks:
     def __init__(self) -> None:
         self.calls: deque[Call] = deque(maxlen=_CALLS_KEPT)
         """The latest service calls of this process."""
@@ -40,8 +40,8 @@ class Desk:
         """The next step of the task in hand, if the message is about it."""
         *frames, frame = _frames(thread, services)
         text, last = plain(turn.text), thread.last_reply()
-        if frame.stage == "done" and not frame.strays and is_all(_THANKS, text):
-            return Move(dialogue=frame.service, say="You're welcome.", mine=False)
+        if frame.stage == "done" and not frame.digressions and is_all(_THANKS, text):
+            return Move(dialogue=frame.service, say="You're welcome.", may_tell_facts=False)
         shown = last is not None and frame.prompt in last.text
         step = advance(services[frame.service], replace(frame, sources=(*frame.sources, turn.id)), text, shown)
         return self._taken(thread, frame.service, frames, step) if step else None
@@ -50,9 +50,9 @@ class Desk:
         """Note a message about something else, and return the words that lead back to the task."""
         *frames, frame = task.frames
         waiting = frame.stage in ("asking", "confirming")
-        if thread.waiting or frame.strays >= _STRAYS_ALLOWED or not (waiting or frame.seen):
+        if thread.waiting or frame.digressions >= _DIGRESSIONS_ALLOWED or not (waiting or frame.seen):
             return "(I've dropped the unfinished request. Nothing was changed.)" if waiting else ""
-        _keep(thread, [*frames, replace(frame, strays=frame.strays + 1)])
+        _keep(thread, [*frames, replace(frame, digressions=frame.digressions + 1)])
         return f"Back to your request. {frame.prompt}" if waiting else ""
 
     def _taken(self, thread: Thread, name: str, earlier: list[Frame], step: Step) -> Move:
@@ -62,7 +62,7 @@ class Desk:
         if earlier and (step.frame is None or (step.frame.stage == "done" and not step.frame.seen)):
             say, frames = f"{say}\n\nBack to your request. {earlier[-1].prompt}", earlier
         _keep(thread, frames)
-        return Move(dialogue=name, say=say, mine=False)
+        return Move(dialogue=name, say=say, may_tell_facts=False)
 
 
 def _frames(thread: Thread, services: Mapping[str, Service]) -> list[Frame]:

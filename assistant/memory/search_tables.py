@@ -36,7 +36,7 @@ _MOST_UNINDEXED_VECTORS = 5_000
 _PARTITIONS, _PROBES = 128, 32
 
 
-class Shelf:
+class SearchTables:
     """Either table may be missing, which means empty. Changes must be made under the database's lock."""
 
     def __init__(self, database: Database | Scratch, kind: HitKind) -> None:
