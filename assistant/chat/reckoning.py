@@ -14,7 +14,7 @@ from assistant.core.models import ChatModel, Message, Sampling
 from assistant.core.text import listed
 from assistant.dialogue.request import Request
 from assistant.language import dates
-from assistant.language.figures import figures, plain
+from assistant.language.numbers import figures, plain
 from assistant.language.person import THIRD_PERSON, second_person
 from assistant.language.sentences import sentence
 from assistant.language.terms import keywords, term_set

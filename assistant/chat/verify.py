@@ -14,10 +14,10 @@ from assistant.core.errors import UnusableAnswerError
 from assistant.core.models import Labels, Message
 from assistant.core.text import shorten
 from assistant.dialogue.request import Request
-from assistant.language.figures import figures
+from assistant.language.numbers import digit_runs, figures
 from assistant.language.person import first_person
 from assistant.language.sentences import sentences
-from assistant.language.terms import keywords, term_set
+from assistant.language.terms import keywords, names_in, term_set
 from assistant.memory.home import Home
 from assistant.persona.evidence import still
 from assistant.persona.people import known_people, mentioned
@@ -176,7 +176,7 @@ class Verifier:
         if len(sentence.split()) <= 2 and own <= known:
             return True
         if not self.home.models.has("nli"):
-            return known.issuperset(keywords(" ".join(re.findall(r"(?<= )[A-Z]\w+|\d+", claim))))
+            return known.issuperset(keywords(" ".join([*names_in(claim), *digit_runs(claim)])))
         asked = set(keywords(self.request.text))
         far = all(one.relevance < _UNRELATED for one in self.evidence.excerpts)
         # NLI lets "my blood group is 35" pass on any stray 35, so a matter that nothing mentions needs more.

@@ -1,6 +1,5 @@
 """`kith forget`."""
 
-import re
 import sys
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -87,6 +86,6 @@ def _ask(planned: "Erasure") -> set[str]:
             hint = " To erase without being asked, add --yes." * (not sys.stdin.isatty())
             raise InputError(f"Nothing was erased.{hint}")
         numbered = {str(number): one.id for number, one in enumerate(planned.likely, 1)}
-        if numbered.keys() >= (chosen := set(re.split(r"[\s,]+", answer))):
+        if numbered.keys() >= (chosen := set(answer.replace(",", " ").split())):
             return {numbered[number] for number in chosen}
         say(f"Answer {options}.", aside=True)

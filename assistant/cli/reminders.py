@@ -17,7 +17,7 @@ def reminders(
     ics: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an iCalendar file; - prints it.")] = None,
 ) -> None:
     """List your reminders. To set one, ask for it: kith ask "remind me to stretch at 4pm"."""
-    from assistant.language.spoken import spoken_repeat
+    from assistant.language.when.spoken import spoken_repeat
 
     with open_kith() as kith:
         if cancel is not None:

@@ -5,7 +5,6 @@ command here names the folder, file or repository that this copy came from.
 """
 
 import json
-import re
 import shlex
 import subprocess
 import sys
@@ -80,7 +79,7 @@ class Installation:
 
     def _requirement(self, extras: Collection[str]) -> Sequence[str]:
         listed = f"[{','.join(sorted(extras))}]" if extras else ""
-        if re.match(r"[\w+]+://", self.source):
+        if "://" in self.source:
             return [f"{PACKAGE}{listed} @ {self.source}"]
         return [*["--editable"] * self.editable, f"{self.source or '.'}{listed}"]
 

@@ -12,15 +12,15 @@ from assistant.dialogue.library import choosing
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import Acted, ForDetail
-from assistant.dialogue.wording import cancels, is_question, plain, says_no, says_yes, words
-from assistant.language.terms import keywords
+from assistant.dialogue.wording import cancels, is_question, plain, says_no, says_yes
+from assistant.language.terms import keywords, spelt_words
+from assistant.language.when.parts import When
 from assistant.memory.home import Home
 from assistant.tasks.actions.changing import perform, undo
 from assistant.tasks.actions.clauses import POSSIBLE, SURE, Clause, Clauses
 from assistant.tasks.actions.command import Command, Focus, Outcome, Question
 from assistant.tasks.actions.resolving import Resolver
 from assistant.tasks.planner import Planner
-from assistant.tasks.when.parts import When
 from assistant.tasks.zones import local_time
 
 NAMES = ("reminders", "lists", "agenda")
@@ -100,7 +100,7 @@ class Acting:
         if work.commands:
             work.questions += [one for one in (asked.questions if asked else ()) if one.slot != "which"]
             return self._told(thread, turn, work)
-        if asked and says_no(plain(text)) and len(words(text)) <= _LONGEST_NO:
+        if asked and says_no(plain(text)) and len(spelt_words(text)) <= _LONGEST_NO:
             return self._ask(
                 thread, _Work(work.focus, questions=[*asked.questions[1:]]), "All right, I've dropped that."
             )
@@ -221,7 +221,7 @@ def _takes_back(text: str, clauses: Sequence[Clause]) -> bool:
     (clause,) = clauses
     if clause.likely < POSSIBLE or clause.kind.action == "undo":
         # "No worries" is no refusal.
-        refuses = len(words(text)) == 1 or (clause.kind.action in ("undo", "drop") and clause.likely >= _FAINT)
+        refuses = len(spelt_words(text)) == 1 or (clause.kind.action in ("undo", "drop") and clause.likely >= _FAINT)
         return cancels(text) or (says_no(text) and refuses and not clause.times)
     return clause.label == "drop" and not keywords(clause.subject) and cancels(text)
 

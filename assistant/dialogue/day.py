@@ -5,7 +5,7 @@ from assistant.core.text import listed, shorten
 from assistant.dialogue.library.catching_up import CatchingUp
 from assistant.dialogue.library.topics import Topics
 from assistant.dialogue.thread import Thread
-from assistant.language.spoken import spoken_moment
+from assistant.language.when.spoken import spoken_moment
 from assistant.memory.home import Home
 from assistant.tasks.agenda.gathering import agenda
 from assistant.tasks.planner import Planner

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from assistant.dialogue.wording import is_question, says_no, says_yes
 from assistant.language.terms import keywords, term_set
+from assistant.language.when.finding import mentions, without
+from assistant.language.when.loose import loose_time
+from assistant.language.when.parts import When
 from assistant.memory.home import Home
 from assistant.tasks.actions.anchoring import anchored
 from assistant.tasks.actions.clauses import POSSIBLE, SURE, Clause
 from assistant.tasks.actions.command import Command, Question
 from assistant.tasks.actions.scheduling import text_and_time
 from assistant.tasks.actions.targets import by_place, due_then, records
-from assistant.tasks.when.finding import mentions, without
-from assistant.tasks.when.loose import loose_time
-from assistant.tasks.when.parts import When
 from assistant.tasks.zones import local_time
 
 

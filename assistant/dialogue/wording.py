@@ -3,7 +3,8 @@
 import re
 from functools import cache
 
-from assistant.language.terms import terms
+from assistant.language.sentences import request_sentences
+from assistant.language.terms import spelt_words
 
 
 @cache
@@ -44,12 +45,6 @@ QUESTION = (
     r"|should|would|will|have|has|any)\b"
 )
 
-SMALL_WORDS = word_set(
-    "a an the and or but of to in on at for from with by about as is are am was were be been it its this that these"
-    " those i me my mine we us our you your he she they them his her him their do does did have has had can could"
-    " will would should shall not no yes so if then than there here what when where who which why how s t d m ll re"
-    " ve please some any all just also very really get got let lets want need like one up out off again now"
-)
 _YES = word_set(
     "yes y yeah yea yeh ya yah yep yup yess aye sure ok okay k kk alright right correct correctly exactly precisely"
     " perfect perfectly great good fine confirm confirmed affirmative absolutely definitely certainly indeed proceed"
@@ -72,25 +67,6 @@ def plain(text: str) -> str:
     return " ".join(text.replace("’", "'").split())
 
 
-def words(text: str) -> list[str]:
-    """In lower case, and with their accents, since they may be stored or said back, as in the name of a list."""
-    return re.findall(r"[^\W_]+", text.lower())
-
-
-def stem(word: str) -> str:
-    return terms(word) or word
-
-
-def stems(text: str) -> set[str]:
-    """The stems of the words that carry meaning."""
-    return {stem(word) for word in words(text) if word not in SMALL_WORDS}
-
-
-def sentences(text: str) -> list[str]:
-    """For a `plain` command. Unlike in prose, a semicolon starts another request, and "6 p.m." ends none."""
-    return [part for part in re.split(r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.)\s+", text) if part]
-
-
 def is_question(text: str) -> bool:
     return text.rstrip().endswith("?") or bool(opens(rf"{QUESTION}(?! (?:the|some|a|my) \w+$)", text))
 
@@ -103,17 +79,14 @@ def says_yes(text: str, outright: bool = False) -> bool:
     if outright and not holds(r"\b(?:y|yes|yeah|yep|yup|confirm|go ahead|do it)\b", text):
         return False
     if is_all(
-        rf"{LEAD}(?:(?:please )?do(?: it| that| so)?|go (?:for it|on)|why not|that'?s it|you (?:got|nailed) it"
-        r"|of course|👍)",
+        rf"{LEAD}(?:(?:please )?do(?: it| that| so)?|go (?:for it|on)|why not|that'?s it|of course|👍)",
         text,
     ):
         return not text.endswith("?")
-    # "Yes, but do they have wifi?" agrees, and then asks.
-    text = re.sub(r"(?i)^(yes[^,.?]*), but (?:do|does|is|are) (?:they|it) (?!possible)[^.]*\?$", r"\1", text)
-    if holds(_DOUBT, " ".join(part for part in sentences(text) if not part.endswith("?") or part == text)):
+    if holds(_DOUBT, " ".join(part for part in request_sentences(text) if not part.endswith("?") or part == text)):
         return False
     first, mark = [*re.split(r"([,.!?;]| and please )", text, maxsplit=1), ""][:2]
-    said = words(first)
+    said = spelt_words(first)
     if said[:1] in (["yes"], ["yeah"], ["yep"], ["yup"]):
         return len(said) > 1 or mark != "?"
     asks = mark == "?" or said[:1] == ["is"]

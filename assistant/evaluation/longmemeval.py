@@ -13,7 +13,7 @@ from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean
 from assistant.evaluation.run import Run, import_messages
 from assistant.language.dates import age
-from assistant.language.english import NUMBER_WORDS
+from assistant.language.numbers import ONE_TO_TWELVE
 from assistant.language.terms import words
 from assistant.memory.bm25 import Bm25
 
@@ -22,7 +22,7 @@ _SHORT_ANSWER_WORDS = 3
 _REPLY_TOKENS = 48
 # The oracle sees all of its evidence, up to what one can wait for. The other baselines get Kith's budget.
 _ORACLE_TOKENS = 900
-_NUMBERS = {word: str(number) for number, word in enumerate(NUMBER_WORDS.split(), 1)}
+_NUMBERS = {word: str(number) for number, word in enumerate(ONE_TO_TWELVE.split(), 1)}
 _ANSWERS = "answers that contain the gold answer"
 Row = dict[str, Any]
 

@@ -3,11 +3,11 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from assistant.dialogue.wording import words
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.routing import labelled
 from assistant.evaluation.run import Run
 from assistant.evaluation.stepping import step
+from assistant.language.terms import spelt_words
 
 # A Tuesday, 19 days before the clocks go forward.
 NOW = datetime(2026, 3, 10, 12, tzinfo=ZoneInfo("Europe/London"))
@@ -16,7 +16,9 @@ NOW = datetime(2026, 3, 10, 12, tzinfo=ZoneInfo("Europe/London"))
 def evaluate(run: Run) -> Report:
     rows = run.sample(labelled("reminders.tsv"))
     stored = run.each("reminders", rows, lambda row: _stored(run, row["messages"].split(" | ")))
-    right = [got == [[row["due"], row["repeat"], words(row["text"])]] for row, got in zip(rows, stored, strict=True)]
+    right = [
+        got == [[row["due"], row["repeat"], spelt_words(row["text"])]] for row, got in zip(rows, stored, strict=True)
+    ]
     figures = [
         mean(
             f"stored right ({split})",
@@ -39,6 +41,6 @@ def _stored(run: Run, messages: list[str]) -> list[list[object]]:
         for message in (*messages, "yes"):
             step(kith, message)
         return [
-            [f"{r.due_at.astimezone(NOW.tzinfo):%Y-%m-%d %H:%M}", r.repeat, words(r.text)]
+            [f"{r.due_at.astimezone(NOW.tzinfo):%Y-%m-%d %H:%M}", r.repeat, spelt_words(r.text)]
             for r in kith.planner.reminders()
         ]

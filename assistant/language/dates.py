@@ -9,22 +9,23 @@ from typing import Literal
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
-from assistant.language.english import MONTHS, NUMBER_WORDS, WEEKDAYS, month_name
+from assistant.language.english import MONTHS, WEEKDAYS, month_name
+from assistant.language.numbers import NUMBER, number
 
 _WEEKDAY, _MONTH = (f"(?:{'|'.join(names)})" for names in (WEEKDAYS, MONTHS))
-_COUNTS = {"a": 1, "an": 1, "a couple of": 2, "a few": 3} | {w: n for n, w in enumerate(NUMBER_WORDS.split(), 1)}
-_COUNT = r"(?:\d{1,3}|" + "|".join(sorted(_COUNTS, key=len, reverse=True)) + ")"
+_COUNT = rf"(?:{NUMBER}|(?:a )?couple(?: of)?|(?:a )?few|several|an?)"
 _UNIT = "(?:day|weekend|week|month|year)"
 _PART = "(?:morning|afternoon|evening|night)"
 _RELATIVE = re.compile(
     r"(?i)\b(?P<lead>(?:since|until|till|from|by|for|of|before|after) )?(?:earlier |later |just )?(?:"
     rf"(?P<day>(?:the )?day before yesterday|(?:the )?day after tomorrow|yesterday|tomorrow|today|tonight|last night"
     rf"|this {_PART})(?: {_PART})?"
-    rf"|(?:about |around )?(?P<ago>{_COUNT}) (?P<ago_unit>{_UNIT})s? ago"
-    rf"|in (?P<ahead>{_COUNT}) (?P<ahead_unit>{_UNIT})s?(?:' time)?"
-    rf"|(?<!the )(?<!my )(?P<shift>last|this past|this coming|this|next) (?P<unit>{_UNIT}|{_WEEKDAY}|{_MONTH})"
-    rf"|(?:on |(?<=until )|(?<=till ))(?P<weekday>{_WEEKDAY})|in (?P<month>{_MONTH})(?!,? \d)"
-    r")\b(?!'s)"
+    rf"|(?:about |around )?(?P<ago>{_COUNT}) (?P<ago_unit>{_UNIT})s? (?:ago|back)"
+    rf"|in (?P<ahead>{_COUNT}) (?P<ahead_unit>{_UNIT})s?\b(?! ago)(?:' time)?"
+    rf"|(?<!the )(?<!my )(?P<shift>last|(?:this )?past|this coming|this|next|(?<=over )the(?= weekend))"
+    rf" (?P<unit>{_UNIT}|{_WEEKDAY}|{_MONTH})"
+    rf"|(?:on |(?<=until )|(?<=till )|(?<=since ))(?P<weekday>{_WEEKDAY})|in (?P<month>{_MONTH})(?!,? \d)"
+    r")\b(?P<owns>'s)?"
 )
 _DAYS = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1, "day after tomorrow": 2}
 _ABSOLUTE = re.compile(
@@ -63,7 +64,7 @@ def anchor(statement: str, today: date, tense: Tense) -> str:
 
 def last_day(plan: str, today: date) -> date | None:
     """When a plan is over, if it names a time. Without a year, that is the next such day."""
-    days = [_span(found, today, past=False).last for found in _RELATIVE.finditer(plan)]
+    days = [_span(found, today, past=False).last for found in _RELATIVE.finditer(plan) if _is_one_time(found, "future")]
     for found in _DAY_OF_MONTH.findall(plan):
         with suppress(ValueError, OverflowError):
             named = parser.parse(found, default=datetime.combine(today, datetime.min.time())).date()
@@ -80,6 +81,31 @@ def day_told_of(text: str, today: date) -> date:
     return today
 
 
+def days_asked_about(query: str, today: date) -> tuple[date, date, tuple[int, int]] | None:
+    """The first and last of the past days that a query names from today, and the place of the words that do so."""
+    for found in _RELATIVE.finditer(query):
+        # These two are mostly said of what is still to come.
+        coming = found[0].lower().endswith(("tonight", "this weekend"))
+        if coming or found["ahead"] or found["month"] or (span := _span(found, today, past=True)).first > today:
+            continue
+        place = (
+            found.end("lead") if found["lead"] else found.start(),
+            found.start("owns") if found["owns"] else found.end(),
+        )
+        if not found["ago"] or (unit := found["ago_unit"].lower()) == "weekend":
+            return span.first, span.last, place
+        # Nobody who says "three weeks ago" means the day.
+        back = _count(found) * UNIT_DAYS[unit]
+        slack = round(back / 2) if _is_vague(found["ago"]) else int(UNIT_DAYS[unit] // 2)
+        middle = today - timedelta(round(back))
+        return middle - timedelta(slack), middle + timedelta(slack), place
+    return None
+
+
+def _is_vague(count: str) -> bool:
+    return count.lower().removeprefix("a ").startswith(("couple", "few", "several"))
+
+
 def duration(days: int, unit: str = "") -> str:
     """Such as "3 weeks": in the unit given, or else in one that suits its length."""
     unit = unit or next(unit for unit, fewest in _FEWEST.items() if days >= fewest * UNIT_DAYS[unit])
@@ -94,14 +120,15 @@ def age(then: date, today: date) -> str:
 
 def _is_one_time(found: re.Match[str], tense: Tense) -> bool:
     """ "I swim on Monday" and "I ski in March" are habits, and "I ran it in two days" is a duration."""
+    if found["owns"] or (found["shift"] or "").lower() == "the":
+        return False
     if found["ahead"]:
         return tense == "future"
     return tense != "present" or not (found["weekday"] or found["month"])
 
 
 def _count(found: re.Match[str]) -> int:
-    count = found["ago"] or found["ahead"]
-    return _COUNTS.get(count.lower()) or int(count)
+    return number(found["ago"] or found["ahead"])
 
 
 def undated(text: str) -> str:
@@ -120,8 +147,9 @@ def _span(found: re.Match[str], today: date, past: bool) -> _Span:
         steps = _count(found) * (-1 if found["ago"] else 1)
         return _shifted(today, (found["ago_unit"] or found["ahead_unit"]).lower(), steps)
     shift = (found["shift"] or "").lower()
+    shift = "last" if shift in ("past", "this past", "the") else shift
     unit = (found["unit"] or found["weekday"] or found["month"]).lower()
-    backwards = shift in ("last", "this past") or (past and shift not in ("next", "this coming"))
+    backwards = shift == "last" or (past and shift not in ("next", "this coming"))
     if unit in WEEKDAYS:
         forward = (WEEKDAYS.index(unit) - today.weekday()) % 7
         return _around(today + timedelta(days=forward - 7 if backwards else forward or 7 * (shift == "next")), "day")
@@ -131,7 +159,7 @@ def _span(found: re.Match[str], today: date, past: bool) -> _Span:
         return _shifted(today, "month", 0 if same else forward - 12 if backwards else forward or 12)
     if unit == "weekend" and shift == "this" and past and today.weekday() < WEEKDAYS.index("saturday"):
         return _shifted(today, unit, -1)
-    return _shifted(today, unit, {"last": -1, "this past": -1, "next": 1}.get(shift, 0))
+    return _shifted(today, unit, {"last": -1, "next": 1}.get(shift, 0))
 
 
 def _shifted(today: date, unit: str, steps: int) -> _Span:

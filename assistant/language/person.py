@@ -13,6 +13,8 @@ _TO_FIRST = {"you are": "I am", "you were": "I was", "you're": "I'm", "you": "I"
 _TO_FIRST |= {"yourself": "myself"}
 _AGREEING = {"is": "am", "are": "am", "were": "was", "isn't": "am not", "doesn't": "don't", "hasn't": "haven't"}
 FIRST_PERSON = re.compile(r"\b(?:I|me|my|mine|we|us|our)\b", re.IGNORECASE)
+OF_ONESELF = re.compile(r"\b(?:I|my|we|our)\b", re.IGNORECASE)
+"""Narrower: a "me" alone, as in "tell me", says nothing about its speaker."""
 THIRD_PERSON = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their)\b", re.IGNORECASE)
 
 
@@ -23,16 +25,23 @@ def leans_back(message: str) -> bool:
 
 def second_person(text: str) -> str:
     """The user's words about themselves, as Kith would say them back."""
-    return _swapped(text, _TO_SECOND)
+    return swapped(text, _TO_SECOND)
 
 
 def first_person(text: str) -> str:
     """Words addressed to the user, as the user would say them."""
-    return _swapped(text, _TO_FIRST)
+    return swapped(text, _TO_FIRST)
 
 
-def _swapped(text: str, swaps: Mapping[str, str]) -> str:
+def swapped(text: str, swaps: Mapping[str, str]) -> str:
+    """With whole words replaced, whatever their case. The keys are in lower case."""
     return re.sub(rf"(?i)\b(?:{'|'.join(swaps)})\b", lambda found: swaps[found[0].lower()], text.replace("’", "'"))
+
+
+def as_named(text: str, name: str) -> str:
+    """With its speaker called by a name. Verbs stay as they are."""
+    owning = dict.fromkeys(("my", "our"), f"{name}'s")
+    return swapped(text, dict.fromkeys(("i", "me", "myself", "we"), name) | owning).replace(" us ", f" {name} ")
 
 
 def from_note(note: str, names: Sequence[str] = ()) -> str:

@@ -1,6 +1,6 @@
 """iCalendar repeat rules: checking one that comes from outside, and fitting one to another day."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 
 from dateutil.rrule import rrulestr
 
@@ -11,7 +11,7 @@ from assistant.language.english import WEEKDAYS
 def wall_rule(rule: str, start: datetime) -> str:
     """The rule with its end on the clocks of `start`'s zone, where Kith counts repeats."""
     try:
-        parts = _parts(rule.strip().upper().removeprefix("RRULE:"))
+        parts = rule_parts(rule.strip().upper().removeprefix("RRULE:"))
         if until := parts.get("UNTIL"):
             end = datetime.fromisoformat(until)
             end = end.astimezone(start.tzinfo) if end.tzinfo and end.year < datetime.now(UTC).year + 1000 else end
@@ -26,7 +26,7 @@ def wall_rule(rule: str, start: datetime) -> str:
 
 def on_day(rule: str, day: date) -> str:
     """A weekly rule on that day's weekday, or a monthly one on its date."""
-    parts = _parts(rule)
+    parts = rule_parts(rule)
     if parts["FREQ"] == "WEEKLY" and "BYDAY" in parts:
         parts["BYDAY"] = WEEKDAYS[day.weekday()][:2].upper()
     elif parts["FREQ"] == "MONTHLY":
@@ -36,16 +36,27 @@ def on_day(rule: str, day: date) -> str:
 
 def remaining(rule: str, start: datetime, due: datetime) -> str:
     """For a series that starts afresh at `due`: its count leaves out the repeats that are past."""
-    if "COUNT" not in (parts := _parts(rule)):
+    if "COUNT" not in (parts := rule_parts(rule)):
         return rule
     times = rrulestr(rule, dtstart=start.replace(tzinfo=None))
     left = sum(wall >= due.astimezone(start.tzinfo).replace(tzinfo=None) for wall in times)
     return _joined(parts | {"COUNT": str(max(1, left))})
 
 
-def _parts(rule: str) -> dict[str, str]:
+def _joined(parts: dict[str, str]) -> str:
+    return ";".join(f"{name}={value}" for name, value in parts.items())
+
+
+def rule_parts(rule: str) -> dict[str, str]:
     return {name: value for name, _, value in (part.partition("=") for part in rule.split(";") if part)}
 
 
-def _joined(parts: dict[str, str]) -> str:
-    return ";".join(f"{name}={value}" for name, value in parts.items())
+def step_within_a_day(rule: str) -> timedelta | None:
+    """The time between the repeats of a rule that goes by minutes or hours."""
+    parts = rule_parts(rule)
+    minutes = {"MINUTELY": 1, "HOURLY": 60}.get(parts.get("FREQ", ""))
+    return timedelta(minutes=minutes * int(parts.get("INTERVAL", 1))) if minutes else None
+
+
+def without_interval(rule: str) -> str:
+    return ";".join(f"{name}={value}" for name, value in rule_parts(rule).items() if name != "INTERVAL")

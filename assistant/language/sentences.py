@@ -5,12 +5,21 @@ import re
 SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\b[A-Z]\.)(?<!^\d\.)(?<!\n\d\.)\s+|(?<=[。！？])|\n\s*"
 )
+_REQUEST_END = re.compile(
+    r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\d [ap]\.)(?<![ap]\. m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.) +|\s*\n[\s*•-]*"
+)
+QUOTATION = re.compile(r'["“]([^"“”]*)["”]')
 # Where a second statement with a subject of its own begins.
 _JOINT = re.compile(r"(?<=\w[\w\]])(?:,? (?:and|but|so)|;) (?=(?:I|[Mm]y)\b(?:['’]\w+)? \w+ \w)")
 
 
 def sentences(text: str) -> list[str]:
     return [sentence for piece in SENTENCE_END.split(text) if (sentence := piece.strip())]
+
+
+def request_sentences(text: str) -> list[str]:
+    """Unlike in prose, a semicolon starts another request, "Ok." is a sentence, and "6 p.m." ends none."""
+    return [" ".join(piece.split()) for piece in _REQUEST_END.split(text) if piece.strip()]
 
 
 def statements(text: str) -> list[str]:

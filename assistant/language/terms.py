@@ -12,6 +12,8 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U
 # Indic vowel signs are part of a word, though `\w` leaves them out.
 _WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+|[\U0001f300-\U0001faff]")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
+_WRITTEN = re.compile(r"[^\W_]+")
+_NAME = re.compile(r"(?<= )[A-Z]\w+")
 _RUN = re.compile(f"[{_UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "’": "'"})
@@ -23,6 +25,22 @@ STOP_WORDS = frozenset(
     she should so some such t than that the their theirs them then there these they this those to too up us ve
     very was wasn we were what when where whats which while who whom whose why will with would you your yours""".split()  # noqa: SIM905
 )
+SMALL_WORDS = STOP_WORDS | {
+    "yes",
+    "here",
+    "please",
+    "really",
+    "get",
+    "got",
+    "let",
+    "lets",
+    "want",
+    "need",
+    "like",
+    "one",
+    "now",
+}
+"""In a request, these carry no meaning either."""
 # The stemmer only strips endings, and questions ask "did I buy" about "I bought".
 _IRREGULAR = dict(
     pair.split(":")
@@ -51,6 +69,30 @@ def fold(text: str) -> str:
 def words(text: str) -> list[str]:
     """The folded words of a text, unstemmed."""
     return (_ASCII_WORD if text.isascii() else _WORD).findall(fold(text))
+
+
+def written_words(text: str) -> list[str]:
+    """With their capitals and accents."""
+    return _WRITTEN.findall(text)
+
+
+def spelt_words(text: str) -> list[str]:
+    """In lower case, and with their accents, since they may be stored or said back, as in the name of a list."""
+    return written_words(text.lower())
+
+
+def names_in(text: str) -> list[str]:
+    """The words with a capital that do not open the text."""
+    return _NAME.findall(text)
+
+
+def stem(word: str) -> str:
+    return terms(word) or word
+
+
+def stems(text: str) -> set[str]:
+    """The stems of a request's words that carry meaning."""
+    return {stem(word) for word in spelt_words(text) if word not in SMALL_WORDS}
 
 
 def terms(text: str) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from assistant.language.sentences import sentences
-from assistant.language.terms import fold, keywords, term_set, terms
-from assistant.memory.periods import Period, period_of
+from assistant.language.terms import fold, keywords, term_set, terms, words
+from assistant.language.when.periods import Period, period_of
 
 # The encoders read little more than this, and a query's point is at one end or the other.
 _QUERY_CHARS = 600
@@ -68,7 +68,11 @@ def read_query(message: str, now: datetime, follows: str = "") -> Query:
     subject = [term for term in keywords(own) if term not in beside_the_point]
     searched = {*keywords(text), *subject} or set(terms(text).split())
     phrases = ["".join(found) for found in QUOTED.findall(own)]
-    phrases += [found for found in _IDENTIFIER.findall(own) if re.search(r"[\d_@/.]", found)]
+    phrases += [
+        found
+        for found in _IDENTIFIER.findall(own)
+        if not found.replace("-", "").replace(":", "").replace("#", "").isalpha()
+    ]
     about_replies = bool(
         re.search(r"\b(?:you|your|our (?:\w+ )?(?:chat|conversation)|we (?:talk|discuss))", _POLITE.sub("", plain))
     )
@@ -79,7 +83,7 @@ def read_query(message: str, now: datetime, follows: str = "") -> Query:
         phrases=tuple(map(fold, phrases)),
         period=period,
         follows=bool(follows),
-        about_user=bool(re.search(r"\b(?:i|my)\b", plain)) and not about_replies,
+        about_user=not {"i", "my"}.isdisjoint(words(plain)) and not about_replies,
         about_replies=about_replies,
         about_past=bool(period or _THE_PAST.search(plain)),
         asks_when=bool(re.search(r"\b(?:when|how long|what (?:date|year|month))\b", plain)),

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from assistant.core.records import ASSISTANT, USER
+from assistant.language.person import OF_ONESELF
 from assistant.language.sentences import sentences
 from assistant.language.terms import fold, words
 from assistant.memory.candidates import Candidate
@@ -41,7 +42,6 @@ _USUAL_CHARS, _AMPLE_CHARS = 150, 320
 _STANDS_ALONE = 1.5
 _GUESS, _HISTORY = -4.0, -1.0
 
-_ME = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
 _TIME = re.compile(r"\b(?:ago|last|next|recently|just|week|weekend|month|year|since|\w+day|tonight|tomorrow)\b", re.I)
 _QUESTION_CHARS = 120
 
@@ -138,7 +138,7 @@ def _newsworthiness(passage: Passage, query: Query) -> float:
     dated = bool(_TIME.search(passage.text))
     return (
         _OPENING * (passage.position < 2)
-        + _FIRST_PERSON * bool(_ME.search(passage.text))
+        + _FIRST_PERSON * bool(OF_ONESELF.search(passage.text))
         + _LENGTH * math.log(min(len(passage.text) + 20, _AMPLE_CHARS) / _USUAL_CHARS)
         + (_DATED + _DATED_WHEN_ASKED * query.asks_when) * dated
     )

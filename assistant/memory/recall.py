@@ -12,10 +12,10 @@ from assistant.core.records import ASSISTANT, Fact
 from assistant.core.text import storable
 from assistant.language.sentences import sentences
 from assistant.language.terms import term_set
+from assistant.language.when.periods import period_around_event
 from assistant.memory.candidates import Candidate, gather
 from assistant.memory.home import Home
 from assistant.memory.passages import Passage
-from assistant.memory.periods import period_around_event
 from assistant.memory.query import Query, read_query
 from assistant.memory.ranking import Ranked, in_order, rank
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from assistant.core.models import Message, Sampling
 from assistant.core.records import Fact, Turn
-from assistant.language.figures import figures
+from assistant.language.numbers import figures
 from assistant.language.person import THIRD_PERSON
 from assistant.language.sentences import sentence, sentences
 from assistant.language.terms import keywords, term_set

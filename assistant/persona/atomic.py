@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.language.person import forms, from_note, third_person
+from assistant.language.person import as_named, forms, from_note, swapped, third_person
 from assistant.language.sentences import sentence
 
 _TEMPLATES = {
@@ -16,6 +16,7 @@ _TEMPLATES = {
     "oReact": "Others feel {}",
     "oWant": "Others want to {}",
 }
+_SPELLINGS = {f"person{gap}{letter}": f"Person{letter.upper()}" for gap in ("", " ") for letter in "xy"}
 RELATIONS = tuple(_TEMPLATES)
 
 
@@ -27,20 +28,19 @@ def as_head(fact: str) -> str | None:
     first, second, rest = found[1], found[2] or "", found[3]
     adverb = second and not forms(first) and "'" not in first and first not in ("am", "are", "can", "will")
     verb = f"{first} {third_person(second.strip())}" if adverb else third_person(first) + second
-    said = re.sub(r"\b(?:I|me|myself|we|us)\b", "PersonX", re.sub(r"\b(?:my|our)\b", "PersonX's", verb + rest))
-    return f"PersonX {said}"
+    return f"PersonX {as_named(verb + rest, 'PersonX')}"
 
 
 def as_sentence(relation: str, tail: str) -> str | None:
     """A tail as a first-person sentence. None for "none", and for a tail that does not fit its relation."""
-    tail = re.sub(r"(?i)\bperson ?x\b", "PersonX", tail.strip(" ."))
-    tail = re.sub(r"(?i)^(?:(?:PersonX|person ?y|he|she|they|others|x|y) )?(?:to )?", "", tail)
+    tail = swapped(tail.strip(" ."), _SPELLINGS)
+    tail = re.sub(r"(?i)^(?:(?:PersonX|PersonY|he|she|they|others|x|y) )?(?:to )?", "", tail)
     if not re.fullmatch(r"[\w' -]{2,}", tail) or tail.lower() == "none" or "_" in tail:
         return None
     first, _, rest = tail.partition(" ")
     if not (len(tail.split()) <= 2 if relation.endswith(("Attr", "React")) else forms(first) or first == "is"):
         return None
     own = r"PersonX's|his|her|their" if relation.startswith("x") else "PersonX's"
-    rest = re.sub(r"(?i)\bperson ?y\b", "someone", re.sub(rf"\b(?:{own})(?= )", "my", rest)).replace("PersonX", "me")
+    rest = swapped(re.sub(rf"\b(?:{own})(?= )", "my", rest), {"persony": "someone", "personx": "me"})
     text = _TEMPLATES[relation].format(first.lower())
     return sentence(f"{from_note(text, ['PersonX'])} {rest}")

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from assistant.core.models import Models
 from assistant.core.records import Turn
+from assistant.language.person import OF_ONESELF
 from assistant.language.sentences import clauses
 from assistant.memory.passages import split
 
@@ -21,13 +22,12 @@ _PIECE_CHARS = 500
 # Past this, a text is pasted, not typed. Its ends are where its sender speaks.
 _MOST_PIECES = 6
 _QUOTED = re.compile(r'^ *>.*|["“][^"“”]*["”]', re.MULTILINE)
-_FIRST_PERSON = re.compile(r"(?i)\b(?:I|my|we|our)\b")
 
 
 def worth_reading(models: Models, turn: Turn, earlier: Sequence[Turn]) -> list[str]:
     """The pieces of a message that may hold a fact. The work is bounded, whatever its length."""
     # The "I" of a quotation is someone else, and the words around it may well be the user's.
-    text = _QUOTED.sub(lambda quoted: "" if _FIRST_PERSON.search(quoted[0]) else quoted[0], turn.text).strip()
+    text = _QUOTED.sub(lambda quoted: "" if OF_ONESELF.search(quoted[0]) else quoted[0], turn.text).strip()
     if not text or _is_borrowed(models, text) or _in_a_game(models, turn, earlier):
         return []
     pieces = split(text, _PIECE_CHARS)
@@ -49,7 +49,7 @@ def news_in(models: Models, piece: str) -> float:
 
 def _is_borrowed(models: Models, text: str) -> bool:
     """An introduction reads much like a pasted letter, so one line that cites nothing is seldom taken for one."""
-    cited = "\n" in text or _FIRST_PERSON.search(text.partition(":")[2])
+    cited = "\n" in text or OF_ONESELF.search(text.partition(":")[2])
     return models.classify("messages", [text])[0]["borrowed"] >= (_BORROWED if cited else _SURELY)
 
 

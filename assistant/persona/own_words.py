@@ -7,7 +7,7 @@ from assistant.core.models import Models
 from assistant.core.text import shorten
 from assistant.language.person import THIRD_PERSON, from_note
 from assistant.language.sentences import clauses, sentence, sentences, statements
-from assistant.language.terms import keywords
+from assistant.language.terms import keywords, written_words
 from assistant.persona.notes import MOST_CHARACTERS, MOST_STATEMENTS, may_be_a_fact
 
 _LONGEST = 240
@@ -19,7 +19,7 @@ def dictated(text: str, names: Sequence[str] = ()) -> list[str]:
     """Each statement of a note, in the first person. `names` are the speaker's own."""
     taken = list(filter(may_be_a_fact, sentences(text)))[:MOST_STATEMENTS] if len(text) <= MOST_CHARACTERS else []
     said = (re.sub(r"(?i)^(?:please )?remember(?: that|:)? ", "", one) for one in taken)
-    return [sentence(part) for one in said for part in statements(from_note(one, names)) if re.search(r"\w", part)]
+    return [sentence(part) for one in said for part in statements(from_note(one, names)) if written_words(part)]
 
 
 def kept(models: Models, message: str) -> list[str]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from assistant.core.models import ChatModel, Message, Models, Sampling, Skill
-from assistant.language.figures import figures
+from assistant.language.numbers import digit_runs, figures
 from assistant.language.person import FIRST_PERSON, THIRD_PERSON, first_person, has_finite_verb, is_common_word
 from assistant.language.sentences import clauses, sentence
-from assistant.language.terms import keywords, term_set
+from assistant.language.terms import keywords, names_in, term_set, written_words
 
 # Of the facts that the reference model proposes, nearly all true ones pass this, and few false ones.
 _ENTAILED = 0.6
@@ -212,7 +212,7 @@ def _lines(written: str) -> list[str]:
 
 def _is_sound(fact: str, passage: ToRead) -> bool:
     """It stands alone, draws on this message, and has no name or number of its own, which NLI often lets through."""
-    particulars = keywords(" ".join([_names(fact), *re.findall(r"\d+", fact)]))
+    particulars = keywords(" ".join([_names(fact), *digit_runs(fact)]))
     known, context = {*term_set(passage.premise), *figures(passage.premise)}, term_set(passage.context)
     from_before = term_set(fact) <= context or context.difference(term_set(passage.message)).issuperset(keywords(fact))
     return not (_is_loose(fact) or from_before) and known.issuperset(particulars)
@@ -222,13 +222,13 @@ def _is_of_someone(fact: str, passage: ToRead) -> bool:
     """A fact speaks of its writer, or is a sentence with a name or a number in it. The rest is chatter."""
     if FIRST_PERSON.search(fact):
         return True
-    first = re.split(r"\W", fact)[0]
+    first = "".join(written_words(fact)[:1])
     named = bool(keywords(first)) and (first in passage.premise or not is_common_word(first))
     return has_finite_verb(fact) and bool(named or _names(fact) or figures(fact))
 
 
 def _names(text: str) -> str:
-    return " ".join(re.findall(r"(?<= )[A-Z]\w+", text))
+    return " ".join(names_in(text))
 
 
 def _is_loose(fact: str) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 
-from assistant.language.terms import STOP_WORDS, keywords
+from assistant.language.sentences import QUOTATION
+from assistant.language.terms import STOP_WORDS, keywords, written_words
 
 TO_DO, SHOPPING = "to-do", "shopping"
 _ALIASES = {
@@ -13,17 +14,17 @@ _ALIASES = {
 
 def list_name(said: str) -> str:
     """As it is stored. The two standard lists go by several names."""
-    said = re.sub(r" ?lists?$", "", said.lower().strip())
+    said = said.lower().strip().removesuffix("lists").removesuffix("list").rstrip()
     for name, aliases in _ALIASES.items():
         if re.search(rf"(?:^| )(?:{aliases})$", said):
             return name
-    return " ".join(word for word in re.findall(r"[^\W_]+", said) if word not in STOP_WORDS)
+    return " ".join(word for word in written_words(said) if word not in STOP_WORDS)
 
 
 def items_in(text: str, name: str = "") -> list[str]:
     """Split at commas. A to-do such as "call mum and dad" is not split at its "and" unless it ends a series."""
     text = text.replace(" comma ", ", ")  # As dictation leaves it.
-    if quoted := re.findall(r'["“]([^"”]+)["”]', text):
+    if quoted := list(filter(None, QUOTATION.findall(text))):
         return quoted
     last = r"| (?:and|n|&|\+) (?!.*, )" if name != TO_DO or ", " in text else ""
     joint = r"[,;]\s+(?:and |& )?" + ("" if ", and " in text else last)

@@ -12,7 +12,7 @@ from assistant.core.text import storable
 from assistant.language.rrules import wall_rule
 from assistant.memory.home import Home
 from assistant.tasks.lists import list_name
-from assistant.tasks.when.moments import next_repeat, repeats_after
+from assistant.tasks.moments import next_repeat, repeats_after
 from assistant.tasks.zones import local_time, on_the_clock, zone_name, zone_named
 
 _LAST_FIRED = "marker:last-fired"

@@ -11,7 +11,7 @@ from typing import Literal
 from assistant.core.models import Labels
 from assistant.core.records import USER, Fact
 from assistant.inference.classifier import classify
-from assistant.language.person import forms
+from assistant.language.person import OF_ONESELF, forms
 from assistant.language.sentences import sentences
 from assistant.language.terms import words
 from assistant.memory.home import Home
@@ -34,7 +34,6 @@ _POSSIBLE = 0.3
 # The lines and titles of a long list are alike, and each costs a look-up.
 _JUDGED = 200
 _USER = re.compile(r"(?i)(?:the )?user\b")
-_FIRST_PERSON = re.compile(r"(?i)(?:i|my|we|our)\b")
 _FIELD = re.compile(r"[^\W\d][\w ]{0,30}: \S")
 _OPENING = re.compile(r"\s*([^\W\d].*?)(?:,[ \t]*\n|[ \t]*\n\s*[-*+•\n])")
 
@@ -75,13 +74,13 @@ def _subject(line: str) -> Subject:
         return "none"
     if _USER.match(line):
         return "user"
-    if _FIRST_PERSON.match(line):
+    if OF_ONESELF.match(line):
         return "writer" if len(sentences(line)) <= 2 else "none"
     return "unnamed" if _FIELD.match(line) or _is_predicate(line) else "none"
 
 
 def _is_predicate(line: str) -> bool:
-    said = [word for word in words(re.sub("n['’]t", "", line)) if not word.endswith("ly")]
+    said = [word for word in words(line.replace("’", "'").replace("n't", "")) if not word.endswith("ly")]
     # Wrapped prose has lines that start in mid-sentence.
     tags = forms(said[0]) if len(said) > 1 and not line[0].islower() else set()
     # A verb in its plain form is an order, and one that another follows is a noun: "Plans are afoot".

@@ -71,7 +71,7 @@ def parse(draft: str) -> tuple[str, str] | None:
 
 def completions(draft: str) -> list[SlashCommand]:
     """The commands that a half-typed name could be; an exact match comes first."""
-    if not re.fullmatch(r"/[A-Za-z]*", draft):
+    if not (draft == "/" or (draft.startswith("/") and draft[1:].isalpha())):
         return []
     typed = draft[1:].lower()
     return sorted((c for c in COMMANDS.values() if c.name.startswith(typed)), key=lambda c: c.name != typed)
@@ -79,4 +79,4 @@ def completions(draft: str) -> list[SlashCommand]:
 
 def key_label(key: str) -> str:
     label = key.replace("ctrl+", "^").replace("escape", "esc").replace("slash", "/").replace("up", "↑")
-    return label.upper() if re.fullmatch(r"f\d+", label) else label
+    return label.upper() if label.removeprefix("f").isdigit() else label

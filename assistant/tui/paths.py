@@ -34,7 +34,7 @@ def offers(draft: str) -> list[Offer]:
     if not (typing := _TYPING.search(draft)):
         return []
     typed, before = typing[1] or typing[2] or "", draft[: typing.start()]
-    start = re.split(r"[/\\]" if os.name == "nt" else "/", typed)[-1]
+    start = typed.replace(os.sep, "/").rpartition("/")[2]
     folder = typed.removesuffix(start)
     try:
         with os.scandir(Path(folder).expanduser()) as entries:

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.language import dates
-from assistant.language.figures import figures
+from assistant.language.numbers import figures
 
 days = st.dates(date(2000, 1, 1), date(2100, 1, 1))
 

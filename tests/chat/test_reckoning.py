@@ -4,7 +4,7 @@ import pytest
 
 from assistant.chat.verify import NOT_TOLD
 from assistant.core.events import Corrected
-from assistant.language.figures import figures
+from assistant.language.numbers import figures
 
 WRONG = "You have 999."
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.core.errors import InputError
-from assistant.memory.periods import period_of
+from assistant.language.when.periods import period_of
 from assistant.memory.query import read_query
 from assistant.memory.recall import recall
 

@@ -5,14 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.dialogue.wording import says_yes, words
+from assistant.dialogue.wording import says_yes
 from assistant.evaluation.reminders import NOW
 from assistant.evaluation.routing import labelled
-from assistant.language.spoken import spoken_repeat
+from assistant.language.terms import spelt_words
+from assistant.language.when.finding import mentions
+from assistant.language.when.spoken import spoken_repeat
 from assistant.tasks.actions.clauses import Clause
 from assistant.tasks.actions.scheduling import text_and_time
-from assistant.tasks.when.finding import mentions
-from assistant.tasks.when.moments import next_repeat, schedule, slot_values
+from assistant.tasks.moments import next_repeat, schedule, slot_values
 
 LONDON = ZoneInfo("Europe/London")
 TUNED = [r for r in labelled("reminders.tsv") if r["split"] == "tuning" and "|" not in r["messages"]]
@@ -26,7 +27,7 @@ def understood(text, now=NOW):
 @pytest.mark.parametrize("row", [r for r in TUNED if "hour" not in r["repeat"].lower()], ids=lambda r: r["messages"])
 def test_phrasings(row):
     subject, first, rule = understood(row["messages"])
-    assert words(subject) == words(row["text"])
+    assert spelt_words(subject) == spelt_words(row["text"])
     assert (f"{first.astimezone(LONDON):%Y-%m-%d %H:%M}", rule) == (row["due"], row["repeat"])
 
 

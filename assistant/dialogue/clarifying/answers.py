@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from assistant.dialogue.wording import is_all, opens, plain, says_no, says_yes, stems
+from assistant.dialogue.wording import is_all, opens, plain, says_no, says_yes
+from assistant.language.terms import stems
 
 Stance = Literal["yes", "no", "unsure", ""]
 

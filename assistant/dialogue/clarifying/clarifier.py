@@ -11,7 +11,8 @@ from assistant.dialogue.clarifying.vague import vague_subject
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForClarity
-from assistant.dialogue.wording import cancels, is_question, opens, plain, stems
+from assistant.dialogue.wording import cancels, is_question, opens, plain
+from assistant.language.terms import stems
 from assistant.memory.home import Home
 
 _SETTLED = "settled"
@@ -76,8 +77,10 @@ class Clarifier:
         return replace(so_far, dialogue="clarify", say=inquiry.question)
 
 
-def _answering(inquiry: Inquiry, dialogue: str, *, mine: bool) -> Move:
-    return Move(dialogue=dialogue, query=inquiry.query, ruled_out=tuple(inquiry.ruled_out), may_tell_facts=mine)
+def _answering(inquiry: Inquiry, dialogue: str, *, may_tell_facts: bool) -> Move:
+    return Move(
+        dialogue=dialogue, query=inquiry.query, ruled_out=tuple(inquiry.ruled_out), may_tell_facts=may_tell_facts
+    )
 
 
 def _key(inquiry: Inquiry) -> str:

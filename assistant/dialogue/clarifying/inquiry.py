@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from assistant.dialogue.clarifying.answers import FILLER, Answer
 from assistant.dialogue.clarifying.rivals import Rival, may_have_rivals, rivals
-from assistant.dialogue.wording import stems
+from assistant.language.terms import stems
 from assistant.memory.home import Home
 
 MOST_QUESTIONS = 3

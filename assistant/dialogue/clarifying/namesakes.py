@@ -7,19 +7,9 @@ from assistant.core.records import USER, Fact, Turn
 from assistant.core.text import listed
 from assistant.dialogue.clarifying.referents import Referent, is_incidental, kinds_of, referents, same_word, signs_of
 from assistant.dialogue.thread import Thread
-from assistant.dialogue.wording import (
-    LEAD,
-    SMALL_WORDS,
-    holds,
-    is_all,
-    is_question,
-    opens,
-    plain,
-    sentences,
-    stems,
-    words,
-)
-from assistant.language.terms import terms
+from assistant.dialogue.wording import LEAD, holds, is_all, is_question, opens, plain
+from assistant.language.sentences import request_sentences
+from assistant.language.terms import SMALL_WORDS, spelt_words, stems, terms
 from assistant.memory.home import Home
 
 _LONGEST_REQUEST = 300
@@ -40,7 +30,9 @@ _BEHIND = r"\b(?:was|were|went|last|ago|back from|took|loved|enjoyed|had)\b"
 
 def namesakes(home: Home, thread: Thread, text: str, recent: Sequence[Turn]) -> tuple[str, tuple[str, ...]]:
     """The ambiguous word of a request, if it has one, and a label for each thing that it could mean."""
-    requests = any(is_question(part) or opens(LEAD + _REQUESTS, part) for part in sentences(text[:_LONGEST_REQUEST]))
+    requests = any(
+        is_question(part) or opens(LEAD + _REQUESTS, part) for part in request_sentences(text[:_LONGEST_REQUEST])
+    )
     candidates = _candidates(text) if requests and len(text) <= _LONGEST_REQUEST else []
     statements = _statements(home, thread, candidates) if candidates else []
     for word in candidates:
@@ -61,7 +53,9 @@ def meant_by(text: str, word: str, labels: Sequence[str]) -> str | None:
         chosen = labels
     if not chosen and wanted != text:
         chosen = [label for label in labels if not (_meanings(text) - _meanings(word)) & _meanings(label)]
-    if (is_question(text) and (not chosen or len(words(text)) > 4)) or (not chosen and len(words(text)) > 8):
+    if (is_question(text) and (not chosen or len(spelt_words(text)) > 4)) or (
+        not chosen and len(spelt_words(text)) > 8
+    ):
         return None
     return listed([re.sub(r"\byour\b", "my", label) for label in chosen]) or text.rstrip(".!")
 
@@ -83,7 +77,7 @@ def _statements(home: Home, thread: Thread, candidates: Sequence[str]) -> list[s
 
 
 def _meanings(text: str) -> set[str]:
-    return {same_word(word) for word in words(text) if word not in SMALL_WORDS}
+    return {same_word(word) for word in spelt_words(text) if word not in SMALL_WORDS}
 
 
 def _candidates(text: str) -> list[str]:

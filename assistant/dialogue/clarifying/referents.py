@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from assistant.dialogue.wording import SMALL_WORDS, holds, sentences, stem, stems, word_set, words
+from assistant.dialogue.wording import holds, word_set
 from assistant.language.english import MONTHS, WEEKDAYS
+from assistant.language.sentences import request_sentences
+from assistant.language.terms import SMALL_WORDS, spelt_words, stem, stems
 
 _MALE = word_set("brother dad father son uncle nephew husband boyfriend grandad grandpa grandfather grandson fiance")
 _FEMALE = word_set("sister mum mom mother daughter aunt niece wife girlfriend grandma grandmother granddaughter gran")
@@ -49,7 +51,7 @@ class Referent:
 
     @property
     def gender(self) -> str:
-        said = set(words(self.label))
+        said = set(spelt_words(self.label))
         return "he" if said & _MALE else "she" if said & _FEMALE else ""
 
 
@@ -72,7 +74,7 @@ def referents(word: str, statements: Iterable[str]) -> list[Referent]:
     found: dict[tuple[str, str], Referent] = {}
     joined: list[set[tuple[str, str]]] = []
     for statement in statements:
-        for sentence in sentences(statement):
+        for sentence in request_sentences(statement):
             described = [*_people(word, sentence), *_things(word, sentence)] if not sentence.endswith("?") else []
             for referent in described:
                 known = found.get((referent.way, referent.key), referent)
@@ -103,11 +105,11 @@ def _people(name: str, text: str) -> Iterator[Referent]:
                 yield Referent(f"your {role} {shown}", same_word(role.split()[-1]), "role")
     for match in re.finditer(rf"{it},? from ((?:the |my )?[\w-]+(?: (?:club|class|group|team))?)", text):
         place = match[1].replace("my ", "your ")
-        if (key := "".join(words(place)[-1:])) and key not in SMALL_WORDS:
+        if (key := "".join(spelt_words(place)[-1:])) and key not in SMALL_WORDS:
             yield Referent(f"{shown} from {place}", same_word(key), "role" if place.islower() else "town")
     several = holds(rf"\b(?:two|three|several) (?-i:{re.escape(shown)})s\b(.*)", text)
     for place in re.findall(r"\bone (?:from|at) ((?:the )?[\w-]+)", several[1] if several else ""):
-        yield Referent(f"{shown} from {place}", same_word(words(place)[-1]), "role")
+        yield Referent(f"{shown} from {place}", same_word(spelt_words(place)[-1]), "role")
     for match in re.finditer(rf"{it} ([A-Z][^\W\d]+)", text):
         if match[1].lower() not in _CALENDAR:
             yield Referent(match[0], stem(match[1].lower()), "surname")
@@ -149,7 +151,7 @@ def _things(noun: str, text: str) -> Iterator[Referent]:
         ),
     ):
         for match in re.finditer(pattern, text, re.IGNORECASE):
-            key = [word for word in words(match["key"]) if word not in SMALL_WORDS]
+            key = [word for word in spelt_words(match["key"]) if word not in SMALL_WORDS]
             if key and key[0] not in _CALENDAR and not (way == "sort" and is_incidental(key[0])):
                 said = match.groupdict() | {
                     "noun": match["noun"].lower(),
@@ -161,7 +163,7 @@ def _things(noun: str, text: str) -> Iterator[Referent]:
         if noun in _JOURNEYS
         else ()
     ):
-        yield Referent(f"the {noun} to {match[1]}", stem(words(match[1])[0]), "place")
+        yield Referent(f"the {noun} to {match[1]}", stem(spelt_words(match[1])[0]), "place")
     if two := holds(rf"\b(?:two|three) {it}s\W+(?:called |named )?(?P<names>{_NAME}(?:(?:,? and |, ){_NAME})+)", text):
         for name in re.split(r",? and |, ", two["names"]):
             yield Referent(f"your {noun} {name}", min(stems(name), default=name), "name")

@@ -9,8 +9,9 @@ from pathlib import PurePosixPath
 from assistant.core.records import USER
 from assistant.core.text import shorten
 from assistant.dialogue.clarifying.referents import is_incidental
-from assistant.dialogue.wording import SMALL_WORDS, plain, stem, stems, words
+from assistant.dialogue.wording import plain
 from assistant.language.sentences import sentences
+from assistant.language.terms import SMALL_WORDS, spelt_words, stem, stems
 from assistant.memory.home import Home
 from assistant.memory.passages import Passage
 from assistant.memory.query import Query, read_query
@@ -125,5 +126,5 @@ def _label(passage: Passage, others: Sequence[Passage], about: Query) -> tuple[s
 def _name(passage: Passage) -> set[str]:
     """The words of a file's name that say something, which those of `scan-0017.txt` don't."""
     return {
-        stem(word) for word in words(str(PurePosixPath(passage.speaker).with_suffix(""))) if word.isalpha()
+        stem(word) for word in spelt_words(str(PurePosixPath(passage.speaker).with_suffix(""))) if word.isalpha()
     } - _NO_NAME

@@ -8,18 +8,8 @@ from assistant.dialogue.library.dialogue import Dialogue, Opening
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForDialogue
-from assistant.dialogue.wording import (
-    LEAD,
-    SMALL_WORDS,
-    cancels,
-    holds,
-    is_all,
-    is_question,
-    plain,
-    says_no,
-    says_yes,
-    words,
-)
+from assistant.dialogue.wording import LEAD, cancels, holds, is_all, is_question, plain, says_no, says_yes
+from assistant.language.terms import SMALL_WORDS, spelt_words
 from assistant.memory.home import Home
 from assistant.persona.remember import remember
 
@@ -106,7 +96,7 @@ class Acquainting(Dialogue):
         gap, noted = next(gap for gap in _GAPS if f"acquaint {gap.name}" == waiting.subject), ""
         bare = re.sub(r"(?i)^(?:it'?s|just|in) ", "", text).rstrip(".!")
         is_name = re.fullmatch(r"[^\W\d]+(?:(?:,? |-)[^\W\d]+){0,2}", bare) and not SMALL_WORDS.intersection(
-            words(bare)
+            spelt_words(bare)
         )
         if gap.statement and is_name and not (says_yes(text) or says_no(text) or holds(_EVASIVE, text)):
             facts = remember(self._home, gap.statement.format(bare.title() if bare.islower() else bare), source=turn)

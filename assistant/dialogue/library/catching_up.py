@@ -8,7 +8,7 @@ from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForDialogue
 from assistant.dialogue.wording import LEAD, holds, is_all, is_question
-from assistant.language.spoken import spoken_day
+from assistant.language.when.spoken import spoken_day
 from assistant.memory.home import Home
 
 # After this, asking is more odd than kind.

@@ -7,7 +7,8 @@ from assistant.dialogue.library.dialogue import Dialogue, Opening
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForDialogue
-from assistant.dialogue.wording import LEAD, holds, is_all, is_question, opens, plain, stems
+from assistant.dialogue.wording import LEAD, holds, is_all, is_question, opens, plain
+from assistant.language.terms import stems
 from assistant.memory.home import Home
 from assistant.persona.beliefs import Beliefs, Conflict
 

@@ -12,7 +12,8 @@ from assistant.dialogue.library.dialogue import Dialogue, Opening
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForDialogue
-from assistant.dialogue.wording import LEAD, cancels, holds, is_all, opens, plain, says_no, says_yes, stems
+from assistant.dialogue.wording import LEAD, cancels, holds, is_all, opens, plain, says_no, says_yes
+from assistant.language.terms import stems
 
 _WANTS = (
     r"(?:let'?s|let us|(?:can|could|shall) (?:we|i)|i(?:'d| would)? (?:like|want|need|wanna)|(?:it'?s )?time (?:for|to)"
@@ -60,7 +61,7 @@ class Custom(Dialogue):
         self._script = read_script(path)
         self.name, self.description = path.stem, self._script.description
         self.examples = (self.description, *self._script.examples)
-        self._title = re.sub(r"[-_]", " ", self.name)
+        self._title = self.name.replace("-", " ").replace("_", " ")
 
     def requested(self, text: str) -> bool:
         """By its name or one of its examples, with nothing more to the message."""

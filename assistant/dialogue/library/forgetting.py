@@ -11,7 +11,8 @@ from assistant.dialogue.move import Move
 from assistant.dialogue.request import read_request
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForDialogue
-from assistant.dialogue.wording import LEAD, cancels, is_all, is_question, opens, plain, says_no, says_yes, stems
+from assistant.dialogue.wording import LEAD, cancels, is_all, is_question, opens, plain, says_no, says_yes
+from assistant.language.terms import stems
 from assistant.memory import erasure
 from assistant.memory.home import Home
 

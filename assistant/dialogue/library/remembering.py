@@ -8,7 +8,8 @@ from assistant.dialogue.library.dialogue import Dialogue
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForDialogue
-from assistant.dialogue.wording import LEAD, cancels, holds, is_all, is_question, opens, plain, says_no, stems
+from assistant.dialogue.wording import LEAD, cancels, holds, is_all, is_question, opens, plain, says_no
+from assistant.language.terms import stems
 from assistant.memory.home import Home
 from assistant.persona.remember import remember
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
 from assistant.dialogue.clarifying.answers import FILLER
-from assistant.dialogue.wording import stems, words
 from assistant.evaluation.clariq.data import Case, Layout, read_cases
 from assistant.evaluation.clariq.user import Said, SimulatedUser, restated
 from assistant.evaluation.overlap import MEASURES, Overlap
 from assistant.evaluation.report import Figure, mean, ratio
 from assistant.evaluation.run import Run
+from assistant.language.terms import spelt_words, stems
 
 USER, PEOPLE, TEMPLATE = "simulated user", "people", "“no”, then the need"
 BASELINES: dict[str, Callable[[Case], str]] = {
@@ -78,9 +78,9 @@ def _corrects(case: Case, answer: str) -> bool:
 
 
 def _stance(answer: str) -> str:
-    return next((word for word in words(answer)[:1] if word in ("yes", "no")), "")
+    return next((word for word in spelt_words(answer)[:1] if word in ("yes", "no")), "")
 
 
 def _bare(text: str) -> str:
     """As most of ClariQ's answers were published: in lower case, with no punctuation."""
-    return " ".join(words(text.replace("'", "").replace("’", "")))
+    return " ".join(spelt_words(text.replace("'", "").replace("’", "")))

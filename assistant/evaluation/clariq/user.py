@@ -8,8 +8,10 @@ from typing import Literal
 
 from assistant.core.models import Message, Models, Sampling
 from assistant.dialogue.clarifying.answers import FILLER
-from assistant.dialogue.wording import holds, opens, plain, sentences, stems, words
+from assistant.dialogue.wording import holds, opens, plain
 from assistant.evaluation.clariq.data import Exchange, Need
+from assistant.language.sentences import request_sentences
+from assistant.language.terms import spelt_words, stems
 
 Reading = Literal["repeated", "off-topic", "open", "yes", "no"]
 
@@ -59,7 +61,7 @@ class SimulatedUser:
         for draft in range(_DRAFTS):
             seed = zlib.crc32(repr((self.seed, draft, self.need, question)).encode()) >> 1
             sampling = Sampling(max_tokens=_ANSWER_TOKENS, temperature=_TEMPERATURE, stop=("\n",), seed=seed)
-            rest = next(iter(sentences(self.models.chat().complete(messages, sampling, opening))), "")
+            rest = next(iter(request_sentences(self.models.chat().complete(messages, sampling, opening))), "")
             if self._faithful(rest, question, reading):
                 return Said(plain(opening + rest), reading, sampled=True)
         return Said(opening + restated(self.need.text), reading)
@@ -122,6 +124,6 @@ def _last_question(text: str) -> str:
 
 def _answered(question: str, history: Sequence[Exchange]) -> str | None:
     def gist(text: str) -> object:
-        return bool(opens(_OPEN, text)) and words(text)[0], stems(text) - FILLER or words(text)
+        return bool(opens(_OPEN, text)) and spelt_words(text)[0], stems(text) - FILLER or spelt_words(text)
 
     return next((answer for asked, answer in history if gist(_last_question(asked)) == gist(question)), None)

@@ -9,8 +9,9 @@ from assistant.core.models import ChatModel, Message, Sampling
 from assistant.core.tasks import Level, Trait
 from assistant.dialogue.tasks.schema import Schema, in_words
 from assistant.dialogue.tasks.table.table import kind_of
-from assistant.dialogue.wording import plain, sentences
+from assistant.dialogue.wording import plain
 from assistant.evaluation.sgd.data import Episode, Sgd
+from assistant.language.sentences import request_sentences
 
 Pole = tuple[Trait, Level]
 POLES: dict[Pole, str] = {
@@ -63,7 +64,7 @@ def asides(chat: ChatModel, pole: Pole, seed: int) -> list[str]:
     """Remarks in character, which the user adds to its messages."""
     asked = [role(pole), Message("user", "Say in one short sentence how you feel about making a booking.")]
     said = [chat.complete(asked, Sampling(30, 0.8, seed=seed * _ASIDES + n, stop=("\n",)), "I") for n in range(_ASIDES)]
-    return [sentences(plain(f"I{text}"))[0].rstrip('.,"!?') + "." for text in said]
+    return [request_sentences(plain(f"I{text}"))[0].rstrip('.,"!?') + "." for text in said]
 
 
 class SimulatedUser:

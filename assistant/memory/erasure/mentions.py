@@ -9,7 +9,7 @@ from assistant.core.errors import InputError
 from assistant.core.records import ASSISTANT, USER, Holds, Record, fields_holding
 from assistant.language.person import is_common_word
 from assistant.language.sentences import sentences
-from assistant.language.terms import fold, keywords, terms
+from assistant.language.terms import fold, keywords, terms, written_words
 
 # Scripts from Thai onwards either put no space between words, or attach their endings.
 _LETTER = r"[^\W\d_\u0e00-\U0010ffff]"
@@ -57,7 +57,7 @@ class Phrase:
 
 def _only_a_name(form: str, text: str) -> bool:
     """Whether a word always has a capital in a text, and is not one that any sentence might start with."""
-    spellings = [word for word in re.findall(r"[^\W\d_]+", text) if fold(word) == form]
+    spellings = [word for word in written_words(text) if fold(word) == form]
     return bool(spellings) and all(map(str.istitle, spellings)) and not is_common_word(form)
 
 
@@ -140,6 +140,6 @@ class Telltale:
 
 def _capitalised(text: str) -> dict[str, str]:
     """Leaves out a stem that is spelled in several ways, since it may then be any."""
-    spellings = {(terms(word), fold(word)) for word in re.findall(r"[^\W\d_]+", text) if word.istitle()}
+    spellings = {(terms(word), fold(word)) for word in written_words(text) if word.istitle()}
     stems = Counter(stem for stem, _ in spellings)
     return {stem: word for stem, word in spellings if stems[stem] == 1}

@@ -6,16 +6,16 @@ from datetime import timedelta
 from itertools import takewhile
 
 from assistant.core.agenda import AgendaEntry
+from assistant.language.numbers import NUMBER
 from assistant.language.terms import keywords, term_set
+from assistant.language.when.clocks import LENGTH, PARTS
+from assistant.language.when.finding import Mention, combined
+from assistant.language.when.loose import loose_length
+from assistant.language.when.parts import When
 from assistant.memory.home import Home
 from assistant.tasks.actions.clauses import Clause
 from assistant.tasks.agenda.gathering import agenda
 from assistant.tasks.agenda.told import told
-from assistant.tasks.numbers import NUMBER
-from assistant.tasks.when.clocks import LENGTH, PARTS
-from assistant.tasks.when.finding import Mention, combined
-from assistant.tasks.when.loose import loose_length
-from assistant.tasks.when.parts import When
 
 _OFFSET = re.compile(
     rf"(?i)\b(?:(?:on )?the (?P<part>{'|'.join(PARTS)}|day|week)|(?P<length>{LENGTH}|(?:{NUMBER}|a couple of|an?)"

@@ -9,7 +9,8 @@ from assistant.core.records import new_id
 from assistant.core.tasks import ListItem, Reminder
 from assistant.core.text import listed
 from assistant.language.person import second_person
-from assistant.language.spoken import spoken_moment, spoken_reminder
+from assistant.language.when.parts import When
+from assistant.language.when.spoken import spoken_moment, spoken_reminder
 from assistant.memory.home import Home
 from assistant.tasks.actions.command import Command, Outcome, Question, Target
 from assistant.tasks.actions.rescheduling import Unusable, rescheduled, scheduled, skipped, snoozed
@@ -17,7 +18,6 @@ from assistant.tasks.actions.showing import list_of, reminders_of, show
 from assistant.tasks.actions.targets import records
 from assistant.tasks.lists import items_in
 from assistant.tasks.planner import Planner
-from assistant.tasks.when.parts import When
 from assistant.tasks.zones import local_time
 
 _MOST_OFFERED = 8

@@ -7,22 +7,20 @@ from functools import cached_property
 from itertools import pairwise
 
 from assistant.core.models import Labels, Models
+from assistant.language.sentences import QUOTATION, request_sentences
 from assistant.language.terms import keywords
+from assistant.language.when.clocks import LENGTH
+from assistant.language.when.finding import Mention, combined, mentions, without
 from assistant.tasks.actions import frames
 from assistant.tasks.actions.guessing import guess
 from assistant.tasks.actions.kinds import KINDS, NOTHING, Kind
 from assistant.tasks.actions.masking import masked
 from assistant.tasks.actions.spans import Spans, find_spans
-from assistant.tasks.when.clocks import LENGTH
-from assistant.tasks.when.finding import Mention, combined, mentions, without
 
 # From the first probability a request is worth a look. From the second, the examples alone decide.
 POSSIBLE, SURE = 0.2, 0.7
 _ASKS_SOMETHING_ELSE = _CERTAIN = 0.9
 _POINTED_AT = ("add", "move", "drop", "tick")
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\d [ap]\.)(?<![ap]\. m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.) +|\s*\n[\s*•-]*"
-)
 _JOINT = re.compile(r"(?i)(?:,| -| –| —)? (?:(?:and|but|then|also|plus|so|&),? )+|, | [-–—] ")
 # A time after one of these belongs to the subject: "book the table for Friday".
 OF_THE_SUBJECT = re.compile(r"(?i)(?:for|about|from|of|due|until|till)\b")
@@ -96,8 +94,7 @@ class Clauses:
             if (first or last) and free and keywords(own.topic):
                 self._sparing = False
                 return self.split(f"remind me {rest}")
-        said = [" ".join(one.split()) for one in _SENTENCE_END.split(message) if one.strip()]
-        said = [_timer_as_wait(one) for one in said]
+        said = [_timer_as_wait(one) for one in request_sentences(message)]
         cuts = [self._cuts(one) for one in said]
         pieces = [one[start:end] for one, own in zip(said, cuts, strict=True) for (_, start), (end, _) in pairwise(own)]
         self._read(*said, *pieces)
@@ -114,7 +111,7 @@ class Clauses:
     def _cuts(self, sentence: str) -> list[tuple[int, int]]:
         """The sentence's two ends, and the joints between them that lie inside no time and no quotation."""
         whole = [(m.start + 4, m.end) for m in mentions(sentence, self._now)]
-        whole += [found.span() for found in re.finditer(r'["“][^"”]*["”]', sentence)]
+        whole += [found.span() for found in QUOTATION.finditer(sentence)]
         joints = [m.span() for m in _JOINT.finditer(sentence) if not any(a < m.start() < b for a, b in whole)]
         return [(0, 0), *joints, (len(sentence), len(sentence))]
 

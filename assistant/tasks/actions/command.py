@@ -5,8 +5,8 @@ from datetime import timedelta
 from typing import Literal
 
 from assistant.core.tasks import ListItem, Reminder
+from assistant.language.when.parts import When
 from assistant.tasks.actions.kinds import KINDS, Action
-from assistant.tasks.when.parts import When
 
 Target = Reminder | ListItem
 

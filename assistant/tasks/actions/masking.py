@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from assistant.tasks.when.finding import Mention
+from assistant.language.when.finding import Mention
 
 SOME_TIME = "tomorrow"
 # A request inside quotation marks is only spoken of.

@@ -7,12 +7,12 @@ from assistant.core.errors import InputError
 from assistant.core.records import new_id
 from assistant.core.tasks import Reminder
 from assistant.language.rrules import on_day, remaining
-from assistant.language.spoken import spoken_day, spoken_moment
+from assistant.language.when.parts import When
+from assistant.language.when.spoken import spoken_day, spoken_moment
 from assistant.tasks.actions.command import Command
 from assistant.tasks.actions.scheduling import timing
+from assistant.tasks.moments import next_repeat, schedule
 from assistant.tasks.planner import moved_on
-from assistant.tasks.when.moments import next_repeat, schedule
-from assistant.tasks.when.parts import When
 from assistant.tasks.zones import zone_name, zone_named
 
 _SNOOZE = timedelta(minutes=10)

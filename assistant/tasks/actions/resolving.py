@@ -7,6 +7,9 @@ from datetime import timedelta
 
 from assistant.core.tasks import ListItem, Reminder
 from assistant.language.terms import keywords, term_set
+from assistant.language.when.finding import combined, mentions, without
+from assistant.language.when.loose import loose_length, loose_time
+from assistant.language.when.parts import When
 from assistant.memory.home import Home
 from assistant.tasks.actions.anchoring import anchored
 from assistant.tasks.actions.clauses import SURE, Clause
@@ -17,9 +20,6 @@ from assistant.tasks.actions.targets import achieved, by_place, described, due_t
 from assistant.tasks.agenda.told import tells_of_a_day
 from assistant.tasks.lists import SHOPPING, TO_DO, items_in, list_name
 from assistant.tasks.planner import Planner
-from assistant.tasks.when.finding import combined, mentions, without
-from assistant.tasks.when.loose import loose_length, loose_time
-from assistant.tasks.when.parts import When
 from assistant.tasks.zones import local_time
 
 _USUAL_LISTS = {"buy": SHOPPING, "todo": TO_DO}

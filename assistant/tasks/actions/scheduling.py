@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
+from assistant.language.rrules import step_within_a_day
 from assistant.language.terms import keywords
+from assistant.language.when.finding import Mention, combined, latest, without
+from assistant.language.when.parts import When
 from assistant.tasks.actions.clauses import OF_THE_SUBJECT, Clause
-from assistant.tasks.when.finding import Mention, combined, latest, without
-from assistant.tasks.when.moments import slot_values
-from assistant.tasks.when.parts import When
+from assistant.tasks.moments import slot_values
 
 # Taken when only a day is named. The notice shows it, so it costs one question fewer than asking.
 USUAL_TIME = "09:00"
@@ -67,8 +68,7 @@ def timing(when: When, now: datetime, known: dict[str, str], about: str) -> dict
     if "repeat" in values and "date" not in values and known.get("date") and "BY" in values["repeat"]:
         values["date"] = ""
     if values.keys() & {"date", "repeat"} and "time" not in values | known:
-        if step := re.search(r"(MINUTELY|HOURLY)(?:;INTERVAL=(\d+))?", values.get("repeat", "")):
-            wait = timedelta(minutes=int(step[2] or 1) * (60 if step[1] == "HOURLY" else 1))
+        if wait := step_within_a_day(values.get("repeat", "")):
             return slot_values(When(after=wait), now, {}) | values
         if values.get("date") != f"{now:%F}" or f"{now:%H:%M}" < USUAL_TIME:
             values["time"] = USUAL_TIME

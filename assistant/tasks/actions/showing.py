@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from assistant.core.agenda import AgendaEntry
 from assistant.core.tasks import Reminder
-from assistant.language.spoken import spoken_reminder
 from assistant.language.terms import keywords
+from assistant.language.when.ranges import period_in
+from assistant.language.when.spoken import spoken_reminder
 from assistant.memory.home import Home
 from assistant.tasks.actions.command import Command, Outcome
 from assistant.tasks.actions.targets import described
 from assistant.tasks.agenda.gathering import agenda
-from assistant.tasks.agenda.period import period_in
 from assistant.tasks.agenda.telling import by_day, tell_agenda, tell_occasions
 from assistant.tasks.planner import Planner
 from assistant.tasks.zones import local_time

@@ -8,11 +8,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from assistant.language.when.finding import Mention
 from assistant.tasks.actions import frames
 from assistant.tasks.actions.frames import AFTER, BEFORE, NAME_AFTER, NAME_BEFORE, SUBJECT, TAGS
 from assistant.tasks.actions.kinds import KINDS
 from assistant.tasks.actions.masking import SOME_TIME
-from assistant.tasks.when.finding import Mention
 
 Span = tuple[int, int]
 Weights = NDArray[np.float64]

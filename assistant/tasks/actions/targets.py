@@ -8,12 +8,12 @@ import numpy as np
 
 from assistant.core.models import Models
 from assistant.core.tasks import ListItem, Reminder
+from assistant.language.numbers import ORDINAL, number
 from assistant.language.terms import keywords, terms
+from assistant.language.when.parts import When
 from assistant.memory.home import Home
 from assistant.tasks.actions.command import Target
 from assistant.tasks.lists import TO_DO
-from assistant.tasks.numbers import ORDINAL, number
-from assistant.tasks.when.parts import When
 
 _JUDGED = 4
 # NLI gives unrelated things well below this, and most paraphrases more.

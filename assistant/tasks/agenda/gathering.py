@@ -12,8 +12,8 @@ from assistant.core.tasks import CalendarEvent, Reminder
 from assistant.memory.home import Home
 from assistant.tasks.agenda.told import Told, told
 from assistant.tasks.lists import TO_DO
+from assistant.tasks.moments import repeats_after
 from assistant.tasks.planner import Planner, firings
-from assistant.tasks.when.moments import repeats_after
 from assistant.tasks.zones import local_time, on_the_clock, zone_named
 
 # Bounds the work for a rule such as "every minute".

@@ -6,10 +6,10 @@ from itertools import groupby
 
 from assistant.core.agenda import AgendaEntry, clock_of
 from assistant.core.text import listed
-from assistant.language.spoken import spoken_day, spoken_repeat
+from assistant.language.when.ranges import DayRange
+from assistant.language.when.spoken import spoken_day, spoken_repeat
 from assistant.memory.home import Home
 from assistant.tasks.agenda.gathering import agenda
-from assistant.tasks.agenda.period import DayRange
 from assistant.tasks.zones import local_time
 
 _COMING_DAYS, _YEAR = 15, 366

@@ -11,9 +11,9 @@ from assistant.core.records import USER, Fact, Turn
 from assistant.inference.classifier import examples
 from assistant.language.sentences import sentences
 from assistant.language.terms import keywords
+from assistant.language.when.finding import combined, mentions, without
 from assistant.memory.home import Home
-from assistant.tasks.when.finding import combined, mentions, without
-from assistant.tasks.when.moments import slot_values
+from assistant.tasks.moments import slot_values
 
 JOB = "plans"
 # Messages that no job has read yet count too, or a plan would be missing from the answer that follows it.

@@ -1,6 +1,5 @@
 """Gemini's part of Google Takeout's My Activity: prompts and replies, newest first, with no threads."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,7 +11,6 @@ from assistant.transfer.reading.html import markdown_of
 from assistant.transfer.times import read_time
 
 NAME = "Gemini"
-_PROMPTED = re.compile(r"\APrompted\s")
 # After a longer silence, a prompt starts a new conversation.
 _PAUSE = timedelta(minutes=30)
 _NO_PROMPT = Skip("Google activity that is no prompt to Gemini", fault=False)
@@ -37,7 +35,8 @@ def is_its_own(item: dict[str, Any]) -> bool:
 def read(item: dict[str, Any]) -> Iterator[Activity | Skip]:
     title, replies = words(item["title"]), sequence(item.get("safeHtmlItem"), "safeHtmlItem")
     # In another language, a prompt is known by having a reply, and keeps the word that Google put before it.
-    if not (is_its_own(item) and (_PROMPTED.match(title) or replies)):
+    prompted = title.startswith("Prompted") and title[8:9].isspace()
+    if not (is_its_own(item) and (prompted or replies)):
         yield _NO_PROMPT
         return
     if not (at := read_time(item.get("time"))):
@@ -47,7 +46,7 @@ def read(item: dict[str, Any]) -> Iterator[Activity | Skip]:
     except RecursionError:
         raise Unreadable("malformed", "its reply nests too deeply") from None
     yield from attachments(item, "attachedFiles", "audioFiles", "imageFile")
-    yield Activity(at if at.tzinfo else at.astimezone(), _PROMPTED.sub("", title), reply)
+    yield Activity(at if at.tzinfo else at.astimezone(), title[len("Prompted ") :] if prompted else title, reply)
 
 
 def conversations(exchanges: Iterable[Activity]) -> Iterator[IncomingMessage]:

@@ -37,7 +37,7 @@ class Recogniser:
         self._source = source
         self.formats: dict[str, None] = {}
         self._wrappers = 0
-        self._exchanges: list[gemini.Exchange] = []
+        self._exchanges: list[gemini.Activity] = []
 
     def read(self, value: Any) -> Iterator[IncomingMessage | Enclosure | Skip]:
         """A conversation is read whole or not at all, and a bad one doesn't stop the next."""

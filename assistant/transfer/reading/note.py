@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from typing import Any
 
+from assistant.language.terms import spelt_words
 from assistant.transfer.incoming import Skip, Unreadable
 from assistant.transfer.reading.dating import written_date
 from assistant.transfer.reading.document import Document, Section
@@ -29,7 +30,7 @@ def front_matter(text: str) -> tuple[dict[str, Any], str]:
         return {}, text
     if not isinstance(fields, dict):
         return {}, text
-    return {re.sub(r"[\s_-]+", " ", key.lower()): value for key, value in fields.items()}, text[found.end() :]
+    return {" ".join(spelt_words(key)): value for key, value in fields.items()}, text[found.end() :]
 
 
 def read(name: str, text: str) -> Document:

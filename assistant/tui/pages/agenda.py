@@ -9,7 +9,7 @@ from textual.content import Content
 from assistant.core.agenda import AgendaEntry, clock_of
 from assistant.core.errors import InputError
 from assistant.core.tasks import ListItem
-from assistant.language.spoken import spoken_day, spoken_repeat
+from assistant.language.when.spoken import spoken_day, spoken_repeat
 from assistant.tui.attempts import attempted
 from assistant.tui.ink import FAINT, GUESS, KITH, MEMORY, MUTED, WARNING, ink, line, stack
 from assistant.tui.pages.page import Page

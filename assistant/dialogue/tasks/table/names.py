@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 from assistant.dialogue.tasks.table.synonyms import other_words_for
 from assistant.dialogue.tasks.table.table import Table, is_place
-from assistant.dialogue.wording import SMALL_WORDS, stem, stems
+from assistant.language.terms import SMALL_WORDS, stem, stems, written_words
 
 # One wrong letter in seven. Shorter words are too easily one letter from another word.
 _SPELLING, _SHORTEST_MISSPELT = 0.85, 6
@@ -30,7 +30,7 @@ class Spotted:
 def tokens(text: str) -> list[str]:
     """The words of a name, however it is punctuated or accented. Capitals stay, since they mark one."""
     folded = unicodedata.normalize("NFKD", text.replace("&", " and ").replace("'", ""))
-    return re.findall(r"[^\W_]+", "".join(char for char in folded if not unicodedata.combining(char)))
+    return written_words("".join(char for char in folded if not unicodedata.combining(char)))
 
 
 def spot(text: str, table: Table, slots: Sequence[str], known: Mapping[str, str], asked: str) -> dict[str, str]:

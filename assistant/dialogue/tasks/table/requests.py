@@ -7,7 +7,9 @@ from assistant.dialogue.tasks.schema import Intent, Schema, in_words
 from assistant.dialogue.tasks.table.names import spot
 from assistant.dialogue.tasks.table.synonyms import widened
 from assistant.dialogue.tasks.table.table import Table, is_place
-from assistant.dialogue.wording import LEAD, holds, opens, sentences, stems
+from assistant.dialogue.wording import LEAD, holds, opens
+from assistant.language.sentences import request_sentences
+from assistant.language.terms import stems
 
 _COMMIT = r"book(?:ing)?|reserv(?:e|ing|ations?)|order|buy|purchase|rent|hire|borrow|schedule"
 _SEEK = r"find(?:ing)?|search(?:ing)?|look(?:ing)? (?:for|up)|locate|recommend|suggest|show me|get me"
@@ -50,7 +52,9 @@ class Requests:
         return bool(stems(text) & self._things)
 
     def requested(self, text: str) -> str | None:
-        for clause in (part for whole in sentences(text) for part in (whole, *re.split(r", | so | and ", whole)[1:])):
+        for clause in (
+            part for whole in request_sentences(text) for part in (whole, *re.split(r", | so | and ", whole)[1:])
+        ):
             if not opens(rf"{LEAD}(?:{_WISH}|{_SEEK}|{self.commit}|{_ENQUIRES}|make|get)\b", clause) or holds(
                 _OTHER_WORK, clause
             ):

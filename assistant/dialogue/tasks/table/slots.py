@@ -8,21 +8,12 @@ from assistant.dialogue.tasks.schema import ANY, Slot, in_words
 from assistant.dialogue.tasks.table.names import spot
 from assistant.dialogue.tasks.table.synonyms import other_words_for, widened
 from assistant.dialogue.tasks.table.table import Table, is_place
-from assistant.dialogue.wording import (
-    SMALL_WORDS,
-    holds,
-    is_all,
-    opens,
-    says_no,
-    says_yes,
-    sentences,
-    stem,
-    stems,
-    words,
-)
-from assistant.tasks.numbers import NUMBER, number
-from assistant.tasks.when.finding import Mention, combined, mentions, without
-from assistant.tasks.when.moments import slot_values
+from assistant.dialogue.wording import holds, is_all, opens, says_no, says_yes
+from assistant.language.numbers import NUMBER, number
+from assistant.language.sentences import request_sentences
+from assistant.language.terms import SMALL_WORDS, spelt_words, stem, stems
+from assistant.language.when.finding import Mention, combined, mentions, without
+from assistant.tasks.moments import slot_values
 
 _ENQUIRY = (
     r"\b(?:^(?:is|are|does)|what(?! about)|whats|where|which|how (?:much|expensive|pricey|is|are|good|many)|do"
@@ -51,10 +42,10 @@ _UNKNOWN_WORDS = 3
 def enquiries(text: str, table: Table) -> tuple[list[str], str]:
     """The slots that a message asks about, and the rest of the message."""
     wanted, rest = [], []
-    for sentence in sentences(text):
+    for sentence in request_sentences(text):
         asking = holds(_ENQUIRY, sentence)
         clause = sentence[asking.start() :] if asking else ""
-        said = {stem(word) for word in words(clause)}
+        said = {stem(word) for word in spelt_words(clause)}
         said |= stems("price") if holds(r"how much", clause) else set()
         said |= stems("phone") if holds(r"\bnumber\b(?! of)", clause) else set()
         slots = [s for s in table.kinds if s in table.columns and s != table.title and said & table.keywords(s)]
@@ -114,7 +105,7 @@ def unknown_value(text: str, table: Table, slot: str, asked: bool, taken: str, n
         if not own or " ".join(own) not in phrase.replace(" and ", " ").replace(" & ", " "):
             continue
         # Among other words, a name has a capital.
-        if len(own) <= _UNKNOWN_WORDS and not (named and own[0].islower() and len(words(text)) > len(own) + 1):
+        if len(own) <= _UNKNOWN_WORDS and not (named and own[0].islower() and len(spelt_words(text)) > len(own) + 1):
             return " ".join(own)
     return ""
 
@@ -131,8 +122,8 @@ def _times(
     values = {}
     days = [mention for mention in found if mention.when.day]
     if len(dates) > 1 and len(days) == 1:
-        said = set(words(text[: days[0].start])[-3:])
-        dates = sorted(dates, key=lambda slot: (-len(said & set(words(in_words(slot)))), slot != asked))
+        said = set(spelt_words(text[: days[0].start])[-3:])
+        dates = sorted(dates, key=lambda slot: (-len(said & set(spelt_words(in_words(slot)))), slot != asked))
     for slot, mention in zip(dates, days if len(dates) > 1 else days[-1:], strict=False):
         values[slot] = str(mention.when.day)
     when = combined([*reversed(found), *mentions(text, now)])
@@ -149,7 +140,10 @@ def _counts(text: str, table: Table, slots: list[str], asked: str) -> dict[str, 
     for match in re.finditer(
         rf"(?<![\w$£€])(?:{NUMBER}|a couple(?: of)?|a single|an?\b)(?=((?:\W+\w+){{0,2}}))", text, re.I
     ):
-        after, before = [stem(word) for word in words(match[1])], [stem(word) for word in words(text[: match.start()])]
+        after, before = (
+            [stem(word) for word in spelt_words(match[1])],
+            [stem(word) for word in spelt_words(text[: match.start()])],
+        )
         count, article = number(match[0]), match[0].lower() in ("a", "an")
         units = after[:1] if article or (after[:1] and after[0] in SMALL_WORDS) else after
         slot = next(

@@ -1,6 +1,6 @@
 """Everyday words for the things that schemas name."""
 
-from assistant.dialogue.wording import stems
+from assistant.language.terms import stems
 
 _GROUPS = [
     stems(group)

@@ -8,7 +8,7 @@ from assistant.dialogue.tasks.schema import ANY, Schema, Slot, in_words
 from assistant.dialogue.tasks.table.cells import Kind, plain_forms
 from assistant.dialogue.tasks.table.files import Row
 from assistant.dialogue.tasks.table.synonyms import widened
-from assistant.dialogue.wording import stems
+from assistant.language.terms import stems
 
 _EMPTY_WORDS = stems("number num has option allowed available name range per length total offer serve")
 
@@ -21,9 +21,9 @@ def kind_of(slot: Slot) -> Kind:
         r"^(?:number of|num) |\b(?:length|count|quantity|size|nights)\b", name
     ):
         return "count"
-    if re.search(r"\b(?:date|day)\b", name):
+    if not {"date", "day"}.isdisjoint(name.split()):
         return "date"
-    return "time" if re.search(r"\btime\b", name) else "text"
+    return "time" if "time" in name.split() else "text"
 
 
 def is_place(slot: str) -> bool:
@@ -47,7 +47,7 @@ class Table:
     def title(self) -> str:
         """The column that names a record."""
         columns = [slot.name for slot in self.schema.slots if slot.name in self.columns]
-        named = [slot for slot in columns if re.search(r"name|title", slot)]
+        named = [slot for slot in columns if "name" in slot or "title" in slot]
         needed = {slot for intent in self.schema.intents if intent.is_transactional for slot in intent.required_slots}
         return max(named or columns, key=lambda slot: (slot in needed, len(self.values(slot))))
 

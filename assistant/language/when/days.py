@@ -7,8 +7,8 @@ from datetime import date, datetime, timedelta
 from dateutil.relativedelta import relativedelta
 
 from assistant.language.english import MONTHS, WEEKDAYS
-from assistant.tasks.numbers import NUMBER, ORDINAL, number
-from assistant.tasks.when.parts import TimePhrase, When
+from assistant.language.numbers import NUMBER, ORDINAL, number
+from assistant.language.when.parts import TimePhrase, When
 
 WEEKDAY = r"(?:(?:mon|tues|wednes|wedens|wendes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)"
 MONTH = (
@@ -92,10 +92,10 @@ def _day_of_month(match: re.Match[str], now: datetime) -> When | None:
 def _span_ahead(match: re.Match[str], now: datetime) -> When:
     count, unit, start = number(match["count"]), match["unit"].lower(), now.date()
     if base := match.groupdict().get("base"):
-        if re.fullmatch(TOMORROW, base, re.IGNORECASE):
-            start += timedelta(days=1)
-        elif base.lower() not in ("today", "now"):
+        if base[:2].lower() in (name[:2] for name in WEEKDAYS):
             start += timedelta(days=(weekday_index(base) - start.weekday()) % 7)
+        elif base.lower() not in ("today", "now"):
+            start += timedelta(days=1)
     step = {"d": relativedelta(days=1), "w": relativedelta(weeks=1), "f": relativedelta(weeks=2)}
     step |= {"m": relativedelta(months=1), "y": relativedelta(years=1)}
     return When(day=start + step[unit[0]] * count)
@@ -109,11 +109,11 @@ def _period(match: re.Match[str], now: datetime) -> When:
     if "week" in said:
         return When(day=max(today, monday + timedelta(days=4)) if "end" in said else monday)
     month = today + relativedelta(months="next" in said)
-    return When(day=month + relativedelta(day=31 if re.search("end|last", said) else 1))
+    return When(day=month + relativedelta(day=31 if "end" in said or "last" in said else 1))
 
 
 def _holiday(match: re.Match[str], now: datetime) -> When:
-    name = re.sub(r"['’]| day$", "", match[0].lower()).replace("xmas", "christmas")
+    name = match[0].lower().removesuffix(" day").replace("'", "").replace("’", "").replace("xmas", "christmas")
     return When(day=_coming(now, *_HOLIDAYS[name]))
 
 

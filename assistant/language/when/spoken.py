@@ -1,11 +1,11 @@
 """Moments and repeats in words, for the user to check."""
 
-import re
 from datetime import date, datetime
 
 from assistant.core.tasks import Reminder
 from assistant.core.text import listed
 from assistant.language.english import WEEKDAYS, month_name, weekday_name
+from assistant.language.rrules import rule_parts
 
 _DAYS = {name[:2].upper(): name.capitalize() for name in WEEKDAYS}
 _UNITS = {"MINUTELY": "minute", "HOURLY": "hour", "DAILY": "day", "WEEKLY": "week", "MONTHLY": "month"}
@@ -26,12 +26,12 @@ def spoken_moment(moment: datetime, now: datetime) -> str:
 
 def spoken_repeat(rule: str) -> str:
     """An iCalendar rule as "every other Monday". Nothing for no rule."""
-    parts = dict(re.findall(r"(\w+)=([^;]+)", rule))
+    parts = rule_parts(rule)
     if (unit := _UNITS.get(parts.get("FREQ", ""))) is None:
         return rule
     interval = int(parts.get("INTERVAL", 1))
     said = {1: f"every {unit}", 2: f"every other {unit}"}.get(interval, f"every {interval} {unit}s")
-    days = re.findall(r"(-?\d*)(MO|TU|WE|TH|FR|SA|SU)", parts.get("BYDAY", ""))
+    days = [(day[:-2].lstrip("+"), day[-2:]) for day in parts.get("BYDAY", "").split(",") if day[-2:] in _DAYS]
     if days and unit == "week":
         names = "weekday" if parts["BYDAY"] == "MO,TU,WE,TH,FR" else listed([_DAYS[day] for _, day in days])
         said = said.replace("week", names) if interval <= 2 else f"{said} on {names}"

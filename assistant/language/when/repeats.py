@@ -4,10 +4,10 @@ import re
 from datetime import datetime, timedelta
 
 from assistant.language.english import WEEKDAYS
-from assistant.tasks.numbers import NUMBER, ORDINAL, number
-from assistant.tasks.when.clocks import PARTS
-from assistant.tasks.when.days import WEEKDAY, weekday_index
-from assistant.tasks.when.parts import TimePhrase, When
+from assistant.language.numbers import NUMBER, ORDINAL, number
+from assistant.language.when.clocks import PARTS
+from assistant.language.when.days import WEEKDAY, weekday_index
+from assistant.language.when.parts import TimePhrase, When
 
 _CODES = [name[:2].upper() for name in WEEKDAYS]
 _FREQUENCIES = {"min": "MINUTELY", "hou": "HOURLY", "hr": "HOURLY", "day": "DAILY", "dai": "DAILY", "wee": "WEEKLY"}

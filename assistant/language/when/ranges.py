@@ -8,8 +8,8 @@ from dateutil.relativedelta import relativedelta
 
 from assistant.core.agenda import MOST_DAYS
 from assistant.language.english import MONTHS
-from assistant.tasks.numbers import NUMBER, number
-from assistant.tasks.when.finding import mentions
+from assistant.language.numbers import NUMBER, number
+from assistant.language.when.finding import mentions
 
 _UNITS = {"day": 1, "week": 7, "fortnight": 14, "month": 31, "year": 366}
 _COUNTED = (

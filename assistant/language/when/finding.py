@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import reduce
 
-from assistant.tasks.when import clocks, days, repeats
-from assistant.tasks.when.parts import When
+from assistant.language.terms import written_words
+from assistant.language.when import clocks, days, repeats
+from assistant.language.when.parts import When
 
 _LINK = r"(?:\b(?:on|at|by|for|around|about|starting|beginning|from|come|over|due|and|of|sometime|until|till)\s+|@\s*)"
 _LEADING = re.compile(rf"{_LINK}{{1,3}}$", re.IGNORECASE)
@@ -31,7 +32,7 @@ def mentions(text: str, now: datetime) -> list[Mention]:
     joined: list[Mention] = []
     for found in _phrases(text, now):
         last = joined[-1] if joined else None
-        if last and found.when.clock and re.match("after|before", text[last.start :], re.IGNORECASE) and last.when.part:
+        if last and found.when.clock and text[last.start :].lower().startswith(("after", "before")) and last.when.part:
             # Beside an exact time, "after dinner" is part of what to do.
             joined.append(found)
         elif last and _BETWEEN.fullmatch(text, last.end, found.start) and not _clash(last.when, found.when):
@@ -66,7 +67,7 @@ def _phrases(text: str, now: datetime) -> list[Mention]:
                 when = phrase.read(match, now)
             except (ValueError, OverflowError):
                 when = When(impossible=match[0])
-            if when and when.day and re.search(r"\b(?:until|till) $", text[: match.start()], re.IGNORECASE):
+            if when and when.day and f" {text[: match.start()]}".lower().endswith((" until ", " till ")):
                 when = When(until=when.day)
             if when:
                 found.append(Mention(match.start(), match.end(), when))
@@ -83,11 +84,11 @@ def _clash(one: When, other: When) -> bool:
 
 def _in_place(text: str, mention: Mention) -> Mention:
     before, after = text[: mention.start], text[mention.end :]
-    bare_part = re.fullmatch("|".join(clocks.PARTS), text[mention.start : mention.end], re.IGNORECASE)
+    bare_part = text[mention.start : mention.end].lower() in clocks.PARTS
     describing = bool(
         re.match(r"['’]s\b", after)
         or (_DESCRIBING.search(before) and re.match(r"\s+(?!reminder|alarm|nudge|alert|to\b)[a-z]", after, re.I))
-        or (bare_part and re.search(r"\w", after) and not re.match(r"\W+(?:please|is|would|works)\b", after))
+        or (bare_part and written_words(after) and not re.match(r"\W+(?:please|is|would|works)\b", after))
     )
     leading = None if describing else _LEADING.search(before)
     return replace(mention, start=leading.start() if leading else mention.start, describing=describing)

@@ -5,9 +5,8 @@ from datetime import datetime, timedelta
 from functools import cache
 from zoneinfo import available_timezones
 
-from assistant.language.english import NUMBER_WORDS
-from assistant.tasks.numbers import NUMBER, number
-from assistant.tasks.when.parts import TimePhrase, When
+from assistant.language.numbers import NUMBER, ONE_TO_TWELVE, number
+from assistant.language.when.parts import TimePhrase, When
 
 PARTS = {"morning": 9, "afternoon": 15, "evening": 18, "night": 21}
 _MOMENTS = {"first thing": 8, "breakfast": 8, "lunch": 12, "after lunch": 13, "dinner": 19, "after dinner": 20}
@@ -20,7 +19,7 @@ _ZONES |= dict.fromkeys(("pt", "pst", "pdt", "pacific", "california", "san franc
 _ZONES |= dict.fromkeys(("cet", "cest"), "Europe/Paris") | dict.fromkeys(("ist", "india", "delhi"), "Asia/Kolkata")
 _ZONES |= {"aest": "Australia/Sydney", "beijing": "Asia/Shanghai", "china": "Asia/Shanghai"}
 
-_HOUR = rf"(?P<hour>\d\d?(?!\d)|(?:{NUMBER_WORDS.replace(' ', '|')})\b)"
+_HOUR = rf"(?P<hour>\d\d?(?!\d)|(?:{ONE_TO_TWELVE.replace(' ', '|')})\b)"
 _MINUTE = (
     r"(?:[:.h](?P<minute>\d\d)(?::00)?|[ -](?P<words>oh? ?five|ten|fifteen|(?:twenty|thirty|forty|fifty)"
     r"(?:[ -]five)?)\b)"
@@ -62,7 +61,7 @@ def _clock(match: re.Match[str], _: datetime) -> When:
 
 def length(text: str) -> timedelta:
     text = text.lower()
-    if "quarter" in text or re.match(r"(?:a )?half", text):
+    if "quarter" in text or text.startswith(("half", "a half")):
         return timedelta(minutes=45 if "three" in text else 15 if "quarter" in text else 30)
     seconds = 0.0
     for amount, unit in re.findall(rf"({_AMOUNT})(?: and a half)?[ -]?({_UNIT}|$)", text):

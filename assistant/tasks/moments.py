@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime, time, timedelta
 
-from assistant.tasks.when.parts import When
+from assistant.language.rrules import step_within_a_day, without_interval
+from assistant.language.when.parts import When
 from assistant.tasks.zones import on_the_clock, zone_named
 
 # With nothing else to go by, "at 6" is in the evening and "at 7" in the morning.
@@ -99,7 +100,7 @@ def schedule(values: Mapping[str, str], now: datetime) -> tuple[datetime, str]:
             first = on_the_clock(wall + timedelta(days=1), now.tzinfo)
         return first, ""
     # "Every other Tuesday" starts on the next Tuesday, not on the next that an interval from today allows.
-    opening = repeat if re.search("MINUTELY|HOURLY", repeat) else re.sub(r";INTERVAL=\d+", "", repeat)
+    opening = repeat if step_within_a_day(repeat) else without_interval(repeat)
     start = wall.replace(tzinfo=now.tzinfo)
     first = next_repeat(opening, start, now) or start
     if values.get("until") or values.get("days"):

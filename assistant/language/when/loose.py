@@ -3,10 +3,10 @@
 import re
 from datetime import datetime, timedelta
 
-from assistant.tasks.numbers import NUMBER, number
-from assistant.tasks.when.clocks import HOUR_AND_MINUTE, LENGTH, length
-from assistant.tasks.when.finding import combined, latest, mentions
-from assistant.tasks.when.parts import When
+from assistant.language.numbers import NUMBER, number
+from assistant.language.when.clocks import HOUR_AND_MINUTE, LENGTH, length
+from assistant.language.when.finding import combined, latest, mentions
+from assistant.language.when.parts import When
 
 _DAYS = rf"\b(?P<count>{NUMBER}|a couple of|an?) (?P<unit>day|week|fortnight)s?\b"
 _HALVES = {"a": 6, "p": 18}
