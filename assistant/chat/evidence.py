@@ -153,8 +153,8 @@ class Gatherer:
         """Later messages on an excerpt's matter, which may share no word with the question."""
         if excerpt.source != "user":
             return []
-        query, shelf = self._query(excerpt.text), self.home.index.by_kind["turn"]
-        later = shelf.matching(query.subject, _MORE, (excerpt.hit.said_at.timestamp() + 1, _EVER))
+        query, tables = self._query(excerpt.text), self.home.index.by_kind["turn"]
+        later = tables.matching(query.subject, _MORE, (excerpt.hit.said_at.timestamp() + 1, _EVER))
         own = [
             p
             for p, _ in later

@@ -38,9 +38,9 @@ def nominees(home: Home, fact: Fact, allowed: Callable[[Fact], bool]) -> list[Fa
 def _nearest(home: Home, text: str) -> list[Fact]:
     if not (embedder := home.index.embedder(home.models)):
         return []
-    shelf = home.index.by_kind["fact"]
-    scores = shelf.nearest(embedder.embed_queries([text])[0], _SEARCHED)
-    return _facts(home, (passage.id for passage in sorted(shelf.fetch("key", scores), key=lambda p: -scores[p.key])))
+    tables = home.index.by_kind["fact"]
+    scores = tables.nearest(embedder.embed_queries([text])[0], _SEARCHED)
+    return _facts(home, (passage.id for passage in sorted(tables.fetch("key", scores), key=lambda p: -scores[p.key])))
 
 
 def _facts(home: Home, ids: Iterable[str]) -> list[Fact]:

@@ -58,14 +58,14 @@ def test_no_file_holds_what_was_forgotten_and_the_rest_survives(life, kith, how)
     holding = {path.relative_to(life.folder).parts[1] for path in files_holding(life.folder, "zoltana")}
     assert holding >= {"records.lance", "turn_passages.lance", "fact_passages.lance", "old"}
     assert indexed_anywhere(life.folder, "zoltana")
-    embedded = sum(shelf.embedded() for shelf in life.index.by_kind.values())
+    embedded = sum(tables.embedded() for tables in life.index.by_kind.values())
 
     erased = kith.forget(**how)
 
     assert files_holding(life.folder, "zoltana") == files_holding(life.folder, "sister is") == []
     assert not indexed_anywhere(life.folder, "zoltana")
     assert erased.counts == {"fact": 1, "turn": 3, "inference": 1, "profile line": 1, "refinement": 1}
-    assert sum(shelf.embedded() for shelf in life.index.by_kind.values()) == embedded - 5
+    assert sum(tables.embedded() for tables in life.index.by_kind.values()) == embedded - 5
     assert texts(life, Fact) == {"I live in Leeds.", "I like bananas.", "I know Yorkshire."}
     assert {"Vegan cheese is made of cashews.", "Try Roundhay Park.", "Enjoy."} <= texts(life, Turn)
     assert life.store.get(Turn, "c1").recalled == ("a0", "leeds")

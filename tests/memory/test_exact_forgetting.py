@@ -12,7 +12,7 @@ from assistant import Assistant
 from assistant.core.errors import InputError, StaleWriteError
 from assistant.core.records import KINDS, Fact, Holds, Turn, Words
 from assistant.core.tasks import ListItem
-from assistant.memory import erasure, shelf
+from assistant.memory import erasure, search_tables
 from assistant.memory.erasure.mentions import Phrase
 from assistant.memory.erasure.trimming import gist, holding, parts_of, without
 from assistant.persona.extract import extract_facts
@@ -200,7 +200,7 @@ def test_a_message_that_is_taken_back_is_gone_at_once_and_leaves_the_disk_later(
 def test_a_kill_between_the_records_and_the_search_tables_leaves_no_cut_statement(home, monkeypatch):
     home.store.write(dialogue("a", "I keep axolotls. I row."))
     planned = erasure.plan(home, matching="axolotls")
-    monkeypatch.setattr(shelf.Shelf, "replace", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
+    monkeypatch.setattr(search_tables.Shelf, "replace", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
     with pytest.raises(KeyboardInterrupt):
         erasure.erase(home, planned)
     monkeypatch.undo()
@@ -212,8 +212,8 @@ def test_a_kill_between_the_records_and_the_search_tables_leaves_no_cut_statemen
 def test_only_touched_files_are_rewritten_and_the_vector_index_loses_the_rows(kith, home, monkeypatch, ids):
     monkeypatch.setattr("assistant.memory.database._SETTLED_ROWS", 600)
     monkeypatch.setattr("assistant.memory.index._PASSAGES_PER_STEP", 600)
-    monkeypatch.setattr(shelf, "_VECTOR_INDEX_FROM", 500)
-    monkeypatch.setattr(shelf, "_PARTITIONS", 2)
+    monkeypatch.setattr(search_tables, "_VECTOR_INDEX_FROM", 500)
+    monkeypatch.setattr(search_tables, "_PARTITIONS", 2)
     for name in "ab":
         home.store.write(dialogue(name, *(f"{name}{n}" for n in range(600))))
         home.index.step(home.models)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.core.records import Turn
-from assistant.memory import shelf
+from assistant.memory import search_tables
 from assistant.memory.home import Home
 from assistant.memory.passages import split
 from assistant.memory.recall import recall
@@ -115,9 +115,9 @@ def test_purging_leaves_no_file_or_version_with_the_deleted_words(home, tell, em
 @pytest.mark.parametrize("indexed", [False, True])
 def test_the_vector_index_finds_what_a_scan_finds(home, models, tell, embed, monkeypatch, indexed):
     if indexed:
-        monkeypatch.setattr(shelf, "_VECTOR_INDEX_FROM", 280)
-        monkeypatch.setattr(shelf, "_LOOKUP_INDEX_FROM", 280)
-        monkeypatch.setattr(shelf, "_PARTITIONS", 2)
+        monkeypatch.setattr(search_tables, "_VECTOR_INDEX_FROM", 280)
+        monkeypatch.setattr(search_tables, "_LOOKUP_INDEX_FROM", 280)
+        monkeypatch.setattr(search_tables, "_PARTITIONS", 2)
     tell(*(f"item{number} thing{number % 7}" for number in range(310)))
     embed()
     turns = home.index.by_kind["turn"]

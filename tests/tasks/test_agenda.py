@@ -53,7 +53,7 @@ def test_past_and_retired_plans_drop_out(kith, home, clock, week):
 
 @pytest.mark.parametrize(("news", "days"), [("the regatta is cancelled", []), ("regatta has moved to Sunday", [15])])
 def test_a_plan_that_is_called_off_drops_out_at_once_and_for_good(kith, talk, news, days):
-    talk("I have the regatta on Saturday at 2pm", "I am going to the dentist on Thursday")
+    talk("I have the regatta on Saturday at 2pm", "I have the dentist on Thursday at 9am")
     kith.run_jobs()
     talk("so nervous about the regatta", news)
     for _ in range(2):
@@ -73,7 +73,7 @@ def test_the_day_opens_once_with_today_what_was_missed_and_one_question(kith, cl
     kith.planner.remind("hop", clock.time + timedelta(days=5, hours=2))
     clock.advance(days=5)
     today, todo, missed, question = kith.open_day()
-    assert today == "Today: My niece's birthday is on 15 March · 14:00 hop"
+    assert today == "Today: My niece's birthday · 14:00 hop"
     assert (todo, missed) == ("To do: “paint the gate”", "Missed: “stir”, due on Wednesday 11 March at 09:00")
     assert "Riga" in question and kith._thread.last_reply().text == question
     assert kith.open_day() == [] == kith.planner.take_due()

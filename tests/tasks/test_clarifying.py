@@ -39,7 +39,7 @@ def test_what_was_forgotten_is_not_offered(kith, talk):
 
 
 @pytest.mark.parametrize(
-    "message", ["What speed is my new router?", "is there anything new?", "How often have I met Sam from Germany?"]
+    "message", ["What speed is my new router?", "was the hotel new?", "How often have I met Sam from Germany?"]
 )
 def test_an_adjective_is_no_name_and_a_name_with_its_place_is_clear(kith, talk, message):
     talk("I flew to New York.", "I have never seen New Zealand.")

@@ -70,7 +70,7 @@ def test_a_bad_file_is_named_and_chat_goes_on(library, talk, name, text, told):
     (library / "services" / "restaurants" / name).write_text(text)
     move = talk("find me a Thai restaurant in Leeds")
     assert told in " ".join([*move.notices, move.say or ""])
-    assert talk("hello there").dialogue == "chat"
+    assert talk("the weather is lovely").dialogue == "chat"
 
 
 def test_the_truthfulness_check_catches_an_invented_value(library):

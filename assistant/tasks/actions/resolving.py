@@ -23,6 +23,7 @@ from assistant.tasks.planner import Planner
 from assistant.tasks.zones import local_time
 
 _USUAL_LISTS = {"buy": SHOPPING, "todo": TO_DO}
+_CERTAIN = 0.9
 _STILL_RINGING = timedelta(minutes=10)
 
 
@@ -48,7 +49,8 @@ class Resolver:
             case "add":
                 return self._adding(clause, asked)
             case "undo":
-                return asked if self._focus.label else None
+                # Once the talk has moved on, a bare "no" is about something else.
+                return asked if self._focus.fresh or (self._focus.label and keywords(clause.text)) else None
             case "decline":
                 return None
             case "read" if clause.times and clause.topic and tells_of_a_day(self._home, clause.text):
@@ -57,9 +59,17 @@ class Resolver:
                 subject = without(clause.subject, mentions(clause.subject, self._now))
                 named = (words for words in dict.fromkeys((subject, clause.topic)) if coming(self._home, words))
                 return next((replace(asked, text=words) for words in named), None)
+            case "read" if clause.label == "reminders" and keywords(clause.subject) and clause.likely < _CERTAIN:
+                # A question about a thing is one about reminders only if there is a reminder of it.
+                found = self._named(clause.subject, self._planner.reminders(), clause)
+                return replace(asked, text=clause.subject) if found else None
             case "read":
                 narrows = clause.label in ("reminders", "lists")
                 return replace(asked, text=clause.subject, name=self._list(clause)) if narrows else asked
+            case "reword" if clause.label == "swap" and not clause.name:
+                # It names one thing, not two. If that is in the store, it is what is to go.
+                dropping = self._closing(replace(clause, label="drop"), replace(asked, label="drop"))
+                return dropping or self._rewording(clause, asked)
             case "reword":
                 return self._rewording(clause, asked)
             case "move" | "snooze":

@@ -38,6 +38,8 @@ def text_and_time(clause: Clause) -> tuple[str, When]:
         when = replace(when, day=combined(others).day)
     cut = [replace(m, start=m.start - start, end=m.end - start) for m in chosen if m in inside]
     subject = re.sub(r"\s+(?=[,.;!?])", "", without(text[start:end], cut)).strip(" ,;:.!?–—-(")
+    if not text[:start].strip() and subject.split()[1:2] == ["me"]:
+        subject = subject.replace(" me", "", 1)  # The request's own verb is what to do: "wake me up".
     return subject + '"' * (subject.count('"') % 2), when
 
 
