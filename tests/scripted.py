@@ -15,6 +15,7 @@ from assistant.inference.classifier import classify, examples
 
 ENTAILS, NEUTRAL, CONTRADICTS = Verdict(0.98, 0.01, 0.01), Verdict(0.01, 0.98, 0.01), Verdict(0.01, 0.01, 0.98)
 _FITTED = Path(__file__).parent.parent / ".pytest_cache" / "fitted"
+_PLAIN_REQUEST = re.compile(r"(?i)\b(?:remind\w*|lists?|agenda|undo)\b")
 _TORN = Verdict(0.35, 0.35, 0.3)
 _SMALL_WORDS = {"i", "m", "am", "a", "an", "the", "is", "my", "ve", "have", "s", "to", "in", "and", "of", "what"}
 
@@ -176,6 +177,8 @@ class ScriptedModels:
     """Delete a role from `installed` to make it missing.
 
     `skills` names those that the chat model has passed. `labels[table]` may be given more (label, pattern) rules.
+    Without an embedder's sense, much talk looks like a request for an action. So only a plain one is taken for
+    that, unless `reads_any_request` is set.
     """
 
     def __init__(self):
@@ -188,12 +191,15 @@ class ScriptedModels:
         }
         self.unloaded = []
         self.skills = set()
+        self.reads_any_request = False
         self.labels = {table: [] for table in LABELS}
 
     def calibration(self, skill):
         return Calibration(self.has("chat") and skill.name in self.skills)
 
     def classify(self, table, texts):
+        if table == "actions" and not (self.reads_any_request or any(map(_PLAIN_REQUEST.search, texts))):
+            return [Labels({name: float(name == "none") for name, _ in examples(table)}) for _ in texts]
         if table not in LABELS:
             # As Kith does with no embedder: by the words of the real examples.
             return classify(table, texts, None, _FITTED)

@@ -7,8 +7,13 @@ import pytest
 import typer
 
 import assistant
+from assistant.api.conversations import Conversations
+from assistant.api.jobs import Jobs
+from assistant.api.news import NewsFeed
 from assistant.cli.root import app
 from assistant.core.settings.editing import fields
+from assistant.persona.beliefs import Beliefs
+from assistant.persona.profile import ProfileEditor
 from assistant.tui.commands import COMMANDS
 
 ROOT = Path(__file__).parent.parent
@@ -60,6 +65,8 @@ def test_links_and_paths_lead_somewhere(page):
 
 def test_all_that_is_public_is_in_the_manual():
     methods = [f"{name}(" for name in vars(assistant.Assistant) if not name.startswith("_")]
+    parts = (Beliefs, Conversations, Jobs, ProfileEditor, NewsFeed, assistant.ModelSetup)
+    methods += [name for part in parts for name in vars(part) if not name.startswith("_")]
     assert [name for name in (*assistant.__all__, *methods) if name not in PAGES[ROOT / "docs" / "api.md"]] == []
     wanted = [f"`{command.usage}`" for command in COMMANDS.values()]
     for name, command in commands():

@@ -63,7 +63,8 @@ class Acting:
     def read(self, thread: Thread, turn: Turn) -> list[Clause]:
         acted = thread.acted
         after_setting = acted is not None and acted.focus.label == "set" and turn.position - acted.position <= 2
-        return Clauses(self._home.models, local_time(self._home)).split(turn.text.replace("’", "'"), after_setting)
+        text = "\n".join(filter(None, map(plain, turn.text.splitlines())))
+        return Clauses(self._home.models, local_time(self._home)).split(text, after_setting)
 
     def move(
         self, thread: Thread, turn: Turn, clauses: list[Clause], asked: ForDetail | None, *, busy: bool, claimed: bool
@@ -123,7 +124,7 @@ class Acting:
         named = (command.targets or command.among or command.label == "when") and keywords(clause.subject)
         follows = work.focus.fresh and (command.targets or command.label == "more")
         planner = Planner(self._home)
-        has_answer = command.action == "read" and (planner.reminders() or planner.items())
+        has_answer = command.action == "read" and not clause.topic and (planner.reminders() or planner.items())
         fits = _FITTING_ODDS if named or follows or has_answer else 1
         likely = clause.likely * fits / (clause.likely * fits + 1 - clause.likely)
         if not _DOUBTFUL <= likely < SURE:

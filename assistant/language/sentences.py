@@ -6,7 +6,7 @@ SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\b[A-Z]\.)(?<!^\d\.)(?<!\n\d\.)\s+|(?<=[。！？])|\n\s*"
 )
 _REQUEST_END = re.compile(
-    r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\d [ap]\.)(?<![ap]\. m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.) +|\s*\n[\s*•-]*"
+    r"(?<=[.!?;])(?<![ap]\.m\.)(?<!\d [ap]\.)(?<![ap]\. m\.)(?<!\b[DM]r\.)(?<!\bSt\.)(?<!Mrs\.) +|\n[\s*•-]*"
 )
 QUOTATION = re.compile(r'["“]([^"“”]*)["”]')
 # Where a second statement with a subject of its own begins.

@@ -7,6 +7,12 @@ from assistant.evaluation.stepping import step
 
 
 @pytest.fixture
+def models(models):
+    models.reads_any_request = True
+    return models
+
+
+@pytest.fixture
 def talk(kith):
     """Say each message in turn, and return the last move. The chat model is left out."""
     return lambda *messages: [step(kith, message) for message in messages][-1]

@@ -65,5 +65,5 @@ def test_nothing_heavy_is_imported_before_the_first_paint():
 def test_the_manual_lists_every_command():
     manual = (Path(__file__).parents[2] / "docs" / "using.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(/.*?)` \|(.*?)\| (.*) \|$", manual, flags=re.MULTILINE)
-    listed = [(usage, key.strip().lower(), summary) for usage, key, summary in rows]
+    listed = [(usage, key.strip().lower(), re.sub(r"\[(.*?)\]\(.*?\)", r"\1", summary)) for usage, key, summary in rows]
     assert listed == [(command.usage, command.key, command.summary) for command in COMMANDS.values()]

@@ -23,7 +23,7 @@ from assistant.tasks.planner import Planner
 from assistant.tasks.zones import local_time
 
 _USUAL_LISTS = {"buy": SHOPPING, "todo": TO_DO}
-_CERTAIN = 0.9
+_CERTAIN = 0.97
 _STILL_RINGING = timedelta(minutes=10)
 
 
@@ -59,10 +59,8 @@ class Resolver:
                 subject = without(clause.subject, mentions(clause.subject, self._now))
                 named = (words for words in dict.fromkeys((subject, clause.topic)) if coming(self._home, words))
                 return next((replace(asked, text=words) for words in named), None)
-            case "read" if clause.label == "reminders" and keywords(clause.subject) and clause.likely < _CERTAIN:
-                # A question about a thing is one about reminders only if there is a reminder of it.
-                found = self._named(clause.subject, self._planner.reminders(), clause)
-                return replace(asked, text=clause.subject) if found else None
+            case "read" if self._asks_of_something_else(clause):
+                return None
             case "read":
                 narrows = clause.label in ("reminders", "lists")
                 return replace(asked, text=clause.subject, name=self._list(clause)) if narrows else asked
@@ -75,6 +73,13 @@ class Resolver:
             case "move" | "snooze":
                 return self._moving(clause, asked)
         return self._closing(clause, asked)
+
+    def _asks_of_something_else(self, clause: Clause) -> bool:
+        """A question about a thing is for memory, unless it also names a day, a list or a reminder."""
+        if not keywords(clause.topic) or clause.likely >= _CERTAIN or (clause.times and clause.likely >= SURE):
+            return False
+        named = clause.label == "reminders" and self._named(clause.topic, self._planner.reminders(), clause)
+        return not (named or self._list(clause))
 
     def _setting(self, clause: Clause, asked: Command) -> Command:
         """With a time and no subject, it is about the reminder that was just set, or has just fired."""
