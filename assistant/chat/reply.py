@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import pairwise
 
 from assistant.chat import prompt
 from assistant.chat.allowance import SPARE_TOKENS, Allowance, allowance
@@ -23,6 +24,7 @@ from assistant.core.events import Event, Notice, Recalled, Token
 from assistant.core.models import Message, Sampling
 from assistant.core.records import Turn
 from assistant.core.text import shorten
+from assistant.dialogue.acting import BEYOND
 from assistant.dialogue.move import Move
 from assistant.dialogue.request import Request, read_request
 from assistant.dialogue.thread import Thread
@@ -245,7 +247,8 @@ def _basis(thread: Thread, before: Sequence[Turn]) -> tuple[int, tuple[Turn, ...
 
 def _said_in(home: Home, turns: Sequence[Turn], request: Request) -> list[str]:
     """The user's words in the window. A bare question is left out, since it takes its own answer for granted."""
-    said = [turn.text for turn in turns[:-1] if turn.role == "user"]
+    # Nor does an errand that Kith declined show that it was done.
+    said = [turn.text for turn, reply in pairwise(turns) if turn.role == "user" and BEYOND not in reply.text]
     said = [text for text in said if len(sentences(text)) > 1 or not read_request(home.models, text).asks_memory]
     if not request.asks_memory or len(sentences(request.text)) > 1:
         said.append(request.text)

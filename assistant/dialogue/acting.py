@@ -13,7 +13,7 @@ from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import Acted, ForDetail
 from assistant.dialogue.wording import cancels, is_question, plain, says_no, says_yes
-from assistant.language.terms import keywords, spelt_words
+from assistant.language.terms import keywords, spelt_words, stems
 from assistant.language.when.parts import When
 from assistant.memory.home import Home
 from assistant.tasks.actions.changing import perform, undo
@@ -87,7 +87,9 @@ class Acting:
         if fresh and acted and acted.changes and _takes_back(plain(text), clauses):
             self._do(thread, turn, Command(label="undo", said=text), work)
             return self._told(thread, turn, work)
-        for place, clause in enumerate(clauses):
+        agrees = fresh and len(clauses) == 1 and says_yes(plain(text))
+        # "Yes please" asks for nothing more, whatever it may resemble.
+        for place, clause in enumerate([] if agrees and not stems(text) else clauses):
             # What follows a question is most likely its answer.
             heeded = clause.likely >= POSSIBLE and (clause.kind.outright or not busy)
             command = Resolver(self._home, work.focus).command(clause) if heeded else None
@@ -107,7 +109,7 @@ class Acting:
             )
         if asked and says_yes(plain(text)):
             return self._ask(thread, _Work(work.focus, questions=[*asked.questions]), "")
-        if fresh and acted and acted.changes and says_yes(plain(text)) and len(clauses) == 1:
+        if agrees and acted and acted.changes:
             thread.acted = replace(acted, position=turn.position)
             return Move(dialogue=NAMES[bool(acted.focus.list_name)], say="All set.", may_tell_facts=False)
         return None

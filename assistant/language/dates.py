@@ -22,6 +22,7 @@ _RELATIVE = re.compile(
     rf"|this {_PART})(?: {_PART})?"
     rf"|(?:about |around )?(?P<ago>{_COUNT}) (?P<ago_unit>{_UNIT})s? (?:ago|back)"
     rf"|in (?P<ahead>{_COUNT}) (?P<ahead_unit>{_UNIT})s?\b(?! ago)(?:' time)?"
+    rf"|(?:on )?(?P<in_week>{_WEEKDAY}) (?:of )?(?P<which_week>last|this|next) week"
     rf"|(?<!the )(?<!my )(?P<shift>last|(?:this )?past|this coming|this|next|(?<=over )the(?= weekend))"
     rf" (?P<unit>{_UNIT}|{_WEEKDAY}|{_MONTH})"
     rf"|(?:on |(?<=until )|(?<=till )|(?<=since ))(?P<weekday>{_WEEKDAY})|in (?P<month>{_MONTH})(?!,? \d)"
@@ -146,6 +147,9 @@ def _span(found: re.Match[str], today: date, past: bool) -> _Span:
     if found["ago"] or found["ahead"]:
         steps = _count(found) * (-1 if found["ago"] else 1)
         return _shifted(today, (found["ago_unit"] or found["ahead_unit"]).lower(), steps)
+    if found["in_week"]:
+        monday = _shifted(today, "week", {"last": -1, "this": 0, "next": 1}[found["which_week"].lower()]).first
+        return _around(monday + timedelta(WEEKDAYS.index(found["in_week"].lower())), "day")
     shift = (found["shift"] or "").lower()
     shift = "last" if shift in ("past", "this past", "the") else shift
     unit = (found["unit"] or found["weekday"] or found["month"]).lower()

@@ -97,3 +97,7 @@ def test_any_text_gives_whole_sentences_or_nothing(text):
         assert (last_day(statement, WEDNESDAY) or WEDNESDAY) >= WEDNESDAY
         assert (as_head(statement) or "PersonX").startswith("PersonX")
     assert all((as_sentence(relation, text) or ".").endswith(".") for relation in RELATIONS)
+
+
+def test_a_weekday_of_a_named_week_is_one_day():
+    assert anchor("It is due Friday next week.", date(2026, 3, 10), "future") == "It is due on 20 March 2026."

@@ -39,6 +39,11 @@ def test_a_no_takes_back_only_the_last(kith, talk, answer):
     assert stored(kith) == [("stir", "03-10 16:00")]
 
 
+def test_a_polite_yes_changes_nothing(kith, talk):
+    assert talk("remind me to stir at 4pm", "move it to 5pm", "yes please").say == "All set."
+    assert stored(kith) == [("stir", "03-10 17:00")]
+
+
 def test_a_no_to_something_else_takes_nothing_back_but_undo_does(kith, talk):
     talk("remind me to call Jo at 5pm", "how tall is Everest?", "no")
     assert stored(kith)

@@ -203,6 +203,10 @@ class Resolver:
             return replace(asked, targets=ids) if len(ids) == 1 else replace(asked, among=ids)
         if not keywords(subject):
             return self._pointed(clause, asked, pool, shown, due)
+        # The subject may have been cut short of the last of a series.
+        after = clause.text[clause.spans.subject[1] :]
+        if after.startswith(" and ") and any(set() < set(keywords(after)) <= set(keywords(one.text)) for one in pool):
+            subject += after
         whole = any(set(keywords(subject)) <= set(keywords(one.text)) for one in pool)
         for words in [subject] if whole else items_in(subject):
             found = self._named(words, pool, clause)
