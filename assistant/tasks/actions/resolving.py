@@ -35,11 +35,17 @@ class Resolver:
     def command(self, clause: Clause) -> Command | None:
         """None if, with this store and after what was just said, the clause is no request after all."""
         # "They had no figs, got the pears though": only that part says what was done.
-        found = self._command(clause.core if clause.label == "did" and clause.core else clause)
+        part = clause.label == "did" and clause.core and not self._is_series(clause.text.partition(clause.core.text)[2])
+        found = self._command(clause.core if part and clause.core else clause)
         if not (found and found.fits) and clause.core and (inner := self._command(clause.core)) and inner.fits:
             return inner
         # To say that nothing fits, it must at least be clear what was asked.
         return found if found and (found.fits or clause.share >= SURE) else None
+
+    def _is_series(self, rest: str) -> bool:
+        """Whether what follows is only "and" and another item."""
+        named = set(keywords(rest))
+        return rest.startswith(" and ") and any(set() < named <= term_set(one.text) for one in self._planner.items())
 
     def _command(self, clause: Clause) -> Command | None:
         asked = Command(label=clause.label, said=clause.text)
@@ -203,10 +209,6 @@ class Resolver:
             return replace(asked, targets=ids) if len(ids) == 1 else replace(asked, among=ids)
         if not keywords(subject):
             return self._pointed(clause, asked, pool, shown, due)
-        # The subject may have been cut short of the last of a series.
-        after = clause.text[clause.spans.subject[1] :]
-        if after.startswith(" and ") and any(set() < set(keywords(after)) <= set(keywords(one.text)) for one in pool):
-            subject += after
         whole = any(set(keywords(subject)) <= set(keywords(one.text)) for one in pool)
         for words in [subject] if whole else items_in(subject):
             found = self._named(words, pool, clause)
