@@ -233,6 +233,8 @@ def _yields(clause: Clause, command: Command) -> bool:
     """ "Forget about Tom" is for memory though a reminder names him, and "remember to be brief" has no time."""
     if command.action == "set":
         return clause.likely < _CERTAIN or command.when == When()
+    if command.label == "agenda" and not is_question(clause.text):
+        return True  # A bare day is the answer that was asked for.
     fits = command.targets or command.action in ("add", "read")
     return clause.likely < _CERTAIN or not fits or (not clause.kind.outright and bool(keywords(clause.subject)))
 

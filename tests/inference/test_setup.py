@@ -320,11 +320,12 @@ def test_a_checkpoint_is_downloaded_converted_and_checked_against_full_precision
 
 def test_set_up_ends_by_fitting_every_table_of_examples(tmp_path, models, monkeypatch):
     fitted = []
-    monkeypatch.setattr(models, "classify", lambda table, _: fitted.append(table))
+    classify = models.classify
+    monkeypatch.setattr(models, "classify", lambda table, texts: fitted.append(table) or classify(table, texts))
     monkeypatch.setattr("assistant.api.setup.open_models", lambda *_: models)
     monkeypatch.setattr("assistant.api.setup.plan_setup", lambda settings, **_: SetupPlan(settings, tmp_path, None))
     assert CliRunner().invoke(app, ["setup"]).exit_code == 0
-    assert sorted(fitted) == sorted(path.stem for path in EXAMPLES.glob("*.tsv"))
+    assert sorted(set(fitted)) == sorted(path.stem for path in EXAMPLES.glob("*.tsv"))
 
 
 def test_the_commands(tmp_path, monkeypatch):

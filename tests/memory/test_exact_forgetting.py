@@ -200,7 +200,7 @@ def test_a_message_that_is_taken_back_is_gone_at_once_and_leaves_the_disk_later(
 def test_a_kill_between_the_records_and_the_search_tables_leaves_no_cut_statement(home, monkeypatch):
     home.store.write(dialogue("a", "I keep axolotls. I row."))
     planned = erasure.plan(home, matching="axolotls")
-    monkeypatch.setattr(search_tables.Shelf, "replace", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
+    monkeypatch.setattr(search_tables.SearchTables, "replace", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
     with pytest.raises(KeyboardInterrupt):
         erasure.erase(home, planned)
     monkeypatch.undo()

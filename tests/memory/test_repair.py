@@ -28,7 +28,7 @@ FAULTS = {
 
 @pytest.fixture(autouse=True)
 def _scripted(monkeypatch):
-    monkeypatch.setattr("assistant.api.open_models", lambda settings: ScriptedModels())
+    monkeypatch.setattr("assistant.api.assistant.open_models", lambda settings: ScriptedModels())
 
 
 def item(id, text):

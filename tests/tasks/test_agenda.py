@@ -53,7 +53,7 @@ def test_past_and_retired_plans_drop_out(kith, home, clock, week):
 
 @pytest.mark.parametrize(("news", "days"), [("the regatta is cancelled", []), ("regatta has moved to Sunday", [15])])
 def test_a_plan_that_is_called_off_drops_out_at_once_and_for_good(kith, talk, news, days):
-    talk("I have the regatta on Saturday at 2pm", "I have the dentist on Thursday at 9am")
+    talk("I have the regatta on Saturday at 2pm", "I have a dentist appointment on Thursday at 9am")
     kith.run_jobs()
     talk("so nervous about the regatta", news)
     for _ in range(2):

@@ -58,5 +58,5 @@ def test_data_of_another_kind_is_refused(run, data):
 @pytest.mark.parametrize("module", [routing, reminders, clarifying])
 def test_a_sample_of_each_labelled_set_is_mostly_right(run, module):
     figures = [one for one in module.evaluate(run(limit=6, parts=("labelled",))).figures if one.n]
-    right = sum(one.n * (1 - one.value if "at most" in one.target else one.value) for one in figures)
+    right = sum(one.n * (1 - one.value if one.target.startswith("<=") else one.value) for one in figures)
     assert sum(one.n for one in figures) == 6 and right >= 4

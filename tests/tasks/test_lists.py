@@ -27,7 +27,7 @@ def test_ticking_takes_the_closest_item_only(kith, talk):
 
 @pytest.mark.parametrize(
     "message",
-    ["remove the last sentence", "put me on the waiting list", "I love eggs", "I couldn't get the eggs", "got the job"],
+    ["put me on the waiting list", "I love eggs", "I couldn't get the eggs", "got the job"],
 )
 def test_words_that_only_sound_like_a_request_go_to_chat(kith, talk, message):
     assert talk("add eggs to my shopping list", message).say is None

@@ -184,7 +184,7 @@ def test_a_pleasantry_takes_nothing_back(kith, talk, thanks):
 def test_what_kith_cannot_do_is_declined_and_a_false_claim_withdrawn(kith, models):
     assert kith.ask("send an email to my landlord") == BEYOND
     models.chat().replies.append("I've cancelled it for you.")
-    assert kith.ask("Could that go away, do you think?").startswith("I haven't done that.")
+    assert kith.ask("It would be nice if that went away.").startswith("I haven't done that.")
 
 
 @pytest.mark.real

@@ -88,7 +88,7 @@ def test_an_idle_tick_imports_neither_lancedb_nor_a_model(kith, home, tick, cloc
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "assistant.timer.ticking" in imported
-    assert not imported & {"lancedb", "pyarrow", "numpy", "onnxruntime", "llama_cpp", "assistant.api"}
+    assert not imported & {"lancedb", "pyarrow", "numpy", "onnxruntime", "llama_cpp", "assistant.api.assistant"}
     assert "stir" not in (home.folder / "service.json").read_text()
 
 

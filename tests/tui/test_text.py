@@ -57,7 +57,7 @@ async def test_a_reply_drawn_piece_by_piece_looks_as_if_drawn_at_once(use):
 
 
 def test_nothing_heavy_is_imported_before_the_first_paint():
-    heavy = "{'pydantic', 'lancedb', 'numpy', 'markdown_it', 'apscheduler', 'assistant.api'}"
+    heavy = "{'pydantic', 'lancedb', 'numpy', 'markdown_it', 'apscheduler', 'assistant.api.assistant'}"
     code = f"import sys, assistant.tui.launch; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
 

@@ -104,7 +104,7 @@ class Resolver:
         """A list that exists is known by any part of its name."""
         name, names = list_name(clause.name), {item.list_name for item in self._planner.items()}
         beside = clause.text[max(0, clause.spans.name[0] - len("list called ")) : clause.spans.name[1] + len(" list")]
-        like = [other for other in names if name and set(keywords(name)) <= set(keywords(other))]
+        like = [other for other in names if set() < set(keywords(name)) <= set(keywords(other))]
         if name not in names and len(like) == 1:
             return like[0]
         return name if name in (*names, TO_DO, SHOPPING) or "list" in beside.lower() else ""
@@ -121,7 +121,8 @@ class Resolver:
             text = ""
         if clause.label == "more" and not name and not (text and focus.fresh and focus.list_name):
             return None
-        if not name and focus.list_name and (focus.fresh or clause.label not in _USUAL_LISTS):
+        follows = focus.fresh and (clause.label, focus.list_name) != ("todo", SHOPPING)
+        if not name and focus.list_name and (follows or clause.label not in _USUAL_LISTS):
             name = focus.list_name
         return replace(asked, text=text, name=name or _USUAL_LISTS.get(clause.label, TO_DO))
 
