@@ -96,3 +96,10 @@ def test_events_travel_in_the_memory_file_and_stay_forgotten(kith, calendar, tmp
     with Assistant.open(tmp_path / "other", _models=models, _now=clock) as other:
         other.import_file(tmp_path / "all.kith")
         assert [e.text for e in other.agenda(date(2026, 3, 11), 14)] == ["Choir"]
+
+
+def test_spaces_at_the_ends_of_lines_count_only_in_a_fold(kith, calendar):
+    path = calendar(FAIR.replace("Book fair", "Book \n fair"))
+    path.write_bytes(path.read_bytes().replace(b"Book \r", b"Book\r").replace(b"\r\n", b" \r\n"))
+    kith.import_file(path)
+    assert {entry.text for entry in kith.agenda()} == {"Book fair"}

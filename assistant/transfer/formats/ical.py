@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, tzinfo
+from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -38,9 +39,11 @@ def read(source: SourceFile, now: datetime) -> Iterator[Calendar]:
     import icalendar
 
     with source.text() as text:
-        content = text.read()
+        lines = storable(text.read()).strip().split("\n")
+    # A space at the end of a line counts only where the line is folded.
+    content = "\n".join(line if after[:1] in (" ", "\t") else line.rstrip() for line, after in pairwise([*lines, ""]))
     try:
-        calendars = icalendar.Calendar.from_ical(storable(content).strip().encode(), multiple=True)
+        calendars = icalendar.Calendar.from_ical(content.encode(), multiple=True)
     except (ValueError, KeyError, AttributeError) as error:
         raise UnreadableFile(source.name, "is not valid iCalendar. Export the calendar again.") from error
     if not calendars:
