@@ -75,11 +75,10 @@ def test_the_day_opens_once_with_today_what_was_missed_and_one_question(kith, cl
     today, todo, missed, question = kith.open_day()
     assert today == "Today: My niece's birthday · 14:00 hop"
     assert (todo, missed) == ("To do: “paint the gate”", "Missed: “stir”, due on Wednesday 11 March at 09:00")
-    assert "Riga" in question and kith._thread.last_reply().text == question
+    assert "Riga" in question and kith.conversations.turns()[-1].text == question
     assert kith.open_day() == [] == kith.planner.take_due()
     kith.forget(matching="Riga")
-    kith._thread.refresh()
-    assert not kith._thread.turns
+    assert not kith.conversations.turns()
 
 
 def test_the_opening_can_be_turned_off(home, week):

@@ -120,7 +120,7 @@ def test_a_failed_write_is_never_called_done(kith, home, monkeypatch):
     monkeypatch.setattr(home.store, "write", full)
     with pytest.raises(StoreError):
         kith.ask("remind me to stir at 5pm")
-    assert [turn.role for turn in kith._thread.turns] == ["user"]
+    assert [turn.role for turn in kith.conversations.turns()] == ["user"]
     said = kith.ask("add jam to my shopping list and remind me to stir at 5pm")
     assert "Added “jam”" in said and "The disk is full." in said and "Reminder set" not in said
 
