@@ -159,6 +159,7 @@ LABELS = {
         ("possession", ""),
     ],
     "wordings": [("replaces", "moved|sold|no longer"), ("adds", r"\b(also|too)\b"), ("states", "")],
+    "breadths": [("every", r"\ball\b"), ("pointed", r"^(when|how)"), ("other", r"^i('m so| signed)"), ("open", "")],
     "scopes": [("whole", "summar"), ("part", "")],
     "references": [
         ("naming", r"calls? (her|him)|for short"),

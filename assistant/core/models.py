@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 ModelRole = Literal["chat", "embedder", "nli", "reranker", "commonsense"]
 Table = Literal[
     "requests", "replies", "messages", "facts", "wordings", "slots", "scopes", "titles", "actions", "occasions",
-    "references", "secrets",
+    "references", "secrets", "breadths",
 ]
 """The tables of labelled examples, in `inference/examples`."""
 

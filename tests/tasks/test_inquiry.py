@@ -86,20 +86,52 @@ def test_never_mind_drops_the_request(talk, leases):
     assert talk(REQUEST, "never mind").say == "All right."
 
 
+@pytest.mark.parametrize("message", ["lease", "I'm curious about that lease", "How long is the lease?"])
+def test_any_wording_gets_a_question_when_recall_is_spread(kith, talk, tmp_path, models, monkeypatch, message):
+    add(kith, tmp_path, {name: f"{text} It is long." for name, text in LEASES.items()})
+    monkeypatch.setattr(models.reranker(), "score", lambda _, texts: [0.0] * len(texts))
+    move = talk(message)
+    assert (move.dialogue, move.mine) == ("clarify", True)
+
+
+@pytest.mark.parametrize(("lead", "asks"), [(3, True), (6, True), (12, False)])
+def test_the_same_wording_gets_none_when_one_thing_stands_out(talk, leases, models, monkeypatch, lead, asks):
+    monkeypatch.setattr(models.reranker(), "score", lambda _, texts: [lead * ("boat" in text) - 4 for text in texts])
+    assert (talk(REQUEST).dialogue == "clarify") == asks
+
+
+@pytest.mark.parametrize(("message", "asks"), [(REQUEST, True), ("How much is the lease?", False)])
+def test_a_pointed_question_needs_a_nearer_tie(kith, talk, tmp_path, models, monkeypatch, message, asks):
+    add(kith, tmp_path, {name: LEASES[name] for name in ("car.md", "boat.md")})
+    monkeypatch.setattr(models.reranker(), "score", lambda _, texts: [2.5 * ("boat" in text) for text in texts])
+    assert (talk(message).dialogue == "clarify") == asks
+
+
 @pytest.mark.parametrize(
-    "messages",
+    "message",
     [
-        ["Tell me about the car lease"],
-        ["Tell me about all the leases"],
-        ["When does the lease end?"],
-        ["Tell me about volcanoes"],
-        ["What did I say about the lease yesterday?"],
-        ["I signed the garage lease.", REQUEST],
+        "Tell me about all the leases",
+        "I'm so fed up with this lease",
+        "When does the lease end?",
+        "What do you know about volcanoes?",
+        "Tell me about the quarterly boat mooring lease",
+        "What did I say about the lease yesterday?",
     ],
 )
-def test_a_clear_request_gets_no_question_and_costs_no_model_call(talk, leases, models, monkeypatch, messages):
+def test_many_clear_messages_are_passed_without_the_reranker(talk, leases, models, monkeypatch, message):
     monkeypatch.setattr(models.reranker(), "score", lambda *_: pytest.fail("The reranker was run."))
+    assert talk(message).say is None
+
+
+@pytest.mark.parametrize("messages", [["I signed the garage lease.", REQUEST], ["Tell me about bonfires and deposits"]])
+def test_a_subject_in_hand_and_things_that_match_different_words_get_no_question(talk, leases, messages):
     assert talk(*messages).say is None
+
+
+def test_a_word_in_answer_to_the_chat_model_is_no_request(kith, talk, leases, models):
+    models.chat().replies.append("What is on your mind?")
+    list(kith.chat("I can't sleep"))
+    assert talk("the lease").say is None
 
 
 def test_it_can_be_turned_off(home, leases, models):

@@ -7,17 +7,19 @@ from assistant.core.text import listed
 from assistant.dialogue.clarifying.answers import read_answer
 from assistant.dialogue.clarifying.inquiry import Inquiry, begin, go_on
 from assistant.dialogue.clarifying.namesakes import meant_by, namesakes
-from assistant.dialogue.clarifying.vague import vague_subject
+from assistant.dialogue.clarifying.spread import spread_of
 from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForClarity
-from assistant.dialogue.wording import cancels, is_question, opens, plain, stems
+from assistant.dialogue.wording import cancels, is_question, opens, plain, stems, words
 from assistant.memory.home import Home
 
 _SETTLED = "settled"
 # A subject that was just being talked about needs no question.
 _RECENT_TURNS = 6
-_DESCRIBES = r"(?:the one|i meant?|about|(?:i'?m |i am )?looking for|i (?:want|need|would like) (?:the|to know))\b"
+# After a question of the chat model's, a message of so few words is its answer.
+_REPLY_WORDS = 3
+_DESCRIBES = r"(?:the one|i meant?|about)\b"
 
 
 class Clarifier:
@@ -30,19 +32,17 @@ class Clarifier:
             return None
         text, recent = plain(turn.text), thread.turns[-_RECENT_TURNS - 1 : -1]
         word, labels = namesakes(self._home, thread, text, recent)
-        if not (subject := word or vague_subject(text, self._home.now())):
+        spread = None if word or _replies(thread, text) else spread_of(self._home, text)
+        if not (subject := spread.subject if spread else word):
             return None
         inquiry = Inquiry(request=text, subject=subject, namesakes=labels)
         if held := thread.state.get(_SETTLED, {}).get(_key(inquiry)):
             inquiry = replace(inquiry, **held)
             return _answering(inquiry, move.dialogue, mine=True) if inquiry.wanted or inquiry.ruled_out else None
-        if labels:
-            asking = replace(inquiry, question=f"Do you mean {listed(labels, 'or')}?")
-            return replace(self._move(thread, asking, move.dialogue), mine=True)
-        if any(stems(subject) <= stems(earlier.text) for earlier in recent if earlier.role == "user"):
+        if spread and any(stems(subject) <= stems(earlier.text) for earlier in recent if earlier.role == "user"):
             return None
-        begun = begin(self._home, text, subject)
-        return self._move(thread, begun, move.dialogue) if begun else None
+        asking = begin(text, spread) if spread else replace(inquiry, question=f"Do you mean {listed(labels, 'or')}?")
+        return replace(self._move(thread, asking, move.dialogue), mine=True)
 
     def answer(self, thread: Thread, turn: Turn, waiting: ForClarity) -> Move | None:
         """Another question, or the request again with its answers. None if the user has gone on to something else."""
@@ -55,8 +55,8 @@ class Clarifier:
                 return None
             return self._move(thread, replace(inquiry, wanted=(meant,), question=""), waiting.dialogue)
         if not answer.stance:
-            # A whole new question stands by itself, even if it is on the same subject.
-            afresh = (is_question(text) and len(stems(text)) > 2) or vague_subject(text, self._home.now())
+            # A whole new question stands by itself, even if it is on the same subject, and so does the request again.
+            afresh = (is_question(text) and len(stems(text)) > 2) or stems(text) <= stems(inquiry.request)
             if afresh or not (inquiry.is_about(text) or opens(_DESCRIBES, text)):
                 return None
         return self._move(thread, go_on(self._home, inquiry, answer), waiting.dialogue)
@@ -72,6 +72,11 @@ class Clarifier:
             return so_far
         thread.waiting = ForClarity(inquiry, dialogue)
         return replace(so_far, dialogue="clarify", say=inquiry.question)
+
+
+def _replies(thread: Thread, text: str) -> bool:
+    last = thread.last_reply()
+    return last is not None and last.text.rstrip().endswith("?") and len(words(text)) <= _REPLY_WORDS
 
 
 def _answering(inquiry: Inquiry, dialogue: str, *, mine: bool) -> Move:

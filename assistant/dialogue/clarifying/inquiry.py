@@ -4,19 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from assistant.dialogue.clarifying.answers import FILLER, Answer
-from assistant.dialogue.clarifying.rivals import Rival, may_have_rivals, rivals
+from assistant.dialogue.clarifying.rivals import Rival, rivals
+from assistant.dialogue.clarifying.spread import Spread
 from assistant.dialogue.wording import stems
 from assistant.memory.home import Home
 
 MOST_QUESTIONS = 3
-# Within this of the best, in the reranker's logits, a thing matches about equally well.
-_AS_GOOD = 4.0
-# Once the user has described what they want, a smaller lead is enough to go on.
-_AS_GOOD_ONCE_DESCRIBED = 2.0
-# Below this logit the subject is only mentioned in passing.
-_LEAST_RELEVANCE = -3.0
-# After a no, weaker matches are worth offering too, down to this logit.
-_LEAST_OFFERED = -7.0
+SEVERAL = "That could be several things."
+# Once the user has described what they want, a lead of this many of the reranker's logits is enough to go on.
+_CLEAR_LEAD = 2.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +56,7 @@ class Inquiry:
             out = {0}
         wanted = list(self.wanted)
         for said in (label * (answer.stance == "yes"), answer.wanted):
-            if stems(said) - FILLER - stems(" ".join((self.subject, *wanted))):
+            if stems(said) - FILLER - stems(" ".join((self.request, *wanted))):
                 wanted.append(said)
         return replace(
             self,
@@ -72,20 +68,14 @@ class Inquiry:
 
     def best_fit(self, text: str) -> int | None:
         """The place of the one thing that holds most of the text's own words, and more than half of them."""
-        said = stems(text) - FILLER - stems(self.subject)
+        said = stems(text) - FILLER - stems(self.request)
         shared = [len(said & stems(f"{label} {passage}")) for label, passage, _ in self.offers]
         most = max(shared)
         return shared.index(most) if 2 * most > len(said) and shared.count(most) == 1 else None
 
 
-def begin(home: Home, request: str, subject: str) -> Inquiry | None:
-    """The first question, if several things match about equally well."""
-    if not may_have_rivals(home, subject):
-        return None
-    found = [one for one in rivals(home, subject) if one.relevance >= _LEAST_OFFERED]
-    most = max((one.coverage for one in found), default=0)
-    close = [one for one in _close(found, _AS_GOOD) if one.coverage == most and one.relevance >= _LEAST_RELEVANCE]
-    return _asking(Inquiry(request=request, subject=subject), found) if len(close) > 1 else None
+def begin(request: str, spread: Spread) -> Inquiry:
+    return _asking(Inquiry(request=request, subject=spread.subject), spread.rivals)
 
 
 def go_on(home: Home, inquiry: Inquiry, answer: Answer) -> Inquiry:
@@ -93,22 +83,17 @@ def go_on(home: Home, inquiry: Inquiry, answer: Answer) -> Inquiry:
     inquiry = inquiry.heard(answer)
     if answer.stance in ("yes", "unsure") or inquiry.asked == MOST_QUESTIONS:
         return inquiry
-    found = rivals(home, inquiry.subject, inquiry.wanted, inquiry.ruled_out)
-    found = [one for one in found if one.relevance >= _LEAST_OFFERED]
-    if len(_close(found, _AS_GOOD_ONCE_DESCRIBED) if inquiry.wanted else found) < 2:
+    found = rivals(home, inquiry.request, inquiry.wanted, inquiry.ruled_out)
+    logits = sorted((one.relevance for one in found), reverse=True)
+    if len(found) < 2 or (inquiry.wanted and logits[0] - logits[1] > _CLEAR_LEAD):
         return inquiry
     further = _asking(inquiry, found)
     # When the search and the answer's own words pick the same thing, there is nothing left to ask.
     return inquiry if further.best_fit(answer.wanted) == 0 else further
 
 
-def _close(found: Sequence[Rival], margin: float) -> list[Rival]:
-    best = max((one.relevance for one in found), default=0)
-    return [one for one in found if one.relevance >= best - margin]
-
-
 def _asking(inquiry: Inquiry, found: Sequence[Rival]) -> Inquiry:
     offer = f"“{found[0].label}”" if found[0].quoted else found[0].label.replace(" my ", " your ")
-    question = f"Then do you mean {offer}?" if inquiry.asked else f"That could be several things. Do you mean {offer}?"
+    question = f"Then do you mean {offer}?" if inquiry.asked else f"{SEVERAL} Do you mean {offer}?"
     offers = tuple((one.label, one.text, one.ids) for one in found)
     return replace(inquiry, asked=inquiry.asked + 1, question=question, offers=offers)

@@ -1,4 +1,4 @@
-"""The distinct things in memory that a subject could mean, each with words by which the user would know it."""
+"""The distinct things in memory that a request could mean, each with words by which the user would know it."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import PurePosixPath
 
+from assistant.core.events import HitKind
 from assistant.core.records import USER
 from assistant.core.text import shorten
 from assistant.dialogue.clarifying.referents import is_incidental
@@ -17,8 +18,8 @@ from assistant.memory.query import Query, read_query
 from assistant.memory.recall import relevance, search
 
 _LOOKED_UP, _RERANKED = 20, 10
-# A thing must hold this much of a subject's words to be worth a question.
-_LEAST_COVERAGE = 0.6
+# The reranker gives about -11 to what is beside the point, and little more than that to a wordy request's true matches.
+LEAST_RELEVANCE = -9.5
 # Two passages that share this much of their words are copies, or drafts, of one thing.
 _SAME_THING = 0.8
 _LABEL_CHARS = 80
@@ -36,28 +37,26 @@ class Rival:
     """Its best passage."""
     relevance: float
     coverage: float
-    """The share of the subject that it mentions."""
+    """The share of the request's keywords that it holds."""
 
 
-def may_have_rivals(home: Home, subject: str) -> bool:
-    """Whether several things hold the subject's words, and none holds more of them. No model is needed."""
-    query = read_query(subject, home.now())
+def coverages(home: Home, query: Query) -> list[float]:
+    """The share of the query's words that each matching thing holds, the largest first. No model is needed."""
     held: dict[str, float] = {}
-    for kind in ("document", "turn"):
+    for kind in _kinds(query):
         for passage, _ in home.index.shelves[kind].matching(query.subject, _LOOKED_UP):
             if thing := _thing(passage, query):
                 held[thing] = max(held.get(thing, 0), query.coverage(passage.labelled))
-    shares = sorted(held.values(), reverse=True)
-    return len(shares) > 1 and shares[0] == shares[1] >= _LEAST_COVERAGE
+    return sorted(held.values(), reverse=True)
 
 
-def rivals(home: Home, subject: str, wanted: Iterable[str] = (), ruled_out: Collection[str] = ()) -> list[Rival]:
-    """The things that mention the subject, the best match for it and for what is `wanted` first."""
-    about, query = (read_query(text, home.now()) for text in (subject, " ".join((subject, *wanted))))
+def rivals(home: Home, request: str, wanted: Iterable[str] = (), ruled_out: Collection[str] = ()) -> list[Rival]:
+    """The things that have words of the request, the best match for it and for what is `wanted` first."""
+    about, query = (read_query(text, home.now()) for text in (request, " ".join((request, *wanted))))
     found = search(
         home,
         query,
-        ("document", "turn"),
+        _kinds(about),
         home.now(),
         reranked=_RERANKED,
         keep=lambda c: c.passage.id not in ruled_out and bool(_thing(c.passage, about)),
@@ -73,7 +72,18 @@ def rivals(home: Home, subject: str, wanted: Iterable[str] = (), ruled_out: Coll
             max(about.coverage(found[number].passage.labelled) for number in group),
         )
         for one, group in zip(leaders, groups, strict=True)
+        if relevance(one, query) >= LEAST_RELEVANCE
     ]
+
+
+def _kinds(about: Query) -> tuple[HitKind, ...]:
+    return ("document", "turn") if _noun(about) else ("document",)
+
+
+def _noun(about: Query) -> str:
+    """Of a request that ends in such words as "the meeting"."""
+    said = words(about.text)
+    return said[-1] if said[-2:-1] in (["the"], ["that"]) else ""
 
 
 def _thing(passage: Passage, about: Query) -> str:
@@ -85,14 +95,14 @@ def _thing(passage: Passage, about: Query) -> str:
 
 
 def _sort(text: str, about: Query) -> str:
-    """For the subject "the meeting", words such as "the budget meeting" or "the meeting with the bank"."""
-    if not (noun := re.fullmatch(r"(?:the|that) ([a-z]+)", about.text)):
+    """For a request about "the meeting", words such as "the budget meeting" or "the meeting with the bank"."""
+    if not (noun := _noun(about)):
         return ""
     for said in (sentence for sentence in sentences(text) if not sentence.endswith("?")):
         for pattern in (
-            rf"\b(?i:the|an?|my|our) (?P<all>(?P<key>[^\W\d]+) {noun[1]})\b",
-            rf"\b(?i:the|an?|my|our) (?P<all>{noun[1]} (?:about|with|for) (?:the |my |our |an? )?(?P<key>[^\W\d]+))",
-            rf"\b(?i:the|an?) (?P<all>{noun[1]} (?:on|of) (?:my|our) (?P<key>[^\W\d]+))",
+            rf"\b(?i:the|an?|my|our) (?P<all>(?P<key>[^\W\d]+) {noun})\b",
+            rf"\b(?i:the|an?|my|our) (?P<all>{noun} (?:about|with|for) (?:the |my |our |an? )?(?P<key>[^\W\d]+))",
+            rf"\b(?i:the|an?) (?P<all>{noun} (?:on|of) (?:my|our) (?P<key>[^\W\d]+))",
         ):
             for found in re.finditer(pattern, said):
                 if (key := found["key"].lower()) not in SMALL_WORDS and not is_incidental(key):
