@@ -22,6 +22,9 @@ def evaluate(
     part: Annotated[
         str | None, typer.Option(metavar="NAME,...", help=f"What to measure, or all. Default: the first. {_PARTS}.")
     ] = None,
+    base: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="The GPT-2 that clariq's part train fine-tunes: name or folder.")
+    ] = None,
     setting: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting.")] = None,
     cache: Annotated[
         Path | None, typer.Option(envvar="KITH_EVAL_CACHE", help="Where model outputs and finished items are kept.")
@@ -33,6 +36,7 @@ def evaluate(
         raise typer.BadParameter(f"choose one of {', '.join(EVALUATIONS)}.", param_hint="NAME")
     known = EVALUATIONS[name].parts
     parts = known if part == "all" else tuple(part.split(",")) if part else known[:1]
+    known += ("train",) * EVALUATIONS[name].trains
     if not set(parts) <= set(known):
         raise typer.BadParameter(f"choose among {', '.join((*known, 'all'))}.", param_hint="--part")
     if any("=" not in pair for pair in setting or ()):
@@ -55,6 +59,7 @@ def evaluate(
             limit=limit,
             seed=seed,
             parts=parts,
+            base=base,
             overrides=overrides,
             progress=bars,
         )

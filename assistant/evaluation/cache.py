@@ -31,6 +31,7 @@ class Cache:
     """Values by the hash of a JSON key. Safe across threads and processes."""
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._lock = threading.Lock()
         try:
             folder.mkdir(parents=True, exist_ok=True)

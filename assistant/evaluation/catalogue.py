@@ -9,6 +9,8 @@ class Evaluation:
     summary: str
     parts: tuple[str, ...] = ()
     """Measurements that `--part` can pick. The first is the default."""
+    trains: bool = False
+    """Whether it also has the part `train`, which downloads and takes long, and so is not among `all`."""
 
 
 _HALVES = ("sealed", "open")
@@ -43,6 +45,7 @@ EVALUATIONS = {
         "clariq",
         "What clarifying questions add to recall, and how like people a simulated user answers them.",
         ("retrieval", "single-turn", "multi-turn", "poor-questions"),
+        trains=True,
     ),
     "sgd": Evaluation(
         "sgd", "Hotel and restaurant tasks, replayed or with a simulated user.", ("replay", "simulated", "judged")

@@ -36,6 +36,8 @@ class Run:
     seed: int = 0
     parts: tuple[str, ...] = ()
     """Which of the evaluation's measurements to take."""
+    base: str | None = None
+    """The model that a part which trains starts from, in place of its own choice."""
     overrides: Mapping[str, Any] = field(default_factory=dict)
     """Settings, by dotted key. The user's own `config.toml` is never read."""
     progress: Callable[[Progress], None] = lambda _: None

@@ -7,13 +7,14 @@ from assistant.core.errors import InputError
 from assistant.core.models import Verdict
 from assistant.evaluation import clariq
 from assistant.evaluation.cache import Cache
-from assistant.evaluation.clariq.answers import PEOPLE, TEMPLATE, USER
-from assistant.evaluation.clariq.data import Need
+from assistant.evaluation.clariq.answers import PEOPLE, TEMPLATE
+from assistant.evaluation.clariq.data import Asked, Need
+from assistant.evaluation.clariq.prompted import Prompted
 from assistant.evaluation.clariq.retrieval import KITH, NONE, TERSE
-from assistant.evaluation.clariq.user import Said, SimulatedUser
 from assistant.evaluation.run import Run
 
-REQUEST = "Tell me about otters"
+USER = Prompted.name
+REQUEST = "Information about otters"
 NEED = Need("F1", REQUEST, "Find pictures of otters.")
 NEEDS = [NEED.text, "What do otters eat?", "Where do otters sleep?"]
 HEADER = (
@@ -59,39 +60,44 @@ def evaluate(tmp_path, models):
     return figures
 
 
+def prompted(models, seed=0):
+    return Prompted(Run(name="clariq", cache=None, seed=seed, given_models=models))
+
+
+def answer(models, question, *history, seed=0):
+    return prompted(models, seed).answers([Asked(NEED, question, history)])[0]
+
+
 def test_the_chat_models_words_are_used_when_they_keep_to_the_need(models):
     models.chat().completions.append(" want some pictures. And a pony.")
-    said = SimulatedUser(models, NEED).answer("do you want to buy otters", [("which kind", "sea otters")])
-    assert said == Said("No, I want some pictures.", "no", sampled=True)
+    assert answer(models, "do you want to buy otters", ("which kind", "sea otters")) == "No, I want some pictures."
     assert "sea otters" in [message.content for message in models.chat().side_prompts[0]]
 
 
 @pytest.mark.parametrize("draft", [" want a cheap red pony", " don't want pictures", " want to buy pictures", ""])
 def test_a_draft_that_strays_is_replaced_by_the_need(models, draft):
     models.chat().completions.extend([draft, draft])
-    said = SimulatedUser(models, NEED).answer("do you want to buy otters")
-    assert said == Said("No, I am looking for pictures of otters.", "no")
+    assert answer(models, "do you want to buy otters") == "No, I am looking for pictures of otters."
 
 
 def test_nli_hears_a_yes_in_other_words(models, monkeypatch):
-    user = SimulatedUser(models, NEED)
-    assert user.yes_or_no("do you want photos") == "No."
+    user, asked = prompted(models), Asked(NEED, "do you want photos")
+    assert user.yes_or_no(asked) == "No."
     monkeypatch.setattr(models.nli(), "judge", lambda _: [Verdict(0.9, 0.1, 0)])
-    assert user.yes_or_no("do you want photos") == "Yes."
+    assert user.yes_or_no(asked) == "Yes."
 
 
 def test_a_repeated_question_gets_the_same_answer_and_an_off_topic_one_the_subject(models):
-    user = SimulatedUser(models, NEED)
-    assert user.answer("Are you looking for a zoo?", [("do you want a zoo", "not today")]).text == "not today"
+    assert answer(models, "Are you looking for a zoo?", ("do you want a zoo", "not today")) == "not today"
     models.chat().completions.extend([" want pictures.", " want otter pictures."])
-    assert user.answer("do you need a loan") == Said("No, I want otter pictures.", "off-topic", sampled=True)
+    assert answer(models, "do you need a loan") == "No, I want otter pictures."
 
 
 def test_sampling_follows_the_seed(models, monkeypatch):
     seen = []
     monkeypatch.setattr(models.chat(), "complete", lambda _, sampling, __: seen.append(sampling) or " want pictures")
     for seed in (0, 0, 1):
-        SimulatedUser(models, NEED, seed).answer("which kind")
+        answer(models, "which kind", seed=seed)
     assert seen[0] == seen[1] != seen[2]
     assert seen[0].temperature > 0
 
@@ -100,6 +106,7 @@ def test_answers_are_scored_in_each_layout_and_a_second_run_resumes(evaluate, da
     found = evaluate(data, "single-turn", "multi-turn", "poor-questions")
     assert found["single-turn: yes or no as people did", USER] == (1, 3)
     assert found["single-turn: yes or no as people did", TEMPLATE] == (pytest.approx(2 / 3), 3)
+    assert found["single-turn: yes or no as people did, gain over the template", USER] == (pytest.approx(1 / 3), 3)
     assert found["multi-turn: yes or no as people did", USER] == (1, 2)
     for measure in ("repeated question: the same yes or no", "off-topic question: corrected"):
         assert (found[measure, USER], found[measure, PEOPLE]) == ((1, 1), (0, 1))
@@ -112,8 +119,10 @@ def test_kiths_questions_find_the_facet(evaluate, data):
     found = evaluate(data / "dev.tsv.gz", "retrieval")
     first = {system: value for (measure, system), (value, _) in found.items() if measure.endswith("right facet first")}
     assert found["requests that get a question", "Kith"] == (1, 3)
-    assert [first[NONE], first[f"{TERSE}: 1"], first[f"{TERSE}: 2"]] == pytest.approx([1 / 3, 2 / 3, 1])
-    assert first[f"{KITH}: 1"] == 1
+    assert found["needs that get one when stated in full", "Kith"] == (0, 3)
+    terse, full = TERSE.format(USER), KITH.format(USER)
+    assert [first[NONE], first[f"{terse}: 1"], first[f"{terse}: 2"]] == pytest.approx([1 / 3, 2 / 3, 1])
+    assert first[f"{full}: 1"] == 1
 
 
 @pytest.mark.parametrize(
@@ -124,6 +133,7 @@ def test_kiths_questions_find_the_facet(evaluate, data):
         (HEADER + "1\tcut short\n", ["retrieval"], "can't be read"),
         (FILES["question_cases_answered.csv"].replace("[{", "[[{"), ["poor-questions"], "can't be read"),
         (FILES["dev.tsv"], ["retrieval", "multi-turn"], "ClariQ's folder"),
+        (FILES["dev.tsv"], ["train"], "ClariQ's folder"),
     ],
 )
 def test_a_wrong_file_is_explained(evaluate, tmp_path, text, parts, message):
@@ -134,8 +144,8 @@ def test_a_wrong_file_is_explained(evaluate, tmp_path, text, parts, message):
 
 @pytest.mark.real
 def test_the_real_models_answer_for_the_need(real_kith):
-    user = SimulatedUser(real_kith._home.models, NEED)
-    assert user.yes_or_no("would you like to see photos of otters") == "Yes."
-    said = user.answer("do you want to adopt an otter").text
+    models = real_kith._home.models
+    assert prompted(models).yes_or_no(Asked(NEED, "would you like to see photos of otters")) == "Yes."
+    said = answer(models, "do you want to adopt an otter")
     assert said.startswith("No, I")
     assert "picture" in said

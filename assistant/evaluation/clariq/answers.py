@@ -1,50 +1,54 @@
 """The simulated user's answers against people's, beside baselines that need no model."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import replace
 
 from assistant.dialogue.clarifying.answers import FILLER
-from assistant.dialogue.wording import stems, words
-from assistant.evaluation.clariq.data import Case, Layout, read_cases
-from assistant.evaluation.clariq.user import Said, SimulatedUser, restated
+from assistant.dialogue.wording import stems
+from assistant.evaluation.clariq.data import Asked, Case, Layout, bare, read_cases, stance
+from assistant.evaluation.clariq.prompted import restated
+from assistant.evaluation.clariq.user import User, untaught
 from assistant.evaluation.overlap import MEASURES, Overlap
 from assistant.evaluation.report import Figure, mean, ratio
 from assistant.evaluation.run import Run
 
-USER, PEOPLE, TEMPLATE = "simulated user", "people", "“no”, then the need"
-BASELINES: dict[str, Callable[[Case], str]] = {
+PEOPLE, TEMPLATE = "people", "“no”, then the need"
+BASELINES: dict[str, Callable[[Asked], str]] = {
     "always “no”": lambda _: "no",
-    "copy the need": lambda case: case.need.text,
-    "copy the question": lambda case: case.question,
-    TEMPLATE: lambda case: f"No, I{restated(case.need.text)}",
+    "copy the need": lambda asked: asked.need.text,
+    "copy the question": lambda asked: asked.question,
+    TEMPLATE: lambda asked: f"No, I{restated(asked.need.text)}",
 }
 
 
-def measure(run: Run, layout: Layout) -> list[Figure]:
-    overlap, cases = Overlap(), _sample(run, read_cases(run.data, layout))
-
-    def work(case: Case) -> dict[str, object]:
-        return asdict(SimulatedUser(run.models, case.need, run.seed).answer(case.question, case.history))
-
-    said = [Said(**fields) for fields in run.each(layout, cases, work)]
-    answers = {USER: [one.text for one in said]} | {name: list(map(say, cases)) for name, say in BASELINES.items()}
+def measure(run: Run, user: User, layout: Layout) -> list[Figure]:
+    overlap, cases = Overlap(), _sample(run, untaught(user, read_cases(run.data, layout)))
+    asked = [case.asked for case in cases]
+    answers = {user.name: user.answers(asked, layout)} | {
+        name: list(map(say, asked)) for name, say in BASELINES.items()
+    }
     scores = {
-        system: [overlap.scores(_bare(text), [_bare(case.answer)]) for text, case in zip(texts, cases, strict=True)]
+        system: [overlap.scores(bare(text), [bare(case.answer)]) for text, case in zip(texts, cases, strict=True)]
         for system, texts in answers.items()
     }
     figures: list[Figure] = []
     for name in MEASURES:
         values = {system: [row[name] for row in rows] for system, rows in scores.items()}
         figures += [ratio(f"{layout}: {name}", system, its, [1] * len(its)) for system, its in values.items()]
-        figures.append(ratio(f"{layout}: {name}, as a share of", f"  {TEMPLATE}", values[USER], values[TEMPLATE]))
+        figures.append(_gain(f"{layout}: {name}", user, cases, values[user.name], values[TEMPLATE]))
     for label, stances in (("yes or no as people did", ("yes", "no")), ("yes where people did", ("yes",))):
-        for system in (USER, TEMPLATE):
-            pairs = [(_stance(case.answer), _stance(text)) for case, text in zip(cases, answers[system], strict=True)]
-            figures.append(mean(f"{layout}: {label}", system, (a == b for a, b in pairs if a in stances)))
-    fresh = (one.sampled for one in said if one.reading != "repeated")
-    figures.append(mean(f"{layout}: worded by the chat model", USER, fresh))
+        places = [place for place, case in enumerate(cases) if stance(case.answer) in stances]
+        agrees = {
+            system: [stance(answers[system][place]) == stance(cases[place].answer) for place in places]
+            for system in (user.name, TEMPLATE)
+        }
+        figures += [mean(f"{layout}: {label}", system, its) for system, its in agrees.items()]
+        if "no" in stances:
+            figures.append(_gain(f"{layout}: {label}", user, [cases[place] for place in places], *agrees.values()))
     if layout == "poor-questions":
-        figures += _poor(cases, {USER: answers[USER], PEOPLE: [c.answer for c in cases], TEMPLATE: answers[TEMPLATE]})
+        people = [case.answer for case in cases]
+        figures += _poor(cases, {user.name: answers[user.name], PEOPLE: people, TEMPLATE: answers[TEMPLATE]})
     return figures
 
 
@@ -56,6 +60,16 @@ def _sample(run: Run, cases: Sequence[Case]) -> list[Case]:
     return [case for group in groups.values() for case in run.sample(group)]
 
 
+def _gain(measure: str, user: User, cases: Sequence[Case], own: Sequence[float], template: Sequence[float]) -> Figure:
+    """Whole topics are resampled, since the answers on one topic rise and fall together."""
+    counts = Counter(case.asked.need.topic for case in cases)
+    gains = dict.fromkeys(counts, 0.0)
+    for case, new, old in zip(cases, own, template, strict=True):
+        gains[case.asked.need.topic] += new - old
+    found = ratio(f"{measure}, gain over the template", user.name, list(gains.values()), list(counts.values()), "> 0")
+    return replace(found, n=len(cases))
+
+
 def _poor(cases: Sequence[Case], answers: dict[str, list[str]]) -> list[Figure]:
     figures = []
     for label, kind, good in (
@@ -64,23 +78,15 @@ def _poor(cases: Sequence[Case], answers: dict[str, list[str]]) -> list[Figure]:
     ):
         for system, texts in answers.items():
             pairs = zip(cases, texts, strict=True)
-            figures.append(mean(label, system, (good(case, text) for case, text in pairs if case.kind == kind)))
+            figures.append(mean(label, system, (good(case.asked, text) for case, text in pairs if case.kind == kind)))
     return figures
 
 
-def _consistent(case: Case, answer: str) -> bool:
-    return any(_stance(answer) == _stance(earlier) for _, earlier in case.history[-1:])
+def _consistent(asked: Asked, answer: str) -> bool:
+    return any(stance(answer) == stance(earlier) for _, earlier in asked.history[-1:])
 
 
-def _corrects(case: Case, answer: str) -> bool:
+def _corrects(asked: Asked, answer: str) -> bool:
     """It does not agree, and it names something of what is wanted."""
-    return _stance(answer) != "yes" and bool((stems(answer) - FILLER) & stems(f"{case.need.text} {case.need.request}"))
-
-
-def _stance(answer: str) -> str:
-    return next((word for word in words(answer)[:1] if word in ("yes", "no")), "")
-
-
-def _bare(text: str) -> str:
-    """As most of ClariQ's answers were published: in lower case, with no punctuation."""
-    return " ".join(words(text.replace("'", "").replace("’", "")))
+    wanted = stems(f"{asked.need.text} {asked.need.request}")
+    return stance(answer) != "yes" and bool((stems(answer) - FILLER) & wanted)

@@ -11,16 +11,17 @@ from typing import Any
 
 from assistant.api import Assistant
 from assistant.dialogue.clarifying.answers import read_answer
-from assistant.dialogue.clarifying.inquiry import MOST_QUESTIONS, Inquiry
-from assistant.evaluation.clariq.data import Exchange, Need, read_cases
-from assistant.evaluation.clariq.user import SimulatedUser
+from assistant.dialogue.clarifying.inquiry import MOST_QUESTIONS, SEVERAL, Inquiry
+from assistant.evaluation.clariq.data import Asked, Exchange, Need, read_cases
+from assistant.evaluation.clariq.user import User, untaught
 from assistant.evaluation.report import Figure, mean, ratio
 from assistant.evaluation.run import Run
 from assistant.evaluation.stepping import step
 
 NONE = "no question"
-KITH, TERSE = "Kith's, simulated answers", "Kith's, a bare yes or no"
-PEOPLE, SIMULATED = "ClariQ's, people's answers", "ClariQ's, simulated answers"
+KITH, TERSE = "Kith's, {}", "Kith's, {}, a bare yes or no"
+PEOPLE, SIMULATED = "ClariQ's, people's answers", "ClariQ's, {}"
+"""Each takes the name of the simulated user."""
 _K = 10
 
 
@@ -51,47 +52,52 @@ class Collection:
         return 1 / (names.index(name) + 1) if (name := self._files[need.text]) in names else 0.0
 
 
-def measure(run: Run) -> list[Figure]:
+def measure(run: Run, user: User) -> list[Figure]:
+    cases = read_cases(run.data, "single-turn")
+    needs = list(dict.fromkeys(case.asked.need for case in cases))
     answered: dict[Need, list[Exchange]] = {}
-    for case in read_cases(run.data, "single-turn"):
-        answered.setdefault(case.need, []).append((case.question, case.answer))
+    for case in untaught(user, cases):
+        answered.setdefault(case.asked.need, []).append((case.asked.question, case.answer))
     trials = [
         Trial(need, tuple(random.Random(f"{run.seed} {need.facet}").sample(its, len(its))[:MOST_QUESTIONS]))
         for need, its in run.sample(answered.items())
     ]
     with ExitStack() as stack:
-        collection = cache(lambda: Collection(stack.enter_context(run.kith()), list(answered)))
-        # The collection is part of what a result depends on.
-        label = f"retrieval among {len(answered)} facets"
-        rows = run.each(label, trials, lambda trial: _try(run, collection(), trial))
+        collection = cache(lambda: Collection(stack.enter_context(run.kith()), needs))
+        # The collection and the user are part of what a result depends on.
+        label = f"retrieval among {len(needs)} facets ({user.version[:8]})"
+        rows = run.each(label, trials, lambda trial: _try(user, collection(), trial))
     asked = [row for row in rows if row["questions"][KITH]]
     figures = [mean("requests that get a question", "Kith", (bool(row["questions"][KITH]) for row in rows))]
+    figures.append(mean("needs that get one when stated in full", "Kith", (row["stated"] for row in rows), "<= 0.05"))
     for system in (KITH, TERSE):
         counts = [row["questions"][system] for row in asked]
-        figures.append(ratio("questions, where Kith asks", system, counts, [1] * len(counts)))
-    return figures + _figures("all requests", rows) + _figures("where Kith asks", asked)
+        figures.append(ratio("questions, where Kith asks", system.format(user.name), counts, [1] * len(counts)))
+    return figures + _figures("all requests", user, rows) + _figures("where Kith asks", user, asked)
 
 
-def _try(run: Run, collection: Collection, trial: Trial) -> dict[str, Any]:
-    need, user = trial.need, SimulatedUser(run.models, trial.need, run.seed)
+def _try(user: User, collection: Collection, trial: Trial) -> dict[str, Any]:
+    need = trial.need
     ranks = {NONE: [collection.reciprocal_rank(need, need.request)]}
     questions = {}
-    for system, answer in ((KITH, lambda *asked: user.answer(*asked).text), (TERSE, user.yes_or_no)):
+    for system, answer in ((KITH, lambda asked: user.answers([asked])[0]), (TERSE, user.yes_or_no)):
         found = _converse(collection, need, answer)
         questions[system], ranks[system] = len(found), _padded(found or ranks[NONE])
     ranks[PEOPLE] = _padded(_replay(collection, need, trial.exchanges))
     first = trial.exchanges[0][0]
-    ranks[SIMULATED] = _replay(collection, need, [(first, user.answer(first).text)])
-    return {"ranks": ranks, "questions": questions}
+    ranks[SIMULATED] = _replay(collection, need, [(first, user.answers([Asked(need, first)])[0])])
+    collection.kith.new_conversation(incognito=True)
+    return {"ranks": ranks, "questions": questions, "stated": step(collection.kith, need.text).dialogue == "clarify"}
 
 
-def _converse(collection: Collection, need: Need, answer: Callable[[str, Sequence[Exchange]], str]) -> list[float]:
+def _converse(collection: Collection, need: Need, answer: Callable[[Asked], str]) -> list[float]:
     """The facet's reciprocal rank after each answer, for as long as Kith asks. Incognito leaves memory as it was."""
     collection.kith.new_conversation(incognito=True)
     move, ranks = step(collection.kith, need.request), []
     history: list[Exchange] = []
     while move.dialogue == "clarify" and move.say and len(history) < MOST_QUESTIONS:
-        history.append((move.say, said := answer(move.say, tuple(history))))
+        question = move.say.removeprefix(SEVERAL).strip()
+        history.append((question, said := answer(Asked(need, question, tuple(history)))))
         move = step(collection.kith, said)
         ranks.append(collection.reciprocal_rank(need, move.query or said, move.ruled_out))
     return ranks
@@ -110,10 +116,10 @@ def _padded(ranks: list[float]) -> list[float]:
     return ranks + ranks[-1:] * (MOST_QUESTIONS - len(ranks))
 
 
-def _figures(scope: str, rows: Sequence[dict[str, Any]]) -> list[Figure]:
+def _figures(scope: str, user: User, rows: Sequence[dict[str, Any]]) -> list[Figure]:
     ones, before = [1] * len(rows), [row["ranks"][NONE][0] for row in rows]
     after = {
-        f"{system}: {depth + 1}": [row["ranks"][system][depth] for row in rows]
+        f"{system.format(user.name)}: {depth + 1}": [row["ranks"][system][depth] for row in rows]
         for system in (KITH, TERSE, PEOPLE, SIMULATED)
         for depth in range(1 if system == SIMULATED else MOST_QUESTIONS)
     }

@@ -1,127 +1,89 @@
-"""A simulated user with a hidden need, after USi. NLI decides yes or no, the chat model words it, and code checks."""
+"""The simulated user that the parts question: the fine-tuned one once it has been trained, or else the prompted one."""
 
-import re
-import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple
+from pathlib import Path
+from typing import Protocol
 
-from assistant.core.models import Message, Models, Sampling
-from assistant.dialogue.clarifying.answers import FILLER
-from assistant.dialogue.wording import holds, opens, plain, sentences, stems, words
-from assistant.evaluation.clariq.data import Exchange, Need
+from assistant.core.errors import InputError
+from assistant.core.events import Progress
+from assistant.core.installation import Installation
+from assistant.evaluation.clariq.data import Asked, Case, stance
+from assistant.evaluation.clariq.prompted import Prompted
+from assistant.evaluation.run import Run
+from assistant.inference.runtimes import thread_count
 
-Reading = Literal["repeated", "off-topic", "open", "yes", "no"]
-
-# Chosen on ClariQ's training set, where people say no to nearly three closed questions in four.
-_ENTAILS = 0.7
-_TEMPERATURE, _DRAFTS, _ANSWER_TOKENS = 0.7, 2, 24
-# A draft may bring one word of its own, but no more: a small model soon invents another need.
-_OWN_WORDS = 1
-_OPEN = r"(?:what|which|who|whose|where|when|why|how)\b"
-_DENIAL = r"\b(?:not|never)\b|n't\b"
-_ASKS_IF = (
-    r"^(?:then |so |and |or )?(?:are|do|would|did|were) you (?:like|want|need|mean|looking for|interested in"
-    r"|referring to|be interested in)?"
-)
-_FINDS = (
-    r"(?i)^(?:find|get|take me to|go to|(?:i'm |i am )?looking for|i(?:'d| would)? (?:want|like|need)(?: to find)?) "
-)
-_OPENINGS: dict[Reading, str] = {"yes": "Yes, I", "no": "No, I", "off-topic": "No, I", "open": "I"}
-_ROLE = "You are searching for something. Answer each question in one short sentence that says what you need."
-_SHOWN = (
-    ("Find timetables of the ferry to Skye.", "do you want to book a hotel", "No, I need the Skye ferry timetables."),
-    ("How is cheddar aged?", "are you interested in making cheddar", "Yes, I want to know how it is aged."),
-    ("Find reviews of folding bicycles.", "which brand do you prefer", "I am looking for folding bicycle reviews."),
-)
+FINE_TUNED = "fine-tuned"
+# Reading the weights is most of what one answer costs, so many are written at once.
+_AT_ONCE = 48
 
 
-@dataclass(frozen=True)
-class Said:
-    text: str
-    reading: Reading
-    sampled: bool = False
-    """Whether the chat model's words passed the check. If not, code has restated the need."""
+class User(Protocol):
+    name: str
+    """Of its rows."""
+    version: str
+    """Changes whenever it is trained again."""
+    taught: Collection[str]
+    """The topics that it may not be tested on."""
 
+    def answers(self, asked: Sequence[Asked], label: str = "") -> list[str]:
+        """With a label, progress is shown."""
 
-@dataclass(frozen=True)
-class SimulatedUser:
-    models: Models
-    need: Need
-    seed: int = 0
-
-    def answer(self, question: str, history: Sequence[Exchange] = ()) -> Said:
-        question = _last_question(question)
-        if (before := _answered(question, history)) is not None:
-            return Said(before, "repeated")
-        reading = self._read(question, history)
-        opening, messages = _OPENINGS[reading], self._prompt(question, history)
-        for draft in range(_DRAFTS):
-            seed = zlib.crc32(repr((self.seed, draft, self.need, question)).encode()) >> 1
-            sampling = Sampling(max_tokens=_ANSWER_TOKENS, temperature=_TEMPERATURE, stop=("\n",), seed=seed)
-            rest = next(iter(sentences(self.models.chat().complete(messages, sampling, opening))), "")
-            if self._faithful(rest, question, reading):
-                return Said(plain(opening + rest), reading, sampled=True)
-        return Said(opening + restated(self.need.text), reading)
-
-    def yes_or_no(self, question: str, history: Sequence[Exchange] = ()) -> str:
+    def yes_or_no(self, asked: Asked) -> str:
         """The answer of a user who volunteers nothing."""
-        reading = self._read(_last_question(question), history)
-        return "I don't know." if reading == "open" else "Yes." if reading == "yes" else "No."
-
-    def _read(self, question: str, history: Sequence[Exchange]) -> Reading:
-        said = " ".join((self.need.request, self.need.text, *(answer for _, answer in history)))
-        asked = stems(question) - FILLER
-        if opens(_OPEN, question):
-            return "open"
-        offered = re.sub(_ASKS_IF, "", question, flags=re.IGNORECASE).strip(" ?“”")
-        new = asked - stems(self.need.request)
-        if new and new <= stems(self.need.text):
-            return "yes"
-        if (
-            self.models.nli().judge([(f"I want this: {self.need.text}", f"I want {offered}.")])[0].entailment
-            >= _ENTAILS
-        ):
-            return "yes"
-        return "off-topic" if asked.isdisjoint(stems(said)) else "no"
-
-    def _prompt(self, question: str, history: Sequence[Exchange]) -> list[Message]:
-        messages = [Message("system", _ROLE)]
-        turns = [*_SHOWN, *((self.need.text, asked, answer) for asked, answer in history)]
-        for need, asked, answer in turns:
-            messages += [_asking(need, _last_question(asked)), Message("assistant", answer)]
-        return [*messages, _asking(self.need.text, question)]
-
-    def _faithful(self, draft: str, question: str, reading: Reading) -> bool:
-        """Whether it tells something of the need that the request did not, and next to nothing else."""
-        said, need, request = stems(draft) - FILLER, stems(self.need.text) - FILLER, stems(self.need.request)
-        own = said - need - request
-        tells = draft[:1] in (" ", "'") and not said.isdisjoint(need - request or need)
-        # A correction has to bring the conversation back to its subject.
-        strays = reading == "off-topic" and said.isdisjoint(request) and not need.isdisjoint(request)
-        echoes = reading != "yes" and not own.isdisjoint(stems(question))
-        denies = holds(_DENIAL, draft) and not holds(_DENIAL, self.need.text)
-        return tells and not (strays or echoes or denies) and len(own) <= _OWN_WORDS
 
 
-def restated(need: str) -> str:
-    """What follows "I" in a sentence that gives the need in its own words."""
-    wanted = re.sub(_FINDS, "", need).rstrip(".?")
-    lead = " want to know" if need.endswith("?") else " want" if wanted.startswith("to ") else " am looking for"
-    return f"{lead} {wanted[:1].lower() + wanted[1:] if need.endswith('?') else wanted}."
+class FineTuned:
+    name = FINE_TUNED
+
+    def __init__(self, run: Run) -> None:
+        with needing_torch():
+            import torch
+
+            from assistant.evaluation.clariq.weights import load
+        torch.set_num_threads(thread_count(run.settings.models))
+        self._run, (self._network, beside) = run, load(trained_file(run))
+        self.version: str = beside["name"]
+        self.taught: Collection[str] = frozenset(beside["topics"])
+
+    def answers(self, asked: Sequence[Asked], label: str = "") -> list[str]:
+        by_length, said = sorted(dict.fromkeys(asked), key=lambda one: len(repr(one))), {}
+        for at in range(0, len(by_length), _AT_ONCE):
+            batch = by_length[at : at + _AT_ONCE]
+            said.update(zip(batch, self._cached(batch), strict=True))
+            if label:
+                self._run.progress(Progress(label, len(said), len(by_length)))
+        return [said[one] for one in asked]
+
+    def yes_or_no(self, asked: Asked) -> str:
+        return "Yes." if stance(self.answers([asked])[0]) == "yes" else "No."
+
+    def _cached(self, batch: Sequence[Asked]) -> list[str]:
+        keyed = {astuple(one): one for one in batch}
+        return self._run.cache.each(
+            (self.name, self.version), list(keyed), lambda new: self._network.answers([keyed[key] for key in new])
+        )
 
 
-def _asking(need: str, question: str) -> Message:
-    return Message("user", f"Question: {question}\nYour need: {need}")
+def simulated_user(run: Run) -> User:
+    return FineTuned(run) if trained_file(run).exists() else Prompted(run)
 
 
-def _last_question(text: str) -> str:
-    """Without a remark that leads up to it."""
-    return re.sub(r"^[^“?]*?\w{3}\. (?=[A-Z].*\?$)", "", plain(text))
+def untaught(user: User, cases: Sequence[Case]) -> list[Case]:
+    if not (left := [case for case in cases if case.asked.need.topic not in user.taught]):
+        raise InputError("The simulated user was trained on every topic of that file. Give --data another.")
+    return left
 
 
-def _answered(question: str, history: Sequence[Exchange]) -> str | None:
-    def gist(text: str) -> object:
-        return bool(opens(_OPEN, text)) and words(text)[0], stems(text) - FILLER or words(text)
+def trained_file(run: Run) -> Path:
+    return run.cache.folder / "clariq-user.pt"
 
-    return next((answer for asked, answer in history if gist(_last_question(asked)) == gist(question)), None)
+
+@contextmanager
+def needing_torch() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        mend = Installation.of_this_copy().adding("convert")
+        raise InputError(f"The fine-tuned user needs {error.name}. Run {mend}.") from error

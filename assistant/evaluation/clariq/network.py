@@ -1,0 +1,123 @@
+"""USi's network: GPT-2 with two heads, one that writes an answer and one that tells a person's from a distractor."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer
+from torch.nn.functional import cross_entropy, linear, softplus
+from transformers import GPT2Config, GPT2Model
+from transformers.modeling_utils import no_init_weights
+
+from assistant.evaluation.clariq.data import Asked
+from assistant.evaluation.clariq.lessons import Lesson
+from assistant.evaluation.clariq.pieces import MOST_TOKENS, Mark, Reader, Tree
+
+# One pass over the data needs no dropout, which is slow on a CPU. The activation is GPT-2's own, fused.
+_QUICKER = {"attn_pdrop": 0, "embd_pdrop": 0, "resid_pdrop": 0, "activation_function": "gelu_pytorch_tanh"}
+_MARK_SIZE = 0.03
+# An answer's first word says yes or no, and would otherwise be a tenth of what is learned.
+_OPENING_WEIGHT = 3.0
+
+
+@dataclass(frozen=True)
+class Losses:
+    """Each is a tensor with a value for each lesson."""
+
+    words: Any
+    """The negative log likelihood of the person's answer."""
+    opening: Any
+    """That of its first token."""
+    tokens: Any
+    lead: Any
+    """By how much the second head prefers the person's answer to the distractor."""
+
+    def total(self) -> Any:
+        extra = _OPENING_WEIGHT - 1
+        language = (self.words + extra * self.opening).sum() / (self.tokens + extra).sum()
+        return 2 * language + softplus(-self.lead).mean()
+
+
+class Network(torch.nn.Module):
+    def __init__(self, gpt: GPT2Model, tokeniser: Tokenizer) -> None:
+        super().__init__()
+        self.gpt, self.reader = gpt, Reader(tokeniser)
+        self.marks = torch.nn.Embedding(len(Mark), gpt.config.n_embd)
+        self.chooser = torch.nn.Linear(gpt.config.n_embd, 1, bias=False)
+        torch.nn.init.normal_(self.marks.weight, std=_MARK_SIZE)
+        torch.nn.init.zeros_(self.chooser.weight)
+        # They are half of the weights, and a word that is not in the data must still be copied from a need.
+        gpt.wte.requires_grad_(False)
+
+    @classmethod
+    def pretrained(cls, folder: Path) -> "Network":
+        if json.loads((folder / "config.json").read_bytes()).get("model_type") != GPT2Config.model_type:
+            raise ValueError("it is not a GPT-2")
+        gpt = GPT2Model.from_pretrained(folder, local_files_only=True, **_QUICKER)
+        return cls(gpt, Tokenizer.from_file(str(folder / "tokenizer.json")))
+
+    @classmethod
+    def unpacked(cls, packed: dict[str, Any]) -> "Network":
+        with no_init_weights():
+            gpt = GPT2Model(GPT2Config.from_dict(json.loads(packed["config"])))
+        network = cls(gpt, Tokenizer.from_str(packed["tokeniser"]))
+        network.load_state_dict(packed["weights"])
+        return network
+
+    def packed(self) -> dict[str, Any]:
+        config, tokeniser = self.gpt.config.to_json_string(), self.reader.tokeniser.to_str()
+        return {"config": config, "tokeniser": tokeniser, "weights": self.state_dict()}
+
+    def losses(self, lessons: Sequence[Lesson]) -> Losses:
+        tree, true, false = Tree(), [], []
+        for lesson in lessons:
+            context = self.reader.context(lesson.asked)
+            true.append(tree.add([*context, self.reader.answer(lesson.answer)]))
+            false.append(tree.add([*context, self.reader.answer(lesson.distractor)]))
+        # A token sees only those that lead to it.
+        sees = torch.eye(len(tree.tokens), dtype=torch.bool)
+        for place, parent in enumerate(tree.parents):
+            if parent >= 0:
+                sees[place] |= sees[parent]
+        tokens, mask = torch.tensor([tree.tokens]), torch.where(sees, 0.0, -torch.inf)[None, None]
+        states = self._read(tokens, mask, sees.sum(1)[None] - 1, use_cache=False).last_hidden_state[0]
+        answers = [place for places in true for place in places]
+        logits = linear(states[[tree.parents[place] for place in answers]], self.gpt.wte.weight)
+        each = cross_entropy(logits, tokens[0, answers, 0], reduction="none").split([len(places) for places in true])
+        ends = states[[places[-1] for places in true]] - states[[places[-1] for places in false]]
+        return Losses(
+            torch.stack([one.sum() for one in each]),
+            torch.stack([one[0] for one in each]),
+            torch.tensor([len(one) for one in each]),
+            self.chooser(ends)[:, 0],
+        )
+
+    def answers(self, asked: Sequence[Asked]) -> list[str]:
+        """The likeliest token at each step, for all the questions at once."""
+        contexts = [[token for piece in self.reader.context(one) for token in piece] for one in asked]
+        width = max(map(len, contexts))
+        tokens = torch.tensor([[(0, 0)] * (width - len(one)) + one for one in contexts])
+        mask = torch.tensor([[0] * (width - len(one)) + [1] * len(one) for one in contexts])
+        said: list[list[int]] = [[] for _ in asked]
+        speaking, past = torch.arange(len(asked)), None
+        with torch.inference_mode():
+            for _ in range(MOST_TOKENS):
+                positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
+                read = self._read(tokens, mask, positions, use_cache=True, past_key_values=past)
+                chosen = linear(read.last_hidden_state[:, -1], self.gpt.wte.weight).argmax(1)
+                if not len(going := (chosen != self.reader.end).nonzero()[:, 0]):
+                    break
+                speaking, chosen, past = speaking[going], chosen[going], read.past_key_values
+                past.batch_select_indices(going)
+                for row, token in zip(speaking.tolist(), chosen.tolist(), strict=True):
+                    said[row].append(token)
+                tokens = torch.stack([chosen, torch.full_like(chosen, Mark.ANSWER)], 1)[:, None]
+                mask = torch.nn.functional.pad(mask[going], (0, 1), value=1)
+        return [self.reader.tokeniser.decode(one).strip() for one in said]
+
+    def _read(self, tokens: Any, mask: Any, positions: Any, **caching: Any) -> Any:
+        vectors = self.gpt.wte(tokens[..., 0]) + self.marks(tokens[..., 1])
+        return self.gpt(inputs_embeds=vectors, attention_mask=mask, position_ids=positions, **caching)
