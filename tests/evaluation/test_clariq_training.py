@@ -148,7 +148,8 @@ def test_a_distractor_is_on_the_topic_and_is_not_the_answer(data):
 
 def test_what_is_read_together_comes_out_as_it_does_alone(base):
     network = Network.pretrained(base)
-    torch.nn.init.normal_(network.chooser.weight)
+    for head in (network.fitting, network.copying, network.chooser):
+        torch.nn.init.normal_(head.weight, std=0.1)
     asked = [
         Asked(NEED, "want food"),
         Asked(NEED, "want prices", (("want food", "yes please"),)),

@@ -3,16 +3,19 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import torch
 from tokenizers import Tokenizer
 from torch.nn.functional import cross_entropy, linear, softplus
+from torch.nn.utils.rnn import pad_sequence
 from transformers import GPT2Config, GPT2Model
 from transformers.modeling_utils import no_init_weights
 
 from assistant.evaluation.clariq.data import Asked
+from assistant.evaluation.clariq.fit import FEATURES, fit
 from assistant.evaluation.clariq.lessons import Lesson
 from assistant.evaluation.clariq.pieces import MOST_TOKENS, Mark, Reader, Tree
 
@@ -46,9 +49,12 @@ class Network(torch.nn.Module):
         super().__init__()
         self.gpt, self.reader = gpt, Reader(tokeniser)
         self.marks = torch.nn.Embedding(len(Mark), gpt.config.n_embd)
+        self.fitting = torch.nn.Linear(FEATURES, gpt.config.n_embd, bias=False)
+        self.copying = torch.nn.Linear(gpt.config.n_embd, len(Mark), bias=False)
         self.chooser = torch.nn.Linear(gpt.config.n_embd, 1, bias=False)
         torch.nn.init.normal_(self.marks.weight, std=_MARK_SIZE)
-        torch.nn.init.zeros_(self.chooser.weight)
+        for head in (self.fitting, self.copying, self.chooser):
+            torch.nn.init.zeros_(head.weight)
         # They are half of the weights, and a word that is not in the data must still be copied from a need.
         gpt.wte.requires_grad_(False)
 
@@ -85,13 +91,16 @@ class Network(torch.nn.Module):
         tokens, mask = torch.tensor([tree.tokens]), torch.where(sees, 0.0, -torch.inf)[None, None]
         states = self._read(tokens, mask, sees.sum(1)[None] - 1, use_cache=False).last_hidden_state[0]
         answers = [place for places in true for place in places]
-        logits = linear(states[[tree.parents[place] for place in answers]], self.gpt.wte.weight)
-        each = cross_entropy(logits, tokens[0, answers, 0], reduction="none").split([len(places) for places in true])
+        asked, sizes = [lesson.asked for lesson in lessons], torch.tensor([len(places) for places in true])
+        before = states[[tree.parents[place] for place in answers]]
+        before = before.index_add(0, sizes.cumsum(0) - sizes, self._openings(asked))
+        logits = self._logits(before, self._copyable(asked).repeat_interleave(sizes, 0))
+        each = cross_entropy(logits, tokens[0, answers, 0], reduction="none").split(sizes.tolist())
         ends = states[[places[-1] for places in true]] - states[[places[-1] for places in false]]
         return Losses(
             torch.stack([one.sum() for one in each]),
             torch.stack([one[0] for one in each]),
-            torch.tensor([len(one) for one in each]),
+            sizes,
             self.chooser(ends)[:, 0],
         )
 
@@ -104,10 +113,13 @@ class Network(torch.nn.Module):
         said: list[list[int]] = [[] for _ in asked]
         speaking, past = torch.arange(len(asked)), None
         with torch.inference_mode():
-            for _ in range(MOST_TOKENS):
+            copyable, opening = self._copyable(asked), self._openings(asked)
+            for step in range(MOST_TOKENS):
                 positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
                 read = self._read(tokens, mask, positions, use_cache=True, past_key_values=past)
-                chosen = linear(read.last_hidden_state[:, -1], self.gpt.wte.weight).argmax(1)
+                chosen = self._logits(
+                    read.last_hidden_state[:, -1] + (0 if step else opening), copyable[speaking]
+                ).argmax(1)
                 if not len(going := (chosen != self.reader.end).nonzero()[:, 0]):
                     break
                 speaking, chosen, past = speaking[going], chosen[going], read.past_key_values
@@ -117,6 +129,29 @@ class Network(torch.nn.Module):
                 tokens = torch.stack([chosen, torch.full_like(chosen, Mark.ANSWER)], 1)[:, None]
                 mask = torch.nn.functional.pad(mask[going], (0, 1), value=1)
         return [self.reader.tokeniser.decode(one).strip() for one in said]
+
+    def _openings(self, asked: Sequence[Asked]) -> Any:
+        """What each question's fit adds to the state from which the answer's first word is chosen."""
+
+        def vector_of(word: str) -> Any:
+            vector = (self.gpt.wte.weight[self.reader.tokens(word)] - self._centre).sum(0)
+            return (vector / vector.norm()).numpy()
+
+        return self.fitting(torch.tensor([fit(one, vector_of) for one in asked]))
+
+    @cached_property
+    def _centre(self) -> Any:
+        return self.gpt.wte.weight.mean(0)
+
+    def _copyable(self, asked: Sequence[Asked]) -> Any:
+        """The distinct tokens of each context with their marks, padded with a mark that there is not."""
+        distinct = [sorted({token for piece in self.reader.context(one) for token in piece}) for one in asked]
+        return pad_sequence(list(map(torch.tensor, distinct)), batch_first=True, padding_value=len(Mark))
+
+    def _logits(self, states: Any, copyable: Any) -> Any:
+        """GPT-2's, with more or less for the context's tokens by their marks: a no repeats the need, not the question."""
+        gains = torch.nn.functional.pad(self.copying(states), (0, 1)).gather(1, copyable[..., 1])
+        return linear(states, self.gpt.wte.weight).scatter_add_(1, copyable[..., 0], gains)
 
     def _read(self, tokens: Any, mask: Any, positions: Any, **caching: Any) -> Any:
         vectors = self.gpt.wte(tokens[..., 0]) + self.marks(tokens[..., 1])

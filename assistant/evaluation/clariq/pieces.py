@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 
 from tokenizers import Tokenizer
 
+from assistant.dialogue.clarifying.answers import FILLER
 from assistant.dialogue.wording import stems
 from assistant.evaluation.clariq.data import Asked, bare
 
@@ -37,7 +38,7 @@ class Reader:
 
     def context(self, asked: Asked) -> list[Piece]:
         """The request, the need, the history and the question."""
-        request, need = (stems(bare(text)) for text in (asked.need.request, asked.need.text))
+        request, need = stems(bare(asked.need.request)) | FILLER, stems(bare(asked.need.text))
 
         def question(text: str) -> Piece:
             marks = dict.fromkeys(stems(bare(text)) - request, Mark.QUESTION_ONLY)
@@ -55,12 +56,15 @@ class Reader:
     def answer(self, text: str) -> Piece:
         return self._piece(text, Mark.ANSWER, {})
 
+    def tokens(self, word: str) -> list[int]:
+        return list(self.tokeniser.encode(f" {word}", add_special_tokens=False).ids)
+
     def _piece(self, text: str, usual: Mark, marks: dict[str, Mark]) -> Piece:
         """Bare, so that a word has the same tokens in the need as in an answer that repeats it."""
         tokens = [
             (token, marks.get(min(stems(word), default=""), usual))
             for word in bare(text).split()
-            for token in self.tokeniser.encode(f" {word}", add_special_tokens=False).ids
+            for token in self.tokens(word)
         ]
         return (*tokens[: MOST_TOKENS - 1], (self.end, usual))
 

@@ -20,8 +20,8 @@ from assistant.inference.runtimes import thread_count
 from assistant.inference.setup.download import fetch
 
 BASE = "distilbert/distilgpt2"
-# The marks and the second head start from nothing, so they learn faster than GPT-2's own weights.
-_RATE, _NEW_RATE = 2e-4, 2e-3
+# The weights for the marks and the fit start from nothing and have small inputs, so they need larger steps.
+_RATE, _NEW_RATE = 1.5e-4, 1.5e-3
 _WARMING = 0.05
 _LARGEST_GRADIENT = 1.0
 # About two minutes on one core.
@@ -70,8 +70,8 @@ def _learn(run: Run, base: str, planned: Sequence[Sequence[Lesson]], name: str, 
     network, saved = weights.load(draft) if draft.exists() else (None, {})
     if network is None or saved.get("name") != name:
         network, saved = _pretrained(run, base), {}
-    own = [weight for weight in network.gpt.parameters() if weight.requires_grad]
-    new = [*network.marks.parameters(), *network.chooser.parameters()]
+    own = [network.copying.weight, network.chooser.weight, *(w for w in network.gpt.parameters() if w.requires_grad)]
+    new = [network.marks.weight, network.fitting.weight]
     optimiser = torch.optim.AdamW([{"params": own}, {"params": new}], betas=(0.9, 0.98), fused=True)
     if saved:
         optimiser.load_state_dict(saved["optimiser"])
