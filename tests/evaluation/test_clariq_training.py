@@ -29,6 +29,7 @@ transformers = pytest.importorskip("transformers")
 
 from assistant.evaluation.clariq import training, weights  # noqa: E402
 from assistant.evaluation.clariq.network import Network  # noqa: E402
+from assistant.evaluation.clariq.writing import write  # noqa: E402
 
 ASPECTS = ("pictures", "food", "prices", "history")
 TRAIN, DEV = range(48), range(100, 102)
@@ -159,7 +160,16 @@ def test_what_is_read_together_comes_out_as_it_does_alone(base):
     together, alone = network.losses(lessons), [network.losses([lesson]) for lesson in lessons]
     torch.testing.assert_close(together.words, torch.cat([one.words for one in alone]))
     torch.testing.assert_close(together.lead, torch.cat([one.lead for one in alone]))
-    assert network.answers(asked) == [network.answers([one])[0] for one in asked]
+    assert write(network, asked) == [write(network, [one])[0] for one in asked]
+
+
+def test_an_answer_is_drawn_to_the_words_of_the_need(base, monkeypatch):
+    network = Network.pretrained(base)
+    no, end = network.reader.tokens("no")[0], network.reader.end
+    logits = torch.zeros(network.gpt.config.vocab_size)
+    logits[no], logits[end] = 0.1, 0.2
+    monkeypatch.setattr(network, "logits", lambda *_, **__: logits.clone()[None])
+    assert write(network, [Asked(Need("F", "about history", "food history"), "want prices")]) == ["no food history"]
 
 
 def test_a_wrong_base_and_damaged_weights_are_explained(evaluate, tmp_path):

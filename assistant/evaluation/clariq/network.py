@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 from tokenizers import Tokenizer
-from torch.nn.functional import cross_entropy, linear, softplus
+from torch.nn.functional import cross_entropy, linear, pad, softplus
 from torch.nn.utils.rnn import pad_sequence
 from transformers import GPT2Config, GPT2Model
 from transformers.modeling_utils import no_init_weights
@@ -17,13 +17,15 @@ from transformers.modeling_utils import no_init_weights
 from assistant.evaluation.clariq.data import Asked
 from assistant.evaluation.clariq.fit import FEATURES, fit
 from assistant.evaluation.clariq.lessons import Lesson
-from assistant.evaluation.clariq.pieces import MOST_TOKENS, Mark, Reader, Tree
+from assistant.evaluation.clariq.pieces import Mark, Reader, Tree
 
 # One pass over the data needs no dropout, which is slow on a CPU. The activation is GPT-2's own, fused.
 _QUICKER = {"attn_pdrop": 0, "embd_pdrop": 0, "resid_pdrop": 0, "activation_function": "gelu_pytorch_tanh"}
 _MARK_SIZE = 0.03
 # An answer's first word says yes or no, and would otherwise be a tenth of what is learned.
 _OPENING_WEIGHT = 3.0
+# GPT-2's tokens are in order of frequency. Writing is twice as quick if rarer ones can only be copied.
+_COMMON_TOKENS = 8192
 
 
 @dataclass(frozen=True)
@@ -83,19 +85,13 @@ class Network(torch.nn.Module):
             context = self.reader.context(lesson.asked)
             true.append(tree.add([*context, self.reader.answer(lesson.answer)]))
             false.append(tree.add([*context, self.reader.answer(lesson.distractor)]))
-        # A token sees only those that lead to it.
-        sees = torch.eye(len(tree.tokens), dtype=torch.bool)
-        for place, parent in enumerate(tree.parents):
-            if parent >= 0:
-                sees[place] |= sees[parent]
-        tokens, mask = torch.tensor([tree.tokens]), torch.where(sees, 0.0, -torch.inf)[None, None]
-        states = self._read(tokens, mask, sees.sum(1)[None] - 1, use_cache=False).last_hidden_state[0]
+        states, _ = self.read(tree)
         answers = [place for places in true for place in places]
         asked, sizes = [lesson.asked for lesson in lessons], torch.tensor([len(places) for places in true])
-        before = states[[tree.parents[place] for place in answers]]
-        before = before.index_add(0, sizes.cumsum(0) - sizes, self._openings(asked))
-        logits = self._logits(before, self._copyable(asked).repeat_interleave(sizes, 0))
-        each = cross_entropy(logits, tokens[0, answers, 0], reduction="none").split(sizes.tolist())
+        before = states[[tree.paths[place][-2] for place in answers]]
+        before = before.index_add(0, sizes.cumsum(0) - sizes, self.openings(asked))
+        logits = self.logits(before, self.copyable(asked).repeat_interleave(sizes, 0))
+        each = cross_entropy(logits, torch.tensor(tree.tokens)[answers, 0], reduction="none").split(sizes.tolist())
         ends = states[[places[-1] for places in true]] - states[[places[-1] for places in false]]
         return Losses(
             torch.stack([one.sum() for one in each]),
@@ -104,33 +100,22 @@ class Network(torch.nn.Module):
             self.chooser(ends)[:, 0],
         )
 
-    def answers(self, asked: Sequence[Asked]) -> list[str]:
-        """The likeliest token at each step, for all the questions at once."""
-        contexts = [[token for piece in self.reader.context(one) for token in piece] for one in asked]
-        width = max(map(len, contexts))
-        tokens = torch.tensor([[(0, 0)] * (width - len(one)) + one for one in contexts])
-        mask = torch.tensor([[0] * (width - len(one)) + [1] * len(one) for one in contexts])
-        said: list[list[int]] = [[] for _ in asked]
-        speaking, past = torch.arange(len(asked)), None
-        with torch.inference_mode():
-            copyable, opening = self._copyable(asked), self._openings(asked)
-            for step in range(MOST_TOKENS):
-                positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
-                read = self._read(tokens, mask, positions, use_cache=True, past_key_values=past)
-                chosen = self._logits(
-                    read.last_hidden_state[:, -1] + (0 if step else opening), copyable[speaking]
-                ).argmax(1)
-                if not len(going := (chosen != self.reader.end).nonzero()[:, 0]):
-                    break
-                speaking, chosen, past = speaking[going], chosen[going], read.past_key_values
-                past.batch_select_indices(going)
-                for row, token in zip(speaking.tolist(), chosen.tolist(), strict=True):
-                    said[row].append(token)
-                tokens = torch.stack([chosen, torch.full_like(chosen, Mark.ANSWER)], 1)[:, None]
-                mask = torch.nn.functional.pad(mask[going], (0, 1), value=1)
-        return [self.reader.tokeniser.decode(one).strip() for one in said]
+    def read(self, tree: Tree, start: int = 0, past: Any = None) -> tuple[Any, Any]:
+        """The states of the tree's tokens from `start` on, and the `past` to give when it has grown."""
+        tokens, paths = torch.tensor([tree.tokens[start:]]), tree.paths[start:]
+        mask = torch.full((len(paths), len(tree.tokens)), -torch.inf)
+        for row, path in zip(mask, paths, strict=True):
+            row[path] = 0
+        read = self.gpt(
+            inputs_embeds=self.gpt.wte(tokens[..., 0]) + self.marks(tokens[..., 1]),
+            attention_mask=mask[None, None],
+            position_ids=torch.tensor([[len(path) - 1 for path in paths]]),
+            past_key_values=past,
+            use_cache=True,
+        )
+        return read.last_hidden_state[0], read.past_key_values
 
-    def _openings(self, asked: Sequence[Asked]) -> Any:
+    def openings(self, asked: Sequence[Asked]) -> Any:
         """What each question's fit adds to the state from which the answer's first word is chosen."""
 
         def vector_of(word: str) -> Any:
@@ -143,16 +128,18 @@ class Network(torch.nn.Module):
     def _centre(self) -> Any:
         return self.gpt.wte.weight.mean(0)
 
-    def _copyable(self, asked: Sequence[Asked]) -> Any:
+    def copyable(self, asked: Sequence[Asked]) -> Any:
         """The distinct tokens of each context with their marks, padded with a mark that there is not."""
         distinct = [sorted({token for piece in self.reader.context(one) for token in piece}) for one in asked]
         return pad_sequence(list(map(torch.tensor, distinct)), batch_first=True, padding_value=len(Mark))
 
-    def _logits(self, states: Any, copyable: Any) -> Any:
-        """GPT-2's, with more or less for the context's tokens by their marks: a no repeats the need, not the question."""
-        gains = torch.nn.functional.pad(self.copying(states), (0, 1)).gather(1, copyable[..., 1])
-        return linear(states, self.gpt.wte.weight).scatter_add_(1, copyable[..., 0], gains)
-
-    def _read(self, tokens: Any, mask: Any, positions: Any, **caching: Any) -> Any:
-        vectors = self.gpt.wte(tokens[..., 0]) + self.marks(tokens[..., 1])
-        return self.gpt(inputs_embeds=vectors, attention_mask=mask, position_ids=positions, **caching)
+    def logits(self, states: Any, copyable: Any, *, common_only: bool = False) -> Any:
+        """GPT-2's, shifted for the context's tokens by their marks: a no repeats the need, and not the question."""
+        vectors, tokens = self.gpt.wte.weight, copyable[..., 0]
+        if common_only:
+            common = linear(states, vectors[:_COMMON_TOKENS])
+            logits = pad(common, (0, len(vectors) - common.shape[1]), value=-torch.inf)
+            logits.scatter_(1, tokens, (vectors[tokens] @ states[..., None])[..., 0])
+        else:
+            logits = linear(states, vectors)
+        return logits.scatter_add_(1, tokens, pad(self.copying(states), (0, 1)).gather(1, copyable[..., 1]))

@@ -8,10 +8,10 @@ from tokenizers import Tokenizer
 
 from assistant.dialogue.clarifying.answers import FILLER
 from assistant.dialogue.wording import stems
-from assistant.evaluation.clariq.data import Asked, bare
+from assistant.evaluation.clariq.data import Asked, Need, bare
 
 # With these bounds, a conversation fits GPT-2's 1,024 positions whatever the data.
-MOST_TOKENS = 48
+_MOST_TOKENS = 48
 _EXCHANGES_READ = 6
 
 
@@ -38,20 +38,23 @@ class Reader:
 
     def context(self, asked: Asked) -> list[Piece]:
         """The request, the need, the history and the question."""
-        request, need = stems(bare(asked.need.request)) | FILLER, stems(bare(asked.need.text))
+        needed = dict.fromkeys(_beyond(asked.need, asked.need.text), Mark.QUESTION_AND_NEED)
 
         def question(text: str) -> Piece:
-            marks = dict.fromkeys(stems(bare(text)) - request, Mark.QUESTION_ONLY)
-            return self._piece(text, Mark.QUESTION, marks | dict.fromkeys(need - request, Mark.QUESTION_AND_NEED))
+            marks = dict.fromkeys(_beyond(asked.need, text), Mark.QUESTION_ONLY)
+            return self._piece(text, Mark.QUESTION, marks | needed)
 
         pieces = [
             self._piece("", Mark.REQUEST, {}),
             self._piece(asked.need.request, Mark.REQUEST, {}),
-            self._piece(asked.need.text, Mark.NEED, dict.fromkeys(need - request, Mark.NEED_ONLY)),
+            self.need(asked.need),
         ]
         for earlier, answer in asked.history[-_EXCHANGES_READ:]:
             pieces += [question(earlier), self.answer(answer)]
         return [*pieces, question(asked.question)]
+
+    def need(self, need: Need) -> Piece:
+        return self._piece(need.text, Mark.NEED, dict.fromkeys(_beyond(need, need.text), Mark.NEED_ONLY))
 
     def answer(self, text: str) -> Piece:
         return self._piece(text, Mark.ANSWER, {})
@@ -66,7 +69,12 @@ class Reader:
             for word in bare(text).split()
             for token in self.tokens(word)
         ]
-        return (*tokens[: MOST_TOKENS - 1], (self.end, usual))
+        return (*tokens[: _MOST_TOKENS - 1], (self.end, usual))
+
+
+def _beyond(need: Need, text: str) -> set[str]:
+    """The stems by which a text goes beyond the request."""
+    return stems(bare(text)) - stems(bare(need.request)) - FILLER
 
 
 @dataclass
@@ -74,17 +82,18 @@ class Tree:
     """Conversations in one row with no padding. What several begin with is there once."""
 
     tokens: list[tuple[int, Mark]] = field(default_factory=list)
-    parents: list[int] = field(default_factory=list)
-    """For each token, the place of the one that it follows, or -1."""
+    paths: list[list[int]] = field(default_factory=list)
+    """For each token, the places of those that lead to it, and its own."""
     _places: dict[tuple[int, Piece], range] = field(default_factory=dict)
 
-    def add(self, pieces: Sequence[Piece]) -> range:
+    def add(self, pieces: Sequence[Piece], after: int = -1) -> range:
         """Returns the places of the last piece."""
-        places = range(-1, 0)
+        places = range(after, after + 1)
         for piece in pieces:
             if (key := (places[-1], piece)) not in self._places:
-                self._places[key] = range(len(self.tokens), len(self.tokens) + len(piece))
-                self.parents += [places[-1], *self._places[key][:-1]]
+                self._places[key] = new = range(len(self.tokens), len(self.tokens) + len(piece))
+                before = self.paths[places[-1]] if places[-1] >= 0 else []
+                self.paths += [[*before, *range(new.start, place + 1)] for place in new]
                 self.tokens += piece
             places = self._places[key]
         return places

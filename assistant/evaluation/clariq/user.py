@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -15,8 +16,8 @@ from assistant.evaluation.run import Run
 from assistant.inference.runtimes import thread_count
 
 FINE_TUNED = "fine-tuned"
-# Reading the weights is most of what one answer costs, so many are written at once.
-_AT_ONCE = 48
+# Reading the weights is most of what one answer costs, so several are written at once.
+_AT_ONCE = 20
 
 
 class User(Protocol):
@@ -42,18 +43,21 @@ class FineTuned:
             import torch
 
             from assistant.evaluation.clariq.weights import load
+            from assistant.evaluation.clariq.writing import write
         torch.set_num_threads(thread_count(run.settings.models))
-        self._run, (self._network, beside) = run, load(trained_file(run))
+        network, beside = load(trained_file(run))
+        self._run, self._write = run, partial(write, network)
         self.version: str = beside["name"]
         self.taught: Collection[str] = frozenset(beside["topics"])
 
     def answers(self, asked: Sequence[Asked], label: str = "") -> list[str]:
-        by_length, said = sorted(dict.fromkeys(asked), key=lambda one: len(repr(one))), {}
-        for at in range(0, len(by_length), _AT_ONCE):
-            batch = by_length[at : at + _AT_ONCE]
+        distinct = list(dict.fromkeys(asked))
+        said: dict[Asked, str] = {}
+        for at in range(0, len(distinct), _AT_ONCE):
+            batch = distinct[at : at + _AT_ONCE]
             said.update(zip(batch, self._cached(batch), strict=True))
             if label:
-                self._run.progress(Progress(label, len(said), len(by_length)))
+                self._run.progress(Progress(label, len(said), len(distinct)))
         return [said[one] for one in asked]
 
     def yes_or_no(self, asked: Asked) -> str:
@@ -62,7 +66,7 @@ class FineTuned:
     def _cached(self, batch: Sequence[Asked]) -> list[str]:
         keyed = {astuple(one): one for one in batch}
         return self._run.cache.each(
-            (self.name, self.version), list(keyed), lambda new: self._network.answers([keyed[key] for key in new])
+            (self.name, self.version), list(keyed), lambda new: self._write([keyed[key] for key in new])
         )
 
 
