@@ -34,6 +34,7 @@ Table = Literal[
     "occasions",
     "references",
     "secrets",
+    "breadths",
 ]
 """The tables of labelled examples, in `inference/examples`."""
 
