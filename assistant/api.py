@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -30,7 +31,7 @@ from assistant.jobs.queue import Job
 from assistant.memory import backups, erasure, health, restoring
 from assistant.memory.backups import Backup
 from assistant.memory.database import BACKUPS
-from assistant.memory.home import Home, local_now
+from assistant.memory.home import Home, Policy, local_now
 from assistant.memory.recall import recall
 from assistant.memory.repair import Repair, repair_records
 from assistant.persona.ledger import Explanation, Ledger
@@ -79,11 +80,12 @@ class Assistant:
         settings: Mapping[str, Any] | None = None,
         _models: Models | None = None,
         _now: Callable[[], datetime] = local_now,
+        _policy: Policy | None = None,
     ) -> Self:
         """Open a home, creating it if need be. `settings` overrides `config.toml`, as in `{"facts.mu": 0.9}`."""
         folder = home_folder(home)
         chosen = load_settings(folder, settings)
-        return cls(Home.open(folder, chosen, _models or open_models(chosen), _now))
+        return cls(replace(Home.open(folder, chosen, _models or open_models(chosen), _now), policy=_policy))
 
     @classmethod
     def repair(cls, home: PathLike | None) -> Repair:

@@ -168,6 +168,13 @@ LABELS = {
         ("apart", ""),
     ],
     "secrets": [("secret", r"^(?!i forgot).*(password(?! manager)|\bpin\b|door code|sign in)"), ("none", "")],
+    "circumstances": [("some", r"at breakfast|after lunch|on (night )?shifts"), ("none", "")],
+    "cues": [
+        ("calls themselves quiet", "introvert"),
+        ("voices worry", "worried|nervous|go wrong"),
+        ("writes bluntly", "useless|shut up|wasting"),
+        ("none", ""),
+    ],
     "slots": [("one", "^where"), ("many", "")],
 }
 

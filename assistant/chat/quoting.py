@@ -86,6 +86,8 @@ class Quoter:
         if turn.role != "user" and len(own) > 1 and self.able:
             excerpt = replace(excerpt, text=" … ".join(one.passage.text for one in sorted(own[:3], key=_part)))
         text = self._with_neighbours(turn, self._trimmed(excerpt.text, query), found.asked)
+        # Its circumstances were said in another turn.
+        text += "".join(f" ({fact.text})" for fact in facts if fact.origin == "refined" and fact.holds_at(self.now))
         return replace(excerpt, text=text, ended=self._ended(facts))
 
     def _trimmed(self, text: str, query: Query) -> str:

@@ -15,8 +15,20 @@ if TYPE_CHECKING:
 
 ModelRole = Literal["chat", "embedder", "nli", "reranker", "commonsense"]
 Table = Literal[
-    "requests", "replies", "messages", "facts", "wordings", "slots", "scopes", "titles", "actions", "occasions",
-    "references", "secrets",
+    "requests",
+    "replies",
+    "messages",
+    "facts",
+    "wordings",
+    "slots",
+    "scopes",
+    "titles",
+    "actions",
+    "occasions",
+    "references",
+    "secrets",
+    "cues",
+    "circumstances",
 ]
 """The tables of labelled examples, in `inference/examples`."""
 

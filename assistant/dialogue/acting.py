@@ -130,8 +130,8 @@ class Acting:
         if not _DOUBTFUL <= likely < SURE:
             return likely >= SURE
         try:
-            if self._home.models.calibration(choosing.CHOOSING).passed:
-                return choosing.confirms(self._home, clause.kind.description, likely, thread)
+            if (meant := choosing.confirms(self._home, clause.kind.description, likely, thread)) is not None:
+                return meant
         except ModelError as error:
             work.notices.append(f"The chat model could not say what you meant, so I went by examples. {error}")
         return likely >= 1 / 2

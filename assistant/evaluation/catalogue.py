@@ -23,7 +23,13 @@ EVALUATIONS = {
     "memory": Evaluation(
         "memory", "What is believed after short scenarios. Needs no data.", ("facts", "expand", "sealed")
     ),
-    "msc": Evaluation("msc", "The Caffeine experiment: replies and LLM calls, by policy.", ("replies", "calls")),
+    "refinement": Evaluation(
+        "refinement", "Current values given and true facts lost, by policy. Needs no data.", _HALVES
+    ),
+    "disambiguation": Evaluation("disambiguation", "Facts that hold in different circumstances. Needs no data."),
+    "msc": Evaluation(
+        "msc", "The Caffeine experiment: replies and LLM calls, by policy.", ("replies", "calls", "likelihood")
+    ),
     "atomic": Evaluation("atomic", "The expander's inferences against ATOMIC's, beside COMET-BART's."),
     "locomo": Evaluation("locomo", "Evidence turns recalled from long conversations.", ("recall", "abstention")),
     "longmemeval": Evaluation(

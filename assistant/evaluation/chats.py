@@ -29,7 +29,7 @@ _WORDED_AS_PAST = re.compile(r"(?i)used to|no longer|any ?more|former|previous")
 
 def evaluate(run: Run) -> Report:
     cases = read_cases(run, "chats")
-    results = run.each("chats", cases, lambda case: _play(run, case))
+    results = run.each("chats", cases, lambda case: play(run, case))
     figures = [mean("chats passed", "Kith", (not result["faults"] for result in results), "at least 0.90")]
     for kind in dict.fromkeys(case["kind"] for case in cases):
         passed = (not result["faults"] for case, result in zip(cases, results, strict=True) if case["kind"] == kind)
@@ -80,16 +80,18 @@ def exported(kith: Assistant) -> str:
         return Path(kith.export_file(Path(scratch, "memory.jsonl")).path).read_text(encoding="utf-8")
 
 
-def _play(run: Run, case: Row) -> Row:
+def play(run: Run, case: Row) -> Row:
     """Replies are most of the time, and no fact is drawn from them. They are only written for "delete that" to mean."""
     with played(run, case, silent="no_export" not in case) as (kith, _):
-        current, ever, export = _own(kith.facts()), _own(kith.facts(history=True)), exported(kith)
+        current, ever, export = own_facts(kith.facts()), own_facts(kith.facts(history=True)), exported(kith)
     present = [fact for fact in current if not _WORDED_AS_PAST.search(fact.text)]
     superseded = [fact for fact in ever if fact.status == "superseded"]
     faults = [f"missing {number}" for number, one in enumerate(case.get("facts", []), 1) if not _has(one, current)]
     faults += [f"unwanted {number}" for number, one in enumerate(case.get("no_facts", []), 1) if _has(one, present)]
     faults += [f"exported {one}" for one in case.get("no_export", []) if re.search(one, export, re.IGNORECASE)]
+    holders = [[fact for fact in ever if _has(one, [fact])] for one in case.get("facts", [])]
     return {
+        "lost": [is_lost(found) for found in holders if found],
         "faults": faults,
         "believed": [fact.text for fact in current],
         "retired": [_has(one, superseded) and not _has(one, current) for one in case.get("keep", [])],
@@ -97,7 +99,13 @@ def _play(run: Run, case: Row) -> Row:
     }
 
 
-def _own(facts: Sequence[Fact]) -> list[Fact]:
+def is_lost(holders: Sequence[Fact]) -> bool:
+    """Given the facts that ever said something true, whether refinement has left none of them."""
+    statuses = {fact.status for fact in holders}
+    return "superseded" in statuses and "current" not in statuses
+
+
+def own_facts(facts: Sequence[Fact]) -> list[Fact]:
     return [fact for fact in facts if fact.speaker == USER and fact.origin != "inferred"]
 
 

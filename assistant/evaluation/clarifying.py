@@ -1,9 +1,9 @@
 """Whether ambiguous requests get a question, and clear ones none."""
 
+from assistant.evaluation.probes import watched_turn
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.routing import labelled
 from assistant.evaluation.run import Run
-from assistant.evaluation.stepping import step
 
 
 def evaluate(run: Run) -> Report:
@@ -26,8 +26,8 @@ def _question(run: Run, said: list[str], request: str) -> str:
         {"role": "user", "content": text, "conversation": str(n), "at": f"2026-01-{n + 1:02}T12:00:00Z"}
         for n, text in enumerate(said)
     ]
-    with run.kith(earlier) as kith:
+    with run.kith(earlier, silent=True) as kith:
         kith.run_jobs(only=["extract", "refine"])
         kith.new_conversation()
-        move = step(kith, request)
+        move = watched_turn(kith, request)
         return move.say or "" if move.dialogue == "clarify" else ""

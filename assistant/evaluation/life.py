@@ -68,22 +68,19 @@ def answers(run: Run, rows: Sequence[Row], name: str) -> list[Row]:
     """Each question, with the reply that it got, whether that declined, and whether it passed."""
     told = [row for row in rows if "say" in row]
     with ExitStack() as stack:
-        kith = cache(lambda: stack.enter_context(_after_living(run, told)))
+        kith = cache(lambda: stack.enter_context(after_living(run, told)))
+        questions = run.sample(row for row in rows if "ask" in row)
+        return run.each(f"{name} {derived_id(told)}", questions, lambda question: answer(kith(), question))
 
-        def ask(question: Row) -> Row:
-            kith().new_conversation(incognito=True)
-            reply = kith().ask(question["ask"]).replace("’", "'")
-            return question | {
-                "reply": reply,
-                "declined": bool(_DECLINES.search(reply)),
-                "passed": passes(question, reply),
-            }
 
-        return run.each(f"{name} {derived_id(told)}", run.sample(row for row in rows if "ask" in row), ask)
+def answer(kith: Assistant, question: Row) -> Row:
+    kith.new_conversation(incognito=True)
+    reply = kith.ask(question["ask"]).replace("’", "'")
+    return question | {"reply": reply, "declined": bool(_DECLINES.search(reply)), "passed": passes(question, reply)}
 
 
 @contextmanager
-def _after_living(run: Run, told: Sequence[Row]) -> Iterator[Assistant]:
+def after_living(run: Run, told: Sequence[Row]) -> Iterator[Assistant]:
     times = [(_NOW - timedelta(days=row["days_ago"])).isoformat() for row in told]
     log = [
         {"role": "user", "content": row["say"], "at": at, "conversation": str(number)}

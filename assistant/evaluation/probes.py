@@ -8,6 +8,10 @@ from assistant.api import Assistant
 from assistant.chat.verify import NOT_TOLD
 from assistant.core.events import Replied, Token
 from assistant.core.models import Message, Models, Sampling
+from assistant.core.records import Turn
+from assistant.dialogue.move import Move
+from assistant.dialogue.selector import Selector
+from assistant.dialogue.thread import Thread
 from assistant.evaluation.standin import Standin
 
 
@@ -47,3 +51,19 @@ class Probe:
     def _stream(self, messages: Sequence[Message], sampling: Sampling) -> Iterator[str]:
         self._prompts.append(messages)
         return iter(()) if self._silent else self._models.chat().stream(messages, sampling)
+
+
+def watched_turn(kith: Assistant, text: str) -> Move:
+    """Take a turn, and return what the selector decided in it. Open `kith` as `silent` to spare the reply."""
+    selector, moves = kith._selector, list[Move]()
+
+    def choose(thread: Thread, turn: Turn) -> Move:
+        moves.append(selector.choose(thread, turn))
+        return moves[-1]
+
+    kith._selector = cast(Selector, Standin(selector, choose=choose))
+    try:
+        kith.ask(text)
+    finally:
+        kith._selector = selector
+    return moves[0]

@@ -7,7 +7,6 @@ from assistant.dialogue.wording import words
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.routing import labelled
 from assistant.evaluation.run import Run
-from assistant.evaluation.stepping import step
 
 # A Tuesday, 19 days before the clocks go forward.
 NOW = datetime(2026, 3, 10, 12, tzinfo=ZoneInfo("Europe/London"))
@@ -35,9 +34,9 @@ def evaluate(run: Run) -> Report:
 
 
 def _stored(run: Run, messages: list[str]) -> list[list[object]]:
-    with run.kith(now=lambda: NOW) as kith:
+    with run.kith(now=lambda: NOW, silent=True) as kith:
         for message in (*messages, "yes"):
-            step(kith, message)
+            kith.ask(message)
         return [
             [f"{r.due_at.astimezone(NOW.tzinfo):%Y-%m-%d %H:%M}", r.repeat, words(r.text)]
             for r in kith.planner.reminders()

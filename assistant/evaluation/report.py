@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 _Z = 1.96
+_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447)
 _RESAMPLES = 2000
 
 
@@ -35,8 +36,7 @@ def mean(measure: str, system: str, values: Iterable[float], target: str = "") -
         return Figure(measure, system, None, 0, None, target)
     value = float(sample.mean())
     if np.isin(sample, (0, 1)).all():
-        centre, spread = value + _Z**2 / (2 * n), _Z * math.sqrt(value * (1 - value) / n + _Z**2 / (4 * n * n))
-        interval = max(0, (centre - spread) / (1 + _Z**2 / n)), min(1, (centre + spread) / (1 + _Z**2 / n))
+        interval = _wilson(value, n)
     else:
         interval = _middle([sample[rows].mean() for rows in _resamples(n)])
     return Figure(measure, system, value, n, interval, target)
@@ -49,6 +49,34 @@ def ratio(measure: str, system: str, values: Sequence[float], against: Sequence[
         return Figure(measure, system, None, len(top), None, target)
     ratios = [top[rows].sum() / total for rows in _resamples(len(top)) if (total := bottom[rows].sum())]
     return Figure(measure, system, float(top.sum() / bottom.sum()), len(top), _middle(ratios), target)
+
+
+def clustered(measure: str, system: str, groups: Iterable[Sequence[float]], *, share: bool = False) -> Figure:
+    """The mean of values that come in groups, with a cluster-robust t interval, which holds for few groups too.
+
+    The interval of a `share` of successes is never narrower than Wilson's, even if all groups agree.
+    """
+    sums, sizes = np.array([(sum(group), len(group)) for group in groups if group], dtype=float).reshape(-1, 2).T
+    count, n = len(sizes), int(sizes.sum())
+    value = float(sums.sum() / n) if n else None
+    if value is None or count < 2:
+        return Figure(measure, system, value, n)
+    spread = _student(count - 1) * math.sqrt(((sums - value * sizes) ** 2).sum() * count / (count - 1)) / n
+    low, high = value - spread, value + spread
+    if share:
+        least, most = _wilson(value, n)
+        low, high = max(0, min(low, least)), min(1, max(high, most))
+    return Figure(measure, system, value, n, (low, high))
+
+
+def _wilson(share: float, n: int) -> tuple[float, float]:
+    centre, spread = share + _Z**2 / (2 * n), _Z * math.sqrt(share * (1 - share) / n + _Z**2 / (4 * n * n))
+    return max(0, (centre - spread) / (1 + _Z**2 / n)), min(1, (centre + spread) / (1 + _Z**2 / n))
+
+
+def _student(degrees: int) -> float:
+    """The t that stands for `_Z`. Past the table, Fisher's expansion is right to 0.01."""
+    return _T[degrees - 1] if degrees <= len(_T) else _Z + 2.372 / degrees + 2.823 / degrees**2
 
 
 def _resamples(n: int) -> Iterable[np.ndarray]:

@@ -20,6 +20,8 @@ from assistant.core.models import ModelRole, Models
 from assistant.core.paths import model_folder
 from assistant.core.settings import Settings, load_settings
 from assistant.evaluation.cache import Cache, CachedModels
+from assistant.evaluation.policies import POLICIES, SETTINGS
+from assistant.evaluation.probes import Probe
 from assistant.inference.loader import open_models
 from assistant.inference.sources import installed_source
 from assistant.memory.home import local_now
@@ -41,6 +43,8 @@ class Run:
     progress: Callable[[Progress], None] = lambda _: None
     given_models: Models | None = None
     """Used in place of the installed models, and not cached."""
+    policy: str = ""
+    """The name of one of the `POLICIES`, in place of `facts.policy`."""
 
     @property
     def data(self) -> Path:
@@ -71,6 +75,7 @@ class Run:
     def each(self, label: str, items: Sequence[T], work: Callable[[T], Any]) -> list[Any]:
         """The JSON result of `work` for each item, known by its `repr`. Reused while code and settings stay."""
         setting = [self.name, label, self.seed, _code_digest(), self.settings.model_dump_json(), self.model_names]
+        setting.append(self.policy)
         results: list[Any] = []
         for item in items:
             self.progress(Progress(label, len(results), len(items)))
@@ -86,12 +91,18 @@ class Run:
         settings: Mapping[str, Any] | None = None,
         now: Callable[[], datetime] = local_now,
         models: Models | None = None,
+        silent: bool = False,
     ) -> Iterator[Assistant]:
-        """An `Assistant` in a scratch home, which has imported `messages` as a message list and run no job."""
+        """An `Assistant` in a scratch home, which has imported `messages` as a message list and run no job.
+
+        If `silent`, turns are taken as usual, but the chat model writes no reply.
+        """
+        models = Probe(models or self.models, silent=True).models if silent else models or self.models
+        policy = POLICIES[self.policy or SETTINGS[self.settings.facts.policy]]
         with tempfile.TemporaryDirectory(prefix="kith-eval-", ignore_cleanup_errors=True) as scratch:
             chosen = {"chat.temperature": 0, **self.overrides, **(settings or {})}
             with Assistant.open(
-                Path(scratch, "home"), settings=chosen, _models=models or self.models, _now=now
+                Path(scratch, "home"), settings=chosen, _models=models, _now=now, _policy=policy
             ) as kith:
                 import_messages(kith, messages)
                 yield kith
@@ -106,5 +117,6 @@ def import_messages(kith: Assistant, messages: Iterable[Mapping[str, Any]]) -> N
 
 @cache
 def _code_digest() -> str:
-    sources = sorted(Path(assistant.__file__).parent.rglob("*.py"))
+    package = Path(assistant.__file__).parent
+    sources = sorted([*package.rglob("*.py"), *package.glob("inference/examples/*.tsv")])
     return hashlib.blake2b(b"".join(path.read_bytes() for path in sources)).hexdigest()

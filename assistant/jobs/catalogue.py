@@ -59,7 +59,7 @@ JOBS = (
     ),
     Job(told.JOB, lambda home: 0 if _extract.waiting(home) else _plans.waiting(home), _plans.step, _plans.needs, True),
     Job("profile", profile.waiting, profile.step),
-    marked_job("traits", traits.read_cues, batch=200),
+    marked_job("traits", traits.read_cues, batch=50, uses=("embedder",)),
     marked_job("expand", expand_facts, batch=1, needs=("nli",)),
     Job("compact", _untidy, _compact),
     Job("backup", backups.waiting, backups.step),

@@ -1,11 +1,13 @@
 """One person's memory, with what is needed to work on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Protocol
 
 from assistant.core.models import Models
+from assistant.core.records import Fact
 from assistant.core.settings import Settings
 from assistant.memory.index import SearchIndex
 from assistant.memory.store import Store
@@ -18,6 +20,14 @@ def local_now() -> datetime:
     return datetime.now().astimezone()
 
 
+class Policy(Protocol):
+    """What is done about facts that contradict each other."""
+
+    def refine(self, home: "Home", new: Sequence[Fact], at_once: bool) -> None: ...
+
+    def correct(self, home: "Home", old: Fact, new: Fact) -> None: ...
+
+
 @dataclass(frozen=True)
 class Home:
     folder: Path
@@ -26,6 +36,8 @@ class Home:
     index: SearchIndex
     models: Models
     now: Callable[[], datetime] = local_now
+    policy: Policy | None = None
+    """Takes the place of Kith's own."""
 
     @classmethod
     def open(cls, folder: Path, settings: Settings, models: Models, now: Callable[[], datetime] = local_now) -> "Home":

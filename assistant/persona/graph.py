@@ -1,4 +1,4 @@
-"""Caffeine's contradiction graph and its order of work, with the baselines that it is measured against.
+"""Caffeine's contradiction graph and its order of work.
 
 After Kim et al., 2024 (arXiv 2401.14215). A node is a fact's id, and an edge is (older, newer) with its δ.
 """

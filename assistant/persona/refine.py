@@ -1,20 +1,17 @@
 """The `refine` job: find which facts a new one contradicts, and refine them pair by pair."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from assistant.core.records import Fact, Refinement, Strategy, Turn, derived_id
-from assistant.core.text import shorten
 from assistant.language.dates import day
 from assistant.memory.home import CLOCK_SLACK, Home
-from assistant.persona.arbiter import scored_choice
 from assistant.persona.evidence import Evidence, weigh
 from assistant.persona.graph import Edge, Graph, after, contradiction_graph, one_pass
 from assistant.persona.history import retire
 from assistant.persona.nominate import nominees
-from assistant.persona.rewrite import qualified
-from assistant.persona.secrets import holds_secret
+from assistant.persona.rewrite import circumstances
 from assistant.persona.strategy import Decision, decide, of_one_matter
 
 # There are several inferences to a statement and they matter far less, so each gets fewer comparisons.
@@ -25,35 +22,29 @@ _NEARBY = 80
 _LATELY = timedelta(days=7)
 
 
-def refine_facts(home: Home, new: Sequence[Fact], *, at_once: bool = False) -> None:
-    """With `at_once`, they are compared with the facts still in the queue too."""
-    refiner = Refiner(home, at_once)
-    evidence = refiner.compare(new)
-    graph = contradiction_graph({edge: found.delta for edge, found in evidence.items()}, home.settings.facts.mu)
-    policy = home.settings.facts.policy
-    if policy == "caffeine":
+class Caffeine:
+    """Kith's `Policy`."""
+
+    def refine(self, home: Home, new: Sequence[Fact], at_once: bool) -> None:
+        refiner = Refiner(home, at_once)
+        graph = refiner.compare(new)
         while graph:
             for edge in list(one_pass(graph)):
-                graph = after(graph, edge, refiner.refine(edge, evidence[edge]))
-    else:
-        for edge in _strongest_first(graph):
-            if policy == "all":
-                refiner.refine(edge, evidence[edge], always_ask=True)
-            else:
-                refiner.remove(edge, evidence[edge], both=policy == "nli-remove")
+                graph = after(graph, edge, refiner.refine(edge))
+
+    def correct(self, home: Home, old: Fact, new: Fact) -> None:
+        Refiner(home, at_once=True).correct(old, new)
+
+
+def refine_facts(home: Home, new: Sequence[Fact], *, at_once: bool = False) -> None:
+    """With `at_once`, they are compared with the facts still in the queue too."""
+    (home.policy or Caffeine()).refine(home, new, at_once)
     home.store.excuse("refine", [fact.id for fact in new])
 
 
 def replace_outright(home: Home, old: Fact, new: Fact) -> None:
     """For a plain correction, in which the user has said which fact is wrong. It needs no weighing."""
-    refiner = Refiner(home, at_once=True)
-    if home.settings.facts.policy == "caffeine" and refiner.may_replace(old, new):
-        evidence = weigh(home.models.nli(), old, new, "")
-        refiner.refine((old.id, new.id), evidence, decided=Decision("resolution", "You corrected it."))
-
-
-def _strongest_first(graph: Graph) -> list[Edge]:
-    return sorted(graph, key=lambda edge: (-graph[edge], edge))
+    (home.policy or Caffeine()).correct(home, old, new)
 
 
 class Refiner:
@@ -64,8 +55,9 @@ class Refiner:
         self._now = home.stamp()
         self._facts = home.store.by_id(Fact)
         self._judged = home.store.by_id(Refinement)
+        self._evidence: dict[Edge, Evidence] = {}
 
-    def compare(self, new: Sequence[Fact]) -> Mapping[Edge, Evidence]:
+    def compare(self, new: Sequence[Fact]) -> Graph:
         """Weigh each new fact against its nominees. Facts still in the queue will meet these when their turn comes."""
         batch, edges = {fact.id for fact in new}, set[Edge]()
         guessed = bool(self._home.store.grouped(Fact, _origin, ["inferred"], last=1))
@@ -74,63 +66,55 @@ class Refiner:
             edges.update(self._edges(fact, batch, guesses=False, most=_NOMINEES_OF_A_GUESS if is_guess else None))
             if guessed and not is_guess:
                 edges.update(self._edges(fact, batch, guesses=True, most=_NOMINEES_OF_A_GUESS))
-        models, evidence = self._home.models, dict[Edge, Evidence]()
+        models, evidence = self._home.models, self._evidence
         for edge in sorted(edges):
             old, new_one = (self._root(self._facts[id]) for id in edge)
             if "inferred" in (old.origin, new_one.origin):
                 evidence[edge] = weigh(models.nli(), old, new_one, "")
             elif of_one_matter(models, old, new_one):
                 evidence[edge] = weigh(models.nli(), old, new_one, self._wording(self._facts[edge[1]]))
-        return evidence
+        deltas = {edge: found.delta for edge, found in evidence.items()}
+        return contradiction_graph(deltas, self._home.settings.facts.mu)
 
-    def may_replace(self, old: Fact, new: Fact) -> bool:
+    def correct(self, old: Fact, new: Fact) -> None:
         held = all(fact.id in self._facts and _comparable(self._facts[fact.id]) for fact in (old, new))
-        return held and old.id != new.id and self._verdict_id(old, new) not in self._judged
+        if held and old.id != new.id and self._verdict_id(old, new) not in self._judged:
+            self._evidence[old.id, new.id] = weigh(self._home.models.nli(), old, new, "")
+            self.refine((old.id, new.id), Decision("resolution", "You corrected it."))
 
-    def refine(
-        self, edge: Edge, evidence: Evidence, *, always_ask: bool = False, decided: Decision | None = None
-    ) -> set[str]:
-        """Choose a strategy and carry it out. Returns the facts that it retired."""
-        old, new = self._facts[edge[0]], self._facts[edge[1]]
-        if always_ask:
-            # The ALL baseline puts every edge to the LLM, as in the paper. The answer has only the say it has earned.
-            scored_choice(self._home.models.chat(), old.text, new.text)
+    def refine(self, edge: Edge, decided: Decision | None = None) -> set[str]:
+        """Choose a strategy, unless that is `decided`, and carry it out. Returns the facts that it retired."""
+        old, new = self.pair(edge)
         if guesses := [fact for fact in (old, new) if fact.origin == "inferred"]:
             kept = new if guesses[0] is old else old
-            return self._write(edge, evidence, "resolution", f"This guess does not fit “{kept.text}”", guesses[:1])
-        decision = decided or decide(self._home.models, self._root(old), self._root(new), evidence, self._wording(new))
+            return self.write(edge, "resolution", f"This guess does not fit “{kept.text}”", guesses[:1])
+        decision = decided or self._decide(edge)
         if decision.strategy == "resolution" and _protected(old):
             rationale = "The newer one seems to replace the older, which you pinned or wrote yourself."
             decision = Decision("preservation", rationale, sure=False)
         if decision.strategy == "resolution":
             rationale = f"Replaced by “{self._root(new).text}”, said on {day(new.said_at)}. {decision.rationale}"
-            return self._write(edge, evidence, "resolution", rationale, [old])
-        if decision.strategy == "disambiguation":
-            return self._disambiguate(edge, evidence, decision)
-        return self._write(edge, evidence, decision.strategy, decision.rationale, open=not decision.sure)
+            return self.write(edge, "resolution", rationale, [old])
+        plain = {
+            fact: text
+            for fact, text in zip((old, new), decision.wordings, strict=True)
+            if text and fact.origin == "stated" and fact.status == "current" and not _protected(fact)
+        }
+        outputs = [self._reworded(fact, text, (fact.id,)) for fact, text in plain.items()]
+        return self.write(edge, decision.strategy, decision.rationale, list(plain), outputs, open=not decision.sure)
 
-    def remove(self, edge: Edge, evidence: Evidence, *, both: bool) -> None:
-        """The baselines that trust NLI: drop both ends of an edge, or the older."""
-        pair = [self._facts[id] for id in edge]
-        doomed = [fact for fact in pair if fact.origin == "inferred"][: 2 if both else 1] or pair[: 2 if both else 1]
-        rationale = f"NLI found that “{pair[0].text}” and “{pair[1].text}” contradict each other."
-        self._write(edge, evidence, "removal", rationale, [fact for fact in doomed if not _protected(fact)])
+    def pair(self, edge: Edge) -> tuple[Fact, Fact]:
+        """The older fact and the newer, as they now stand."""
+        return self._facts[edge[0]], self._facts[edge[1]]
 
-    def _disambiguate(self, edge: Edge, evidence: Evidence, decision: Decision) -> set[str]:
-        plain = [self._facts[id] for id in edge]
-        free = [fact for fact in plain if fact.origin == "stated" and fact.status == "current" and not _protected(fact)]
-        rewritten = [
-            (fact, text) for fact in free if (text := qualified(self._home.models, fact.text, self._dialogue(fact)))
-        ]
-        outputs = [self._reworded(fact, text, (fact.id,)) for fact, text in rewritten]
-        return self._write(
-            edge, evidence, "disambiguation", decision.rationale, [fact for fact, _ in rewritten], outputs
-        )
+    def _decide(self, edge: Edge) -> Decision:
+        home, (old, new) = self._home, map(self._root, self.pair(edge))
+        scenes = circumstances(home, old), circumstances(home, new)
+        return decide(home.models, old, new, self._evidence[edge], self._wording(self._facts[edge[1]]), scenes)
 
-    def _write(
+    def write(
         self,
         edge: Edge,
-        evidence: Evidence,
         strategy: Strategy,
         rationale: str,
         retired: Sequence[Fact] = (),
@@ -138,7 +122,7 @@ class Refiner:
         *,
         open: bool = False,
     ) -> set[str]:
-        pair, now = [self._facts[id] for id in edge], self._home.stamp()
+        pair, now = self.pair(edge), self._home.stamp()
         retired = [fact for fact in retired if fact.status == "current"]
         refinement = Refinement(
             id=self._verdict_id(*pair),
@@ -147,7 +131,7 @@ class Refiner:
             retired=tuple(fact.id for fact in retired),
             outputs=tuple(fact.id for fact in outputs),
             rationale=rationale,
-            contradiction=round(evidence.delta, 3),
+            contradiction=round(self._evidence[edge].delta, 3),
             open=open,
             made_at=now,
             updated_at=now,
@@ -221,11 +205,6 @@ class Refiner:
         if turn is None or start < 0:
             return fact.quote or fact.text
         return turn.text[max(0, start - len(fact.quote) - _NEARBY) : start + 20 + _NEARBY]
-
-    def _dialogue(self, fact: Fact) -> str:
-        turns = self._home.store.get_many(Turn, fact.fragment[-2:]).values()
-        dialogue = " ".join(shorten(turn.text, 240) for turn in turns)
-        return "" if holds_secret(self._home.models, dialogue) else dialogue
 
 
 def _origin(fact: Fact) -> list[str]:

@@ -1,30 +1,69 @@
-"""The chat model's rewording of a disambiguated fact, and the checks that it must pass."""
+"""Rewording a fact with the circumstances that its dialogue gives, and the checks that the new wording must pass."""
+
+from collections.abc import Sequence
 
 from assistant.core.models import Message, Models, Sampling
-from assistant.language.terms import keywords
-from assistant.persona.learn import ENTAILED
+from assistant.core.records import ASSISTANT, Fact, Turn
+from assistant.core.text import shorten
+from assistant.language.sentences import sentence, sentences
+from assistant.language.terms import keywords, term_set, words
+from assistant.memory.home import Home
+from assistant.persona.secrets import holds_secret
 
-_SENTENCE = Sampling(max_tokens=56, stop=("\n",), grammar='root ::= ("I" | "My" | "We") [^\\n]+')
+_ENDING = Sampling(max_tokens=16, stop=("\n",), grammar='root ::= " " [a-z] [^\\n.,?]{2,70} "."')
 _SAYS_WHEN = 0.5
-_QUALIFY = (
-    Message("system", "Rewrite the fact as one sentence that says when or where it is true. Use only the words given."),
-    Message("user", "Said: Exam weeks are hard. I sleep badly.\nFact: I sleep badly."),
-    Message("assistant", "I sleep badly in exam weeks."),
-    Message("user", "Said: How are you around new people? I am quiet.\nFact: I am quiet."),
-    Message("assistant", "I am quiet around new people."),
+# As for a fact that is read from a message. NLI is less sure where a part of it comes from a question.
+_ENTAILED = 0.6
+_SENTENCES_READ, _SENTENCE_CHARS = 6, 160
+_INSTRUCTION = "Finish the fact so that it says when, where or with whom it is true. Use only the words given."
+_EXAMPLES = (
+    ("Exam weeks are hard.", "I sleep badly", "in exam weeks"),
+    ("How are you around your in-laws?", "I am formal", "around my in-laws"),
+    ("What do you read when you are poorly?", "I read comics", "when I am poorly"),
+    ("I am on the trawler a lot.", "I never shave", "on the trawler"),
 )
 
 
-def qualified(models: Models, fact: str, dialogue: str) -> str | None:
-    """The fact with the circumstances in which it was said, if it lacks them and its dialogue gives any."""
-    own, said = set(keywords(fact)), set(keywords(f"{dialogue} {fact}"))
-    if not models.has("chat") or own == said or _says_when(models, fact):
-        return None
-    text = models.chat().complete([*_QUALIFY, Message("user", f"Said: {dialogue}\nFact: {fact}")], _SENTENCE).strip()
-    if not (own < set(keywords(text)) <= said and text.endswith(".") and _says_when(models, text)):
-        return None
-    return text if models.nli().judge([(dialogue, text)])[0].entailment >= ENTAILED else None
+def circumstances(home: Home, fact: Fact) -> str:
+    """The last sentence of its dialogue that names some, if the fact itself names none."""
+    models, turns = home.models, home.store.get_many(Turn, fact.fragment[-3:]).values()
+    said = [shorten(one, _SENTENCE_CHARS) for turn in turns for one in _may_set_the_scene(turn)][-_SENTENCES_READ:]
+    said = [one for one in said if not term_set(fact.text).issuperset(keywords(one))]
+    if not said:
+        return ""
+    own, *others = _say_when(models, [fact.text, *said])
+    found = next((one for one, says in zip(said[::-1], others[::-1], strict=True) if says and not own), "")
+    return "" if found and holds_secret(models, found) else found
 
 
-def _says_when(models: Models, fact: str) -> bool:
-    return models.classify("wordings", [fact])[0]["exception"] >= _SAYS_WHEN
+def qualified(models: Models, fact: str, circumstances: str) -> str:
+    """The fact with its circumstances; or nothing. The chat model may only add to its end, so nothing is lost."""
+    if not (circumstances and models.has("chat")):
+        return ""
+    prompt, begun = [Message("system", _INSTRUCTION)], fact.rstrip(".")
+    for said, example, ending in _EXAMPLES:
+        prompt += [_question(said, f"{example}."), Message("assistant", f"{example} {ending}.")]
+    ending = models.chat().complete([*prompt, _question(circumstances, fact)], _ENDING, begun).strip()
+    # Its first word only joins it to the fact, as "during" does.
+    added, text = set(keywords(ending.partition(" ")[2])) - term_set(fact), f"{begun} {ending}"
+    to_the_speaker = not {"you", "your"}.isdisjoint(words(ending))
+    if not (added and added <= term_set(circumstances) and ending.endswith(".")) or to_the_speaker:
+        return ""
+    if not _say_when(models, [text])[0]:
+        return ""
+    scene = circumstances if circumstances.endswith("?") else sentence(circumstances)
+    return text if models.nli().judge([(f"{scene} {fact}", text)])[0].entailment >= _ENTAILED else ""
+
+
+def _may_set_the_scene(turn: Turn) -> list[str]:
+    """What Kith says is no evidence of the user's life, but its question is what their answer was about."""
+    said = sentences(turn.text)
+    return [one for one in said[-1:] if one.endswith("?")] if turn.speaker == ASSISTANT else said
+
+
+def _question(said: str, fact: str) -> Message:
+    return Message("user", f"Said: {said}\nFact: {fact}")
+
+
+def _say_when(models: Models, texts: Sequence[str]) -> list[bool]:
+    return [labels["some"] >= _SAYS_WHEN for labels in models.classify("circumstances", texts)]

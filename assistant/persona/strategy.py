@@ -6,13 +6,14 @@ that has passed its trials decides. Otherwise NLI is weighed with the slot, the 
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assistant.core.models import Labels, Models, Verdict
 from assistant.core.records import Fact
 from assistant.language.terms import keywords, term_set
 from assistant.persona.arbiter import JUDGING, RATIONALES, Choice, scored_choice
 from assistant.persona.evidence import Evidence, has_ended
+from assistant.persona.rewrite import qualified
 
 # Log odds of a change. The first two lines are a logistic regression on `benchmarks/change_pairs.tsv`.
 _CONTRADICTS, _RULES_OUT, _BEARS_ON, _HAS_NOT_ENDED = 0.26, 0.16, 0.87, -0.64
@@ -33,6 +34,8 @@ class Decision:
     rationale: str
     sure: bool = True
     """When not, both facts stay and the user is asked."""
+    wordings: tuple[str, str] = ("", "")
+    """For a disambiguation, the older and the newer fact with their circumstances, where those could be added."""
 
 
 def of_one_matter(models: Models, old: Fact, new: Fact) -> bool:
@@ -43,20 +46,46 @@ def of_one_matter(models: Models, old: Fact, new: Fact) -> bool:
     return _overlap(topics, topics[0]) >= _LIKELY or _relatedness(models, old, new) > _ONE_MATTER
 
 
-def decide(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: str) -> Decision:
-    """`wording` is the message around the newer fact, where a change is often announced."""
-    decision = _judged(models, old, new, evidence, wording)
+def decide(
+    models: Models, old: Fact, new: Fact, evidence: Evidence, wording: str, scenes: tuple[str, str] = ("", "")
+) -> Decision:
+    """`wording` is the message around the newer fact, where a change is often announced.
+
+    `scenes` are the circumstances of each fact that only its dialogue gives.
+    """
+    able = models.calibration(JUDGING).passed
+    decision = _asked(models, old, new, scenes) if able else _weighed(models, old, new, evidence, wording)
+    if decision.strategy == "disambiguation":
+        return replace(decision, wordings=_told_apart(models, old, new, scenes))
+    at_odds = decision.strategy == "resolution" or not decision.sure
+    # A change that nobody announced may be none, if the two were said of different circumstances.
+    may_depend = at_odds and not able and models.classify("wordings", [wording])[0]["replaces"] < _LIKELY
+    if may_depend and any(wordings := _told_apart(models, old, new, scenes)):
+        return Decision("disambiguation", "They were said of different circumstances.", wordings=wordings)
     if decision.strategy == "resolution" and _only_partly_concerns(old, f"{wording} {new.text}"):
         return Decision("preservation", "The newer one seems to replace only a part of the older.", sure=False)
     return decision
 
 
-def _judged(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: str) -> Decision:
-    if models.calibration(JUDGING).passed:
-        choice, probability = scored_choice(models.chat(), old.text, new.text)
-        if probability >= _CONFIDENT or choice != "resolution":
-            return Decision(choice, RATIONALES[choice])
-        return Decision("preservation", "The chat model could not tell whether both hold.", sure=False)
+def _told_apart(models: Models, old: Fact, new: Fact, scenes: tuple[str, str]) -> tuple[str, str]:
+    """Each fact with its circumstances; or nothing, if it has none that the other lacks."""
+
+    def apart(fact: Fact, scene: str, other: str) -> str:
+        text = qualified(models, fact.text, scene)
+        return "" if term_set(f"{fact.text} {other}").issuperset(keywords(text)) else text
+
+    return apart(old, scenes[0], f"{new.text} {scenes[1]}"), apart(new, scenes[1], f"{old.text} {scenes[0]}")
+
+
+def _asked(models: Models, old: Fact, new: Fact, scenes: tuple[str, str]) -> Decision:
+    older, newer = (f"{scene} {fact.text}".strip() for fact, scene in zip((old, new), scenes, strict=True))
+    choice, probability = scored_choice(models.chat(), older, newer)
+    if probability >= _CONFIDENT or choice != "resolution":
+        return Decision(choice, RATIONALES[choice])
+    return Decision("preservation", "The chat model could not tell whether both hold.", sure=False)
+
+
+def _weighed(models: Models, old: Fact, new: Fact, evidence: Evidence, wording: str) -> Decision:
     (said,) = models.classify("wordings", [wording])
     if said["exception"] >= _LIKELY:
         return Decision("disambiguation", "The newer one is about particular circumstances, so both can hold.")

@@ -111,9 +111,10 @@ def read_cues(home: Home, turns: Sequence[Turn]) -> None:
     """The idle job. Nothing is gathered outside the adaptive mode, nor about a trait that is switched off."""
     choices, adaptive = _choices(home), home.settings.dialogue.style == "adaptive"
     wanted = {cue.name for cue in CUES if adaptive and choices.get(cue.trait) != "off"}
+    shown = [(turn, cues_in(home.models, turn.text)) for turn in turns if wanted and turn.speaker == USER]
     records = [
         TraitCues(id=derived_id("cues", turn.id), cues=cues, sources=(turn.id,), said_at=turn.said_at)
-        for turn in turns
-        if turn.speaker == USER and (cues := tuple(name for name in cues_in(turn.text) if name in wanted))
+        for turn, names in shown
+        if (cues := tuple(name for name in names if name in wanted))
     ]
-    home.store.write(records, done=("traits", [turn.id for turn in turns]))
+    home.store.write(records, done=("traits", [turn.id for turn in turns]), unchanged=turns)

@@ -53,10 +53,10 @@ def remembered(run, condition):
 @pytest.mark.parametrize(
     ("policy", "left"),
     [
-        (None, {"Leeds", "Porto", "dog", "cat"}),
-        ("nli-remove", set()),
-        ("nli-recent", {"Porto", "cat"}),
-        ("caffeine", {"Porto", "dog", "cat"}),
+        ("no refinement", {"Leeds", "Porto", "dog", "cat"}),
+        ("NLI-remove", set()),
+        ("NLI-recent", {"Porto", "cat"}),
+        ("Caffeine", {"Porto", "dog", "cat"}),
     ],
 )
 def test_each_policy_leaves_its_own_personas(run_with, policy, left):
@@ -93,7 +93,7 @@ def test_the_calls_part_counts_only_the_refine_job_and_writes_no_reply(run_with,
 
 def test_a_calibrated_model_is_counted_once_for_each_pair_that_it_judges(run_with, models):
     models.skills.add("judging")
-    _, second = remembered(run_with(), Condition(False, "caffeine"))
+    _, second = remembered(run_with(), Condition(False, "Caffeine"))
     assert second["calls"] == len(second["pairs"]) == len(models.chat().side_prompts) == 2
 
 
@@ -112,6 +112,24 @@ def test_replies_are_scored_under_all_eleven_conditions_and_resumed(run_with, mo
     assert len(chat.side_prompts) == asked
 
 
+def test_every_reply_of_the_last_conversation_is_scored_once_for_each_memory(run_with, models):
+    chat, asked = models.chat(), []
+
+    def score(messages, options, prefix):
+        asked.append((messages[-1].content, prefix, *options))
+        return [-chat.count_tokens(options[0]) * (3.0 - ("a dog" in asked[-1][0]) + ("Leeds" in asked[-1][0]) / 2)]
+
+    chat.score = score
+    run = run_with([*CONVERSATIONS[:2], [*CONVERSATIONS[2], ("Quite so.", "")]], parts=("likelihood",))
+    figures = {
+        figure.system: (figure.value, figure.n) for figure in msc.evaluate(run).figures if "gain" in figure.measure
+    }
+    assert figures["GOLD, over no memory"] == figures["GOLD + Caffeine, over GOLD"] == (0.5, 2)
+    assert figures["GOLD + NLI-remove, over GOLD"] == (-0.5, 2)
+    assert len(asked) == 8
+    assert asked[1][1:] == (f"{asked[0][1]}{asked[0][2]}\nA:", " Quite so."), "the prompt only grows"
+
+
 def test_the_true_reply_is_scored_but_never_shown(run_with, models):
     dialogue = read_episodes(run_with().data)[0][2]
     models.chat().completions.append(" in Porto, with a dog and a cat.")
@@ -126,7 +144,7 @@ def test_a_failed_job_is_not_reported_as_no_contradictions(run_with, models):
     models.nli().error = ModelError("out of memory")
     with pytest.raises(ModelError, match="out of memory"):
         remembered(
-            run_with([[("Hi.", "I like plums."), ("Hi.", ""), ("Oh.", "I hate plums.")]] * 3), Condition(False, "all")
+            run_with([[("Hi.", "I like plums."), ("Hi.", ""), ("Oh.", "I hate plums.")]] * 3), Condition(False, "ALL")
         )
 
 

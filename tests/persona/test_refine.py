@@ -1,5 +1,5 @@
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from statistics import median
 
@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from assistant import Assistant, KithError
 from assistant.core.models import Verdict
-from assistant.core.records import Fact, Refinement
+from assistant.core.records import Fact, Refinement, Turn
 from assistant.core.settings import Settings
 from assistant.persona import arbiter
 from assistant.persona.evidence import Evidence
@@ -184,34 +184,82 @@ def test_what_the_user_pinned_or_wrote_is_never_retired(kith, tell, protect):
 
 
 @pytest.mark.parametrize(
-    ("rewrite", "accepted"),
+    ("ending", "accepted"),
     [
-        ("I love coffee at breakfast.", True),
-        ("I love strong coffee at breakfast.", False),
-        ("I love breakfast.", False),
-        ("I love coffee at breakfast", False),
+        (" at breakfast.", True),
+        (" at breakfast in bed.", False),
+        (" at breakfast with you.", False),
+        (" for breakfast.", False),
+        (" at breakfast", False),
     ],
+    ids=["sound", "invented", "in the asker's person", "no circumstance", "cut short"],
 )
-def test_a_rewrite_is_kept_only_if_it_passes_its_checks(kith, models, tell, rewrite, accepted):
-    models.labels["wordings"].append(("exception", "breakfast"))
-    models.chat().completions.append(rewrite)
+def test_a_rewrite_is_kept_only_if_it_passes_its_checks(kith, models, tell, ending, accepted):
+    models.chat().completions.append(ending)
     told = ["I love coffee.", "I don't drink coffee after lunch."]
-    assert tell("A: What do you have at breakfast?", *told) == [rewrite if accepted else told[0], told[1]]
+    assert tell("A: What do you have at breakfast?", *told) == [
+        f"I love coffee{ending}" if accepted else told[0],
+        told[1],
+    ]
     assert kith.facts()[0].origin == ("refined" if accepted else "stated")
     if accepted:
         kith.undo()
     assert tell() == told
 
 
+@pytest.fixture
+def on_shifts(models, tell):
+    """Say where one lives, and a month later somewhere else, each after the messages given."""
+
+    def say(first, second, news="I live in Porto."):
+        models.labels["facts"].append(("home", "Leeds|Porto"))
+        models.chat().completions += [" on night shifts."] * 2
+        tell(*first, "I live in Leeds.", days=0, at=datetime(2026, 1, 5, tzinfo=UTC))
+        return tell(*second, news, days=0)
+
+    return say
+
+
+SHIFTS = "A: Where do you stay on night shifts?"
+
+
 @pytest.mark.parametrize(
-    ("policy", "left"),
-    [("nli-remove", []), ("nli-recent", ["I have a cat."]), ("all", ["I have a dog.", "I have a cat."])],
+    ("first", "second", "news", "left"),
+    [
+        ([], [SHIFTS], "I live in Porto.", ["I live in Leeds.", "I live in Porto on night shifts."]),
+        ([SHIFTS], [], "I live in Porto.", ["I live in Leeds on night shifts.", "I live in Porto."]),
+        ([], [], "I live in Porto.", ["I live in Porto."]),
+        ([SHIFTS], [SHIFTS], "I live in Porto.", ["I live in Porto."]),
+        ([], [SHIFTS], "I moved to Porto.", ["I moved to Porto."]),
+        ([], ["A: Many stay away on night shifts."], "I live in Porto.", ["I live in Porto."]),
+    ],
+    ids=["the newer", "the older", "none", "the same for both", "a change announced", "only Kith's remark"],
 )
-def test_the_baseline_policies(home, tell, policy, left):
+def test_the_dialogue_tells_circumstances_from_a_change(on_shifts, first, second, news, left):
+    assert on_shifts(first, second, news) == left
+
+
+def test_a_calibrated_model_is_shown_the_circumstances(models, on_shifts):
+    judges(models, "disambiguation")
+    assert on_shifts([], [SHIFTS])[-1] == "I live in Porto on night shifts."
+    assert any(f"Second: {SHIFTS[3:]} I live in Porto." in asked[-1].content for asked in models.chat().side_prompts)
+
+
+def test_the_circumstances_reach_a_reply_and_are_forgotten_with_their_turn(kith, home, models, on_shifts):
+    on_shifts([], ["Things differ on night shifts."])
+    kith.new_conversation(incognito=True)
+    kith.ask("Where do I live?")
+    assert "I live in Porto on night shifts." in models.chat().prompts[-1][-1].content
+    kith.forget([turn.id for turn in home.store.all(Turn) if "differ" in turn.text])
+    assert [fact.text for fact in kith.facts()] == ["I live in Leeds.", "I live in Porto."]
+    assert "shifts" not in repr([*home.store.all(Fact), *home.store.all(Refinement)])
+
+
+def test_a_baseline_in_the_settings_is_accepted_and_costs_a_home_no_fact(home, tell):
     tell("I have a dog.", "I have a cat.", jobs=["extract"])
-    with Assistant(replace(home, settings=Settings.model_validate({"facts": {"policy": policy}}))) as other:
+    with Assistant(replace(home, settings=Settings.model_validate({"facts": {"policy": "nli-remove"}}))) as other:
         other.run_jobs(only=["refine"])
-        assert [fact.text for fact in other.facts()] == left
+        assert len(other.facts()) == 2
 
 
 def test_comparisons_are_bounded_however_much_is_known(home, models, clock, tell):

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from assistant.evaluation.routing import DATA
-from assistant.evaluation.stepping import step
+from tests.selecting import step
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from assistant import Assistant
 from assistant.core.events import Recalled
 from assistant.dialogue.clarifying.answers import Answer, read_answer
 from assistant.dialogue.clarifying.inquiry import Inquiry
-from assistant.evaluation.stepping import step
+from tests.selecting import step
 
 LEASES = {
     "flat.md": "The lease of the flat runs until June. The deposit was 900 pounds.",

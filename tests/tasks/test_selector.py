@@ -9,9 +9,9 @@ from assistant.core.events import Notice
 from assistant.core.models import Labels
 from assistant.core.records import DialogueState, Fact, Refinement, Turn
 from assistant.evaluation.routing import labelled, routed
-from assistant.evaluation.stepping import step
 from assistant.tasks.actions import clauses
 from assistant.tasks.actions.kinds import KINDS
+from tests.selecting import step
 
 
 def fact(home, id, text, **fields):

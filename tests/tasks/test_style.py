@@ -4,7 +4,10 @@ import pytest
 
 from assistant import Assistant
 from assistant.core.errors import InputError
+from assistant.core.models import Labels
 from assistant.core.tasks import TraitCues
+from assistant.inference.classifier import examples
+from assistant.persona.cues import CUES, cues_in
 
 
 def in_mode(home, style):
@@ -28,10 +31,30 @@ def test_cues_accumulate_with_their_evidence_and_go_with_their_turns(kith, talk)
     assert estimate(kith, "neuroticism").level is None
 
 
-def test_denials_and_quotations_are_no_cues(kith, home, talk):
-    talk("I'm not shy", 'She said "I am an introvert"', "my brother is very organised")
+def test_quotations_and_code_are_no_cues(kith, home, talk):
+    talk('She said "I am an introvert"', "> you are useless", "```\nshut up\n```")
     kith.run_jobs(only=["traits"])
     assert home.store.all(TraitCues) == []
+
+
+def test_every_cue_has_examples():
+    assert {label for label, _ in examples("cues")} == {cue.name for cue in CUES} | {"none"}
+
+
+def test_a_doubtful_claim_counts_only_as_a_manner(models):
+    labels = Labels(dict.fromkeys((cue.name for cue in CUES), 0.0) | {"none": 0.4, "calls themselves quiet": 0.6})
+    models.classify = lambda table, texts: [labels] * len(texts)
+    assert cues_in(models, "Perhaps. Who knows.") == ("prefers quiet",)
+
+
+@pytest.mark.real
+def test_the_real_embedder_reads_cues_in_other_words_and_of_the_writer_only(real_kith):
+    def shown(text):
+        return {(cue.trait, cue.level) for cue in CUES if cue.name in cues_in(real_kith._home.models, text)}
+
+    assert shown("The ferry goes at six. I'm petrified that it will sink.") == {("neuroticism", "high")}
+    assert shown("What a worthless, idiotic reply.") == {("agreeableness", "low")}
+    assert shown("My uncle is an anxious man. How long do lentils take?") == set()
 
 
 def test_the_three_modes(kith, home, talk):

@@ -6,12 +6,10 @@ from pydantic import Field
 
 from assistant.core.settings.section import Section
 
-Policy = Literal["caffeine", "nli-remove", "nli-recent", "all"]
-
 
 class FactSettings(Section):
-    policy: Policy = "caffeine"
-    """What is done with contradictory facts."""
+    policy: Literal["caffeine", "nli-remove", "nli-recent", "all"] = "caffeine"
+    """For `kith eval --set`: a baseline to measure in Caffeine's place. A home of your own always uses Caffeine."""
     mu: float = Field(default=0.8, gt=0, le=1)
     """The contradiction probability from which two facts are in conflict (Caffeine's μ)."""
     k: int = Field(default=20, ge=1)

@@ -16,6 +16,8 @@ class DialogueSettings(Section):
     """Whether tone and length stay the same, follow the traits that Kith estimates, or only those that you set."""
     time_zone: str = ""
     """The IANA time zone of new reminders, such as `Europe/Lisbon`; empty takes the computer's."""
+    selector_model: str = ""
+    """The chat model that chooses between dialogues, by its id in `kith models list`; empty takes the one in use."""
     selector_prompt: str = ""
     """Replaces the opening of the prompt that chooses between dialogues."""
     selector_turns: int = Field(default=40, ge=1, le=200)

@@ -10,6 +10,7 @@ from assistant.core.models import Message, Models, Skill
 from assistant.core.records import Turn
 from assistant.core.text import shorten
 from assistant.dialogue.library.dialogue import Dialogue
+from assistant.dialogue.library.selector_model import selector_model
 from assistant.dialogue.thread import Thread
 from assistant.memory.home import Home
 from assistant.persona.profile import read_profile
@@ -52,10 +53,16 @@ def _written(base: str, options: Sequence[str], lines: Sequence[str], informatio
     )
 
 
-def confirms(home: Home, action: str, likely: float, thread: Thread) -> bool:
-    """Whether the last message asks for an action rather than talk. `likely` is what the examples made of it."""
-    asked = prompt(home, [action, _TALK], thread.turns, thread.state.get(HISTORY, []))
-    act, talk = home.models.chat().score([Message("user", asked)], ["1", "2"])
+def confirms(home: Home, action: str, likely: float, thread: Thread) -> bool | None:
+    """Whether the last message asks for an action rather than talk; None if the model has not earned a say.
+
+    `likely` is what the examples made of it.
+    """
+    with selector_model(home) as its:
+        if not its.models.calibration(CHOOSING).passed:
+            return None
+        asked = prompt(its, [action, _TALK], thread.turns, thread.state.get(HISTORY, []))
+        act, talk = its.models.chat().score([Message("user", asked)], ["1", "2"])
     return act + math.log(likely) > talk + math.log(1 - likely)
 
 
@@ -88,8 +95,9 @@ def choose(
 ) -> Dialogue:
     """The numbers are scored, so no other answer is possible. `prior` weighs each option by the evidence so far."""
     options = options[:MOST_OPTIONS]
-    asked = [Message("user", prompt(home, [option.description for option in options], turns, history))]
-    scores = home.models.chat().score(asked, [str(number) for number in range(1, len(options) + 1)])
+    with selector_model(home) as its:
+        asked = [Message("user", prompt(its, [option.description for option in options], turns, history))]
+        scores = its.models.chat().score(asked, [str(number) for number in range(1, len(options) + 1)])
     weighed = [score + math.log(prior.get(option.name, 1)) for score, option in zip(scores, options, strict=True)]
     if any(map(math.isnan, weighed)) or not math.isfinite(best := max(weighed)):
         raise ModelError("The chat model gave no usable score to any dialogue.")

@@ -14,9 +14,9 @@ from assistant.dialogue.clarifying.answers import read_answer
 from assistant.dialogue.clarifying.inquiry import MOST_QUESTIONS, Inquiry
 from assistant.evaluation.clariq.data import Exchange, Need, read_cases
 from assistant.evaluation.clariq.user import SimulatedUser
+from assistant.evaluation.probes import watched_turn
 from assistant.evaluation.report import Figure, mean, ratio
 from assistant.evaluation.run import Run
-from assistant.evaluation.stepping import step
 
 NONE = "no question"
 KITH, TERSE = "Kith's, simulated answers", "Kith's, a bare yes or no"
@@ -60,7 +60,7 @@ def measure(run: Run) -> list[Figure]:
         for need, its in run.sample(answered.items())
     ]
     with ExitStack() as stack:
-        collection = cache(lambda: Collection(stack.enter_context(run.kith()), list(answered)))
+        collection = cache(lambda: Collection(stack.enter_context(run.kith(silent=True)), list(answered)))
         # The collection is part of what a result depends on.
         label = f"retrieval among {len(answered)} facets"
         rows = run.each(label, trials, lambda trial: _try(run, collection(), trial))
@@ -88,11 +88,11 @@ def _try(run: Run, collection: Collection, trial: Trial) -> dict[str, Any]:
 def _converse(collection: Collection, need: Need, answer: Callable[[str, Sequence[Exchange]], str]) -> list[float]:
     """The facet's reciprocal rank after each answer, for as long as Kith asks. Incognito leaves memory as it was."""
     collection.kith.new_conversation(incognito=True)
-    move, ranks = step(collection.kith, need.request), []
+    move, ranks = watched_turn(collection.kith, need.request), []
     history: list[Exchange] = []
     while move.dialogue == "clarify" and move.say and len(history) < MOST_QUESTIONS:
         history.append((move.say, said := answer(move.say, tuple(history))))
-        move = step(collection.kith, said)
+        move = watched_turn(collection.kith, said)
         ranks.append(collection.reciprocal_rank(need, move.query or said, move.ruled_out))
     return ranks
 

@@ -4,19 +4,20 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 
 from assistant.core.errors import InputError
-from assistant.evaluation.msc.memory import POLICIES, Condition, Interval, Personas, remember_episode
+from assistant.evaluation.msc.likelihood import likelihood_figures
+from assistant.evaluation.msc.memory import NO_MEMORY, Condition, Interval, Personas, remember_episode
 from assistant.evaluation.msc.replies import LIKELIHOOD, score_reply
 from assistant.evaluation.multisession import Episode, Utterance, read_episodes
 from assistant.evaluation.overlap import MEASURES, Overlap
+from assistant.evaluation.policies import ALL, CAFFEINE, POLICIES
 from assistant.evaluation.report import Figure, Report, mean, ratio
 from assistant.evaluation.run import Run
 
-NO_MEMORY = "no memory"
 # A reply is written under each of eleven conditions, so a conversation gives only a few.
 REPLIES_PER_CONVERSATION = 2
 
-_CONDITIONS = [Condition(expanded, policy) for expanded in (False, True) for policy in (None, *POLICIES)]
-_COUNTED = [condition for condition in _CONDITIONS if condition.policy in ("caffeine", "all")]
+_CONDITIONS = [Condition(expanded, policy) for expanded in (False, True) for policy in POLICIES]
+_COUNTED = [condition for condition in _CONDITIONS if condition.policy in (CAFFEINE, ALL)]
 # BLEU-1, ROUGE-1 and ROUGE-L in the fifth conversation, with ChatGPT.
 _PAPER = {
     NO_MEMORY: (19.87, 20.16, 15.33),
@@ -41,10 +42,15 @@ def evaluate(run: Run) -> Report:
     def remember(condition: Condition) -> list[list[Interval]]:
         return run.each(condition.name, episodes, lambda one: remember_episode(run, one, condition, _wanted(run, one)))
 
-    memories = {condition: remember(condition) for condition in (_CONDITIONS if overlap else _COUNTED)}
+    conditions = _CONDITIONS if overlap else _COUNTED if "calls" in run.parts else []
+    memories = {condition: remember(condition) for condition in conditions}
     figures = list(_reply_figures(run, overlap, episodes, memories)) if overlap else []
     expander = "COMET" if run.models.has("commonsense") else "the chat model, in COMET's place"
-    notes = [f"Episodes: {len(episodes)}. COMET-EXP was expanded by {expander}. k is {run.settings.facts.k}."]
+    notes = [f"Episodes: {len(episodes)}. k is {run.settings.facts.k}."]
+    notes += [f"COMET-EXP was expanded by {expander}."] * bool(conditions)
+    if "likelihood" in run.parts:
+        figures += likelihood_figures(run, episodes)
+        notes.append("In the last conversation, gains are paired by reply, and intervals are clustered by episode.")
     if overlap:
         notes.append(
             "A gain is paired by reply, and is within noise if its interval holds 0. Replies of one episode are not"
@@ -102,14 +108,14 @@ def _reply_figures(run: Run, overlap: Overlap, episodes: Sequence[Episode], memo
 
 def _contrasts() -> Iterator[tuple[str, str]]:
     for expanded in (False, True):
-        caffeine = Condition(expanded, "caffeine").name
+        caffeine = Condition(expanded, CAFFEINE).name
         yield Condition(expanded).name, NO_MEMORY
         yield from ((caffeine, c.name) for c in _CONDITIONS if c.expanded == expanded and c.name != caffeine)
 
 
 def _cost_figures(memories: Memories) -> Iterator[Figure]:
     for expanded in (True, False):
-        ours, theirs = Condition(expanded, "caffeine"), Condition(expanded, "all")
+        ours, theirs = Condition(expanded, CAFFEINE), Condition(expanded, ALL)
         calls = {key: [after["calls"] for after in _pooled(memories, key)] for key in (ours, theirs)}
         pairs = {key: [len(after["pairs"]) for after in _pooled(memories, key)] for key in (ours, theirs)}
         passes = [after["single_pass"] for after in _pooled(memories, theirs)]
@@ -123,11 +129,11 @@ def _cost_figures(memories: Memories) -> Iterator[Figure]:
 
 def _graph_figures(memories: Memories) -> Iterator[Figure]:
     for expanded in (True, False):
-        name, every = Condition(expanded).name, _pooled(memories, Condition(expanded, "all"))
+        name, every = Condition(expanded).name, _pooled(memories, Condition(expanded, ALL))
         for where, across in (("within a conversation", False), ("across conversations", True)):
             counts = [sum(pair["across"] == across for pair in after["pairs"]) for after in every]
             yield _average(f"contradictions {where}", name, counts)
-        caffeine = Condition(expanded, "caffeine")
+        caffeine = Condition(expanded, CAFFEINE)
         pairs = [pair for after in _pooled(memories, caffeine) for pair in after["pairs"]]
         for strategy in ("resolution", "disambiguation", "preservation"):
             paper = "paper: 0.65" if expanded and strategy == "preservation" else ""

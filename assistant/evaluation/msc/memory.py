@@ -1,16 +1,16 @@
 """One pair of speakers' memory under one condition, built from their gold personas by Kith's own jobs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TypedDict
 
 from assistant.api import Assistant
 from assistant.core.errors import ModelError
 from assistant.core.records import Fact, Failure, Refinement, Turn
-from assistant.core.settings.background import Policy
 from assistant.evaluation.counting import CallCounter
 from assistant.evaluation.multisession import Episode, Utterance, as_messages, said_at
+from assistant.evaluation.policies import UNREFINED
 from assistant.evaluation.run import Run, import_messages
 from assistant.memory.home import Home
 from assistant.persona.expand import proposals, worth_keeping
@@ -18,12 +18,7 @@ from assistant.persona.graph import one_pass
 from assistant.persona.learn import Learning, Statement
 from assistant.persona.readers import DICTATION
 
-POLICIES: dict[Policy, str] = {
-    "nli-remove": "NLI-remove",
-    "nli-recent": "NLI-recent",
-    "caffeine": "Caffeine",
-    "all": "ALL",
-}
+NO_MEMORY = "no memory"
 # Recall reads a message with the one that it follows from.
 _QUERY_UTTERANCES = 2
 
@@ -34,12 +29,12 @@ Personas = list[tuple[str, str]]
 @dataclass(frozen=True)
 class Condition:
     expanded: bool
-    policy: Policy | None = None
+    policy: str = UNREFINED
 
     @property
     def name(self) -> str:
         start = "COMET-EXP" if self.expanded else "GOLD"
-        return f"{start} + {POLICIES[self.policy]}" if self.policy else start
+        return start if self.policy == UNREFINED else f"{start} + {self.policy}"
 
 
 class Pair(TypedDict):
@@ -66,21 +61,24 @@ class Interval(TypedDict):
 
 
 def remember_episode(
-    run: Run, episode: Episode, condition: Condition, wanted: Sequence[Sequence[int]]
+    run: Run, episode: Episode, condition: Condition, wanted: Sequence[Sequence[int]], *, described: bool = True
 ) -> list[Interval]:
-    """`wanted` has, for each conversation after the first, the positions of the replies to recall personas for."""
+    """`wanted` has, for each conversation after the first, the positions of the replies to recall personas for.
+
+    Unless they are `described`, the chat model writes no question for the personas, which spares most of the time.
+    """
     counter, intervals = CallCounter(run.models), []
-    settings = {"facts.expand": condition.expanded, "facts.policy": condition.policy or "caffeine"}
+    run, settings = replace(run, policy=condition.policy), {"facts.expand": condition.expanded}
     now: datetime = said_at(0, 0)
     with run.kith(settings=settings, models=counter.models, now=lambda: now) as kith:
         home = kith._home
         for number, positions in enumerate(wanted):
             now = said_at(number, len(episode[number]))
             import_messages(kith, as_messages([episode[number]], number))
-            _learn_personas(home, episode[number], number)
+            _learn_personas(home, episode[number], number, described)
             proposed, kept = _expand(kith)
             calls, earlier = counter.calls, set(home.store.ids(Refinement))
-            kith.run_jobs(only=["index", "refine"] if condition.policy else ["index"])
+            kith.run_jobs(only=["index", "refine"])
             if failures := home.store.all(Failure):
                 raise ModelError(f"The {failures[0].job} job failed: {failures[0].error}")
             made = [refinement for refinement in home.store.all(Refinement) if refinement.id not in earlier]
@@ -99,10 +97,10 @@ def remember_episode(
     return intervals
 
 
-def _learn_personas(home: Home, conversation: Sequence[Utterance], number: int) -> None:
+def _learn_personas(home: Home, conversation: Sequence[Utterance], number: int, described: bool) -> None:
     """The crowd workers' personas take the place of extraction. A fragment starts after the last turn that had one."""
     turns = {turn.external_id: turn for turn in home.store.all(Turn)}
-    learning, fragment = Learning(home, DICTATION), list[str]()
+    learning, fragment = Learning(home, DICTATION, at_once=not described), list[str]()
     for position, said in enumerate(conversation):
         if turn := turns.get(f"{number}:{position}"):
             for persona in said.personas:

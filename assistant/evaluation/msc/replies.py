@@ -25,11 +25,17 @@ def score_reply(
     return overlap.scores(reply, [truth.text]) | {LIKELIHOOD: likelihood / chat.count_tokens(f" {truth.text}")}
 
 
+def persona_lists(personas: Personas) -> list[str]:
+    return [
+        f"What {name} said on other days: " + " ".join(text for who, text in personas if who == name)
+        for name in sorted({name for name, _ in personas})
+    ]
+
+
 def _prompt(before: Sequence[Utterance], speaker: str, personas: Personas) -> list[Message]:
     """The earlier dialogue comes first, since every condition shares it and the model then reads it once."""
     *earlier, last = (f"{said.speaker}: {said.text}" for said in before)
     parts = ["\n".join(["The chat so far:", *earlier])] if earlier else []
-    for name in sorted({name for name, _ in personas}):
-        parts.append(f"What {name} said on other days: " + " ".join(text for who, text in personas if who == name))
+    parts += persona_lists(personas)
     parts.append(f"Write {speaker}'s reply to this message.\n{last}")
     return [Message("system", _INSTRUCTION), Message("user", "\n\n".join(parts))]

@@ -7,7 +7,6 @@ from assistant.evaluation.report import Report, mean
 from assistant.evaluation.run import Run
 from assistant.evaluation.sgd.checks import satisfies, unsupported
 from assistant.evaluation.sgd.data import TODAY, Episode, Sgd
-from assistant.evaluation.stepping import step
 
 
 def replay_all(run: Run, sgd: Sgd) -> Report:
@@ -39,13 +38,12 @@ def replayed(run: Run, sgd: Sgd, episode: Episode) -> dict[str, Any]:
     schema, table = sgd.schemas[episode.service], sgd.tables[episode.service]
     made: list[list[Call]] = []
     replies = []
-    with run.kith(now=lambda: TODAY) as kith:
+    with run.kith(now=lambda: TODAY, silent=True) as kith:
         sgd.install(episode.service, kith._home.folder)
         log = kith._selector.desk.calls
         for exchange in episode.exchanges:
             log.clear()
-            move = step(kith, exchange.said)
-            replies.append(move.say or move.follow_up)
+            replies.append(kith.ask(exchange.said))
             made.append(list(log))
     gold = [(turn, e, schema.intent(e.intent).required_slots) for turn, e in enumerate(episode.exchanges) if e.intent]
     # Each of Kith's calls can stand for one of the original's only.

@@ -4,13 +4,12 @@ from functools import partial
 from itertools import cycle
 from typing import Any
 
-from assistant.evaluation.report import Report, mean
+from assistant.evaluation.report import Report, clustered, mean
 from assistant.evaluation.run import Run
 from assistant.evaluation.sgd.checks import unsupported
 from assistant.evaluation.sgd.data import TODAY, Sgd
 from assistant.evaluation.sgd.judge import judged
 from assistant.evaluation.sgd.user import POLES, Goal, Pole, SimulatedUser, asides, goal_of
-from assistant.evaluation.stepping import step
 
 MODES = {"Neutral": "neutral", "Try": "adaptive", "Oracle": "declared"}
 _MEASURES = {"completion": "", "task success": ">= 0.85", "constraint satisfaction": "", "inform rate": ""}
@@ -28,7 +27,10 @@ def simulate(run: Run, sgd: Sgd) -> Report:
         results = run.each(mode, cases, partial(_talk, run, sgd, mode, remarks))
         figures += [mean(name, mode, (r[name] for r in results), target) for name, target in _MEASURES.items()]
         if mode == "Try":
-            figures += [mean(name, mode, (r[name] for r in results)) for name in ("pole found", "opposite pole found")]
+            # The dialogues of one pole share its remarks.
+            by_pole = [[r for (_, its), r in zip(cases, results, strict=True) if its == pole] for pole in remarks]
+            for name in ("pole found", "opposite pole found", "another trait found"):
+                figures.append(clustered(name, mode, [[r[name] for r in its] for its in by_pole], share=True))
         transcripts[mode] = [result["transcript"] for result in results]
     verdicts = judged(run, remarks, transcripts) if "judged" in run.parts else Report([])
     note = "The user's goal values are worded by templates, and its manner by the chat model."
@@ -39,14 +41,14 @@ def _talk(run: Run, sgd: Sgd, mode: str, remarks: dict[Pole, list[str]], case: t
     goal, pole = case
     schema, table = sgd.schemas[goal.service], sgd.tables[goal.service]
     user, reply, lines, faults = SimulatedUser(goal, schema, remarks[pole], f"{run.seed} {goal}"), "", [], []
-    with run.kith(settings={"dialogue.style": MODES[mode]}, now=lambda: TODAY) as kith:
+    with run.kith(settings={"dialogue.style": MODES[mode]}, now=lambda: TODAY, silent=True) as kith:
         sgd.install(goal.service, kith._home.folder)
         if mode == "Oracle":
             kith._traits.set(*pole)
         calls = kith._selector.desk.calls
         for _ in range(_EXCHANGES):
-            before, move = len(calls), step(kith, said := user.say(reply))
-            reply = move.say or move.follow_up
+            before, said = len(calls), user.say(reply)
+            reply = kith.ask(said)
             lines += [f"Customer: {said}", f"Assistant: {reply}"]
             faults += unsupported(reply, schema, table, list(calls)[before:])
             if mode == "Try":
@@ -54,7 +56,8 @@ def _talk(run: Run, sgd: Sgd, mode: str, remarks: dict[Pole, list[str]], case: t
             booked = next((call for call in calls if schema.intent(call.intent).is_transactional), None)
             if booked or len(calls) >= _CALLS:
                 break
-        level = kith._traits.in_use().get(pole[0])
+        found = kith._traits.in_use()
+    level = found.pop(pole[0], None)
     # A name can have several records, and the search's is the one that the user was shown.
     shown = [call.row for call in calls if booked and call is not booked and call.row][-1:]
     row = shown[0] if booked and shown and set(shown[0].items()) & set(booked.values.items()) else {}
@@ -69,5 +72,6 @@ def _talk(run: Run, sgd: Sgd, mode: str, remarks: dict[Pole, list[str]], case: t
         "truthfulness": not faults,
         "pole found": level == pole[1],
         "opposite pole found": level not in (None, pole[1]),
+        "another trait found": bool(found),
         "transcript": "\n".join(lines),
     }

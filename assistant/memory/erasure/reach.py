@@ -267,7 +267,9 @@ def _falls(record: Record, reach: Reach, whole: set[str] | None) -> bool:
     dead = reach.dead
     match record:
         case Fact() if _derived(record):
-            return not dead.isdisjoint(record.parents)
+            # A disambiguated fact holds words from the turns that led up to it.
+            lent = record.fragment[:-1] if record.origin == "refined" and len(record.parents) == 1 else ()
+            return not (dead.isdisjoint((*record.parents, *lent)) and reach.trimmed.keys().isdisjoint(lent))
         case Fact():
             return (
                 _unsourced(record, reach)

@@ -1,10 +1,7 @@
-"""A turn without the chat model's reply, for evaluations of what the selector and the task engine do."""
-
-from assistant.api import Assistant
-from assistant.dialogue.move import Move
+"""The selector by itself, for tests of what it decides. Most of them would only wait for recall and a reply."""
 
 
-def step(kith: Assistant, message: str) -> Move:
+def step(kith, message):
     """Store a message, let the selector act on it, and store what code wrote of the reply."""
     thread = kith._thread
     thread.refresh()
