@@ -42,7 +42,7 @@ def test_every_cue_has_examples():
 
 
 def test_a_doubtful_claim_counts_only_as_a_manner(models):
-    labels = Labels(dict.fromkeys((cue.name for cue in CUES), 0.0) | {"none": 0.4, "calls themselves quiet": 0.6})
+    labels = Labels(dict.fromkeys((cue.name for cue in CUES), 0.0) | {"none": 0.35, "calls themselves quiet": 0.65})
     models.classify = lambda table, texts: [labels] * len(texts)
     assert cues_in(models, "Perhaps. Who knows.") == ("prefers quiet",)
 
