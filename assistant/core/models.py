@@ -35,6 +35,8 @@ Table = Literal[
     "references",
     "secrets",
     "breadths",
+    "cues",
+    "circumstances",
 ]
 """The tables of labelled examples, in `inference/examples`."""
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from assistant import Assistant
+from assistant.evaluation.probes import watched_turn
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.routing import labelled
 from assistant.evaluation.run import Run
-from assistant.evaluation.stepping import step
 
 
 def evaluate(run: Run) -> Report:
@@ -41,7 +41,7 @@ def evaluate(run: Run) -> Report:
 
 def _question(kith: Assistant, request: str, *, incognito: bool) -> str:
     kith.new_conversation(incognito=incognito)
-    move = step(kith, request)
+    move = watched_turn(kith, request)
     return move.say or "" if move.dialogue == "clarify" else ""
 
 
@@ -52,14 +52,14 @@ def _having_heard(run: Run, said: list[str]) -> Iterator[Assistant]:
         {"role": "user", "content": text, "conversation": str(n), "at": f"2026-01-{n + 1:02}T12:00:00Z"}
         for n, text in enumerate(said)
     ]
-    with run.kith(earlier) as kith:
+    with run.kith(earlier, silent=True) as kith:
         kith.run_jobs(only=["extract", "refine"])
         yield kith
 
 
 @contextmanager
 def _having_read(run: Run, split: str) -> Iterator[Assistant]:
-    with TemporaryDirectory(prefix="kith-eval-") as scratch, run.kith() as kith:
+    with TemporaryDirectory(prefix="kith-eval-") as scratch, run.kith(silent=True) as kith:
         for note in (row for row in labelled("clarifying-notes.tsv") if row["split"] == split):
             (path := Path(scratch, "notes", note["name"])).parent.mkdir(parents=True, exist_ok=True)
             path.write_text(note["text"], encoding="utf-8")

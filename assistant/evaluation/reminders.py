@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.routing import labelled
 from assistant.evaluation.run import Run
-from assistant.evaluation.stepping import step
 from assistant.language.terms import spelt_words
 
 # A Tuesday, 19 days before the clocks go forward.
@@ -37,9 +36,9 @@ def evaluate(run: Run) -> Report:
 
 
 def _stored(run: Run, messages: list[str]) -> list[list[object]]:
-    with run.kith(now=lambda: NOW) as kith:
+    with run.kith(now=lambda: NOW, silent=True) as kith:
         for message in (*messages, "yes"):
-            step(kith, message)
+            kith.ask(message)
         return [
             [f"{r.due_at.astimezone(NOW.tzinfo):%Y-%m-%d %H:%M}", r.repeat, spelt_words(r.text)]
             for r in kith.planner.reminders()

@@ -6,12 +6,10 @@ from pydantic import Field
 
 from assistant.core.settings.section import SettingsSection
 
-Policy = Literal["caffeine", "nli-remove", "nli-recent", "all"]
-
 
 class FactSettings(SettingsSection):
-    policy: Policy = "caffeine"
-    """What is done with contradictory facts."""
+    policy: Literal["caffeine", "nli-remove", "nli-recent", "all"] = "caffeine"
+    """What is done with contradictory facts. The others are baselines for evaluations, and lose true facts."""
     mu: float = Field(default=0.8, gt=0, le=1)
     """The contradiction probability from which two facts are in conflict (Caffeine's μ)."""
     k: int = Field(default=20, ge=1)

@@ -14,9 +14,9 @@ from assistant.dialogue.clarifying.answers import read_answer
 from assistant.dialogue.clarifying.inquiry import MOST_QUESTIONS, SEVERAL, Inquiry
 from assistant.evaluation.clariq.data import Asked, Exchange, Need, read_cases
 from assistant.evaluation.clariq.user import User, untaught
+from assistant.evaluation.probes import watched_turn
 from assistant.evaluation.report import Figure, mean, ratio
 from assistant.evaluation.run import Run
-from assistant.evaluation.stepping import step
 
 NONE = "no question"
 KITH, TERSE = "Kith's, {}", "Kith's, {}, a bare yes or no"
@@ -63,7 +63,7 @@ def measure(run: Run, user: User) -> list[Figure]:
         for need, its in run.sample(answered.items())
     ]
     with ExitStack() as stack:
-        collection = cache(lambda: Collection(stack.enter_context(run.kith()), needs))
+        collection = cache(lambda: Collection(stack.enter_context(run.kith(silent=True)), needs))
         # The collection and the user are part of what a result depends on.
         label = f"retrieval among {len(needs)} facets ({user.version[:8]})"
         rows = run.each(label, trials, lambda trial: _try(user, collection(), trial))
@@ -87,18 +87,18 @@ def _try(user: User, collection: Collection, trial: Trial) -> dict[str, Any]:
     first = trial.exchanges[0][0]
     ranks[SIMULATED] = _replay(collection, need, [(first, user.answers([Asked(need, first)])[0])])
     collection.kith.new_conversation(incognito=True)
-    return {"ranks": ranks, "questions": questions, "stated": step(collection.kith, need.text).dialogue == "clarify"}
+    return {"ranks": ranks, "questions": questions, "stated": watched_turn(collection.kith, need.text).dialogue == "clarify"}
 
 
 def _converse(collection: Collection, need: Need, answer: Callable[[Asked], str]) -> list[float]:
     """The facet's reciprocal rank after each answer, for as long as Kith asks. Incognito leaves memory as it was."""
     collection.kith.new_conversation(incognito=True)
-    move, ranks = step(collection.kith, need.request), []
+    move, ranks = watched_turn(collection.kith, need.request), []
     history: list[Exchange] = []
     while move.dialogue == "clarify" and move.say and len(history) < MOST_QUESTIONS:
         question = move.say.removeprefix(SEVERAL).strip()
         history.append((question, said := answer(Asked(need, question, tuple(history)))))
-        move = step(collection.kith, said)
+        move = watched_turn(collection.kith, said)
         ranks.append(collection.reciprocal_rank(need, move.query or said, move.ruled_out))
     return ranks
 
