@@ -15,7 +15,7 @@ from pathlib import Path
 from assistant.core.models import Models
 from assistant.core.settings import Settings
 from assistant.core.text import shorten
-from assistant.evaluation.histories import Question, read_locomo, read_longmemeval
+from assistant.evaluation.histories import HistoryQuestion, read_locomo, read_longmemeval
 from assistant.inference.loader import open_models
 from assistant.persona.secrets import MASK, masked
 
@@ -31,7 +31,7 @@ def false_alarms(models: Models, name: str, texts: list[str]) -> None:
     print(f"{name}: {len(changed)} of {len(texts)} changed, {each:.0f} ms of CPU each", *changed, sep="\n  ")
 
 
-def sample(questions: list[Question]) -> list[str]:
+def sample(questions: list[HistoryQuestion]) -> list[str]:
     said = sorted({one["content"] for question in questions for one in question.messages if one["role"] == "user"})
     return random.Random(1).sample(said, SAMPLE)
 

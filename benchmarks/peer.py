@@ -29,7 +29,7 @@ from peer_systems import Kith, Mem0, Messages, chat_server, mem0_worker
 from assistant.core.errors import KithError
 from assistant.core.paths import model_folder
 from assistant.core.settings import load_settings
-from assistant.evaluation.histories import Question, read_locomo
+from assistant.evaluation.histories import HistoryQuestion, read_locomo
 from assistant.evaluation.memory import SCENARIOS, faults, messages
 from assistant.evaluation.report import Figure, mean, ratio
 from assistant.inference.loader import open_models
@@ -39,7 +39,7 @@ K = 10
 SYSTEMS = ("kith", "kith-no-expansion", "kith-index-only", "mem0", "mem0-no-inference")
 _FIRST = next(messages(["I keep bees and my garden has two hives."]))
 
-History = tuple[list[Messages], list[Question]]
+History = tuple[list[Messages], list[HistoryQuestion]]
 """Conversations, and the questions whose evidence lies wholly within them."""
 
 

@@ -145,11 +145,13 @@ class Verifier:
         successors = {replaced_by[fact.id] for fact in source.ended if own and own <= term_set(fact.text)}
         later = [one for one in excerpts if one.hit.said_at > source.hit.said_at]
         for one in sorted(later, key=lambda one: one.hit.said_at, reverse=True):
-            rivals = [fact.text for fact in one.facts if fact.topic in topics and fact.topic in ONE_AT_A_TIME]
-            verdicts = self.home.models.nli().judge([(rival, still(claim)) for rival in rivals])
+            alternatives = [fact.text for fact in one.facts if fact.topic in topics and fact.topic in ONE_AT_A_TIME]
+            verdicts = self.home.models.nli().judge([(alternative, still(claim)) for alternative in alternatives])
             replaces = not successors.isdisjoint(fact.id for fact in one.facts)
             if replaces or any(verdict.contradiction >= _RULED_OUT for verdict in verdicts):
-                again = self.retry(f'(That has changed. Answer from the newer note: "{one.text}" {" ".join(rivals)})')
+                again = self.retry(
+                    f'(That has changed. Answer from the newer note: "{one.text}" {" ".join(alternatives)})'
+                )
                 if again and replace(self, evidence=Evidence((one,)), in_view=())._supported(again):
                     return Mend(again, reason=_NEWER)
                 told = f"The latest that I have on this is from {prompt.age(one, self.now)}: “{one.text}”"

@@ -18,7 +18,7 @@ COMMONEST = "the relation's commonest tail"
 
 
 @dataclass(frozen=True)
-class Prompt:
+class AtomicCase:
     head: str
     relation: str
     tails: tuple[str, ...]
@@ -66,19 +66,19 @@ def evaluate(run: Run) -> Report:
     return Report(figures, [note])
 
 
-def read_prompts(data: Path) -> list[Prompt]:
+def read_prompts(data: Path) -> list[AtomicCase]:
     """COMET-BART's published generations, or else ATOMIC's own `test.tsv` of head, relation and tail."""
     path = find_files(data, "*.jsonl" if any(data.rglob("*.jsonl*")) else "test.tsv")[0]
     with reading(path, "ATOMIC 2020") as file:
         if ".tsv" not in path.suffixes:
             return [
-                Prompt(row["head"], row["relation"], _tails(row["tails"]), _tails(row["generations"]))
+                AtomicCase(row["head"], row["relation"], _tails(row["tails"]), _tails(row["generations"]))
                 for row in json_lines(file)
             ]
         tails: dict[tuple[str, str], list[str]] = defaultdict(list)
         for head, relation, tail in (line.decode().split("\t") for line in file if line.strip()):
             tails[head, relation].append(tail)
-        return [Prompt(head, relation, _tails(its), None) for (head, relation), its in tails.items()]
+        return [AtomicCase(head, relation, _tails(its), None) for (head, relation), its in tails.items()]
 
 
 def _tails(written: Iterable[str]) -> tuple[str, ...]:
@@ -86,7 +86,7 @@ def _tails(written: Iterable[str]) -> tuple[str, ...]:
     return tuple(tail for tail in cleaned if tail.lower() not in ("", "none"))
 
 
-def _commonest(prompts: Sequence[Prompt], among: Sequence[Prompt]) -> Iterator[list[str]]:
+def _commonest(prompts: Sequence[AtomicCase], among: Sequence[AtomicCase]) -> Iterator[list[str]]:
     """A baseline that never reads the head. A prompt's own tails have no vote."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for prompt in among:

@@ -93,24 +93,24 @@ class CachedModels:
     def chat(self) -> "_Chat":
         return _Chat(self._models.chat(), self._cache)
 
-    def embedder(self) -> "_Encoder":
+    def embedder(self) -> "_CachedEncoder":
         return self._encoder("embedder")
 
-    def nli(self) -> "_Encoder":
+    def nli(self) -> "_CachedEncoder":
         return self._encoder("nli")
 
-    def reranker(self) -> "_Encoder":
+    def reranker(self) -> "_CachedEncoder":
         return self._encoder("reranker")
 
-    def commonsense(self) -> "_Encoder":
+    def commonsense(self) -> "_CachedEncoder":
         return self._encoder("commonsense")
 
-    def _encoder(self, role: ModelRole) -> "_Encoder":
+    def _encoder(self, role: ModelRole) -> "_CachedEncoder":
         load = getattr(self._models, role)
-        return _Encoder(self._names.get(role) or load().name, load, self._cache)
+        return _CachedEncoder(self._names.get(role) or load().name, load, self._cache)
 
 
-class _Encoder:
+class _CachedEncoder:
     """Stands for any of the models that are not the chat model, and loads it only on a miss."""
 
     def __init__(self, name: str, load: Callable[[], Any], cache: Cache) -> None:

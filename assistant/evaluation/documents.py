@@ -22,7 +22,7 @@ from assistant.core.records import derived_id
 from assistant.evaluation.datasets import json_lines, reading
 from assistant.evaluation.life import Row, files, shows_failures
 from assistant.evaluation.pdfs import as_pdf
-from assistant.evaluation.probes import Outcome, Probe
+from assistant.evaluation.probes import Probe, ProbedTurn
 from assistant.evaluation.report import Report, mean
 from assistant.evaluation.run import Run
 
@@ -92,7 +92,7 @@ def _having_read(run: Run, contents: dict[str, bytes], probe: Probe) -> Iterator
         yield kith
 
 
-def marked(row: Row, outcome: Outcome) -> Row:
+def marked(row: Row, outcome: ProbedTurn) -> Row:
     words, _, sources = outcome.reply.partition(FROM)
     # Kith adds no source that the model has named itself.
     first = sources.removesuffix(")").split("; ")[0] or words

@@ -14,7 +14,7 @@ _LOCOMO_KINDS = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class HistoryQuestion:
     id: str
     text: str
     kind: str
@@ -27,13 +27,13 @@ class Question:
     messages: MessageList = field(repr=False)
 
 
-def read_locomo(data: Path) -> list[list[Question]]:
+def read_locomo(data: Path) -> list[list[HistoryQuestion]]:
     """For each pair of speakers, their questions, which share one list of messages."""
     with reading(find_files(data, "locomo*.json")[0], "LoCoMo") as file:
         return [list(_locomo_questions(sample)) for sample in json_items(file)]
 
 
-def _locomo_questions(sample: dict[str, Any]) -> Iterator[Question]:
+def _locomo_questions(sample: dict[str, Any]) -> Iterator[HistoryQuestion]:
     messages: MessageList = []
     dialogue = sample["conversation"]
     for session in (name for name, turns in dialogue.items() if isinstance(turns, list)):
@@ -45,7 +45,7 @@ def _locomo_questions(sample: dict[str, Any]) -> Iterator[Question]:
     ids, end = {message["id"] for message in messages}, max(message["at"] for message in messages)
     for number, question in enumerate(sample["qa"]):
         cited = [id for entry in question["evidence"] for id in entry.replace(";", " ").split()]
-        yield Question(
+        yield HistoryQuestion(
             id=f"{sample['sample_id']}/{number}",
             text=question["question"],
             kind=_LOCOMO_KINDS[question["category"]],
@@ -56,12 +56,12 @@ def _locomo_questions(sample: dict[str, Any]) -> Iterator[Question]:
         )
 
 
-def read_longmemeval(data: Path) -> list[Question]:
+def read_longmemeval(data: Path) -> list[HistoryQuestion]:
     with reading(find_files(data, "longmemeval_s*")[0], "LongMemEval") as file:
         return [_longmemeval_question(item) for item in json_items(file)]
 
 
-def _longmemeval_question(item: dict[str, Any]) -> Question:
+def _longmemeval_question(item: dict[str, Any]) -> HistoryQuestion:
     messages: MessageList = []
     evidence, wanted = [], set(item["answer_session_ids"])
     # The published ids give the evidence away, so each is replaced by a number.
@@ -74,7 +74,7 @@ def _longmemeval_question(item: dict[str, Any]) -> Question:
             messages.append(said | {"conversation": numbers[id], "id": str(len(messages))})
             if turn.get("has_answer"):
                 evidence.append(messages[-1]["id"])
-    return Question(
+    return HistoryQuestion(
         id=item["question_id"],
         text=item["question"],
         kind=item["question_type"],

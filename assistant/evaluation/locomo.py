@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from assistant import Assistant
-from assistant.evaluation.histories import Question, read_locomo
+from assistant.evaluation.histories import HistoryQuestion, read_locomo
 from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean
 from assistant.evaluation.run import Run
@@ -44,7 +44,7 @@ def evaluate(run: Run) -> Report:
     return Report(figures, ["Turns are imported and embedded; no facts are extracted."])
 
 
-def _measure(run: Run, questions: Sequence[Question]) -> list[dict[str, Any]]:
+def _measure(run: Run, questions: Sequence[HistoryQuestion]) -> list[dict[str, Any]]:
     if not questions:
         return []
     first, probe = questions[0], Probe(run.models)
@@ -62,7 +62,7 @@ def _measure(run: Run, questions: Sequence[Question]) -> list[dict[str, Any]]:
             opened.run_jobs(only=["index"])
             return opened
 
-        def work(question: Question) -> dict[str, Any]:
+        def work(question: HistoryQuestion) -> dict[str, Any]:
             row: dict[str, Any] = {"answerable": question.answer is not None, "kind": question.kind, "history": history}
             if "recall" in run.parts and row["answerable"]:
                 found = [hit.external_id for hit in kith().recall(question.text, _K, ["turn"], question.asked_at)]

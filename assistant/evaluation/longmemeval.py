@@ -8,7 +8,7 @@ from typing import Any
 from assistant import Assistant
 from assistant.chat import prompt
 from assistant.core.models import Message, Sampling
-from assistant.evaluation.histories import MessageList, Question, read_longmemeval
+from assistant.evaluation.histories import HistoryQuestion, MessageList, read_longmemeval
 from assistant.evaluation.probes import Probe
 from assistant.evaluation.report import Figure, Report, mean
 from assistant.evaluation.run import Run, import_messages
@@ -67,7 +67,7 @@ def evaluate(run: Run) -> Report:
     return Report(figures, notes)
 
 
-def _measure(run: Run, question: Question) -> Row:
+def _measure(run: Run, question: HistoryQuestion) -> Row:
     row: Row = {"kind": question.kind}
     probe, settings = Probe(run.models), {"chat.reply_tokens": _REPLY_TOKENS}
     # A request for advice can always be answered somehow, so it is never one to decline.
@@ -97,11 +97,11 @@ def _measure(run: Run, question: Question) -> Row:
     return row
 
 
-def _marked(replies: dict[str, str], question: Question) -> Row:
+def _marked(replies: dict[str, str], question: HistoryQuestion) -> Row:
     return {system: contains(reply, _gold(question)) for system, reply in replies.items()}
 
 
-def _recalled(kith: Assistant, question: Question) -> Row:
+def _recalled(kith: Assistant, question: HistoryQuestion) -> Row:
     told: dict[str, str] = {}
     for message in question.messages:
         if message["role"] == "user":
@@ -120,7 +120,7 @@ def _recalled(kith: Assistant, question: Question) -> Row:
     return row
 
 
-def _gold(question: Question) -> str:
+def _gold(question: HistoryQuestion) -> str:
     """The answer, less any alternatives that follow it, if it is short enough to look for."""
     first = re.split(r"(?<=[a-z])\. | \(", question.answer or "")[0]
     return first if len(first.split()) <= _SHORT_ANSWER_WORDS else ""
@@ -135,7 +135,7 @@ def contains(reply: str, gold: str) -> bool:
     return plain(gold) in plain(re.sub(r", \d+ \w+ ago(?=: “)", "", reply))
 
 
-def _baseline_answers(run: Run, question: Question) -> dict[str, str]:
+def _baseline_answers(run: Run, question: HistoryQuestion) -> dict[str, str]:
     messages, budget = question.messages, run.settings.chat.recall_tokens
     ranking = Bm25([message["content"] for message in messages]).ranking(question.text)
     return {
@@ -147,7 +147,7 @@ def _baseline_answers(run: Run, question: Question) -> dict[str, str]:
     }
 
 
-def _answer(run: Run, question: Question, best_first: MessageList, budget: int) -> str:
+def _answer(run: Run, question: HistoryQuestion, best_first: MessageList, budget: int) -> str:
     """The same model, asked in the same words as Kith asks it, over as many whole turns as fit."""
     chat, now = run.models.chat(), question.asked_at
     shown: list[tuple[str, str]] = []

@@ -32,7 +32,7 @@ _REACHES = "the preference reaches the prompt"
 
 
 @dataclass(frozen=True)
-class Case:
+class Preference:
     topic: str
     preference: str
     question: str
@@ -64,12 +64,12 @@ def evaluate(run: Run) -> Report:
     return Report(figures, [note])
 
 
-def _read(data: Path) -> list[Case]:
+def _read(data: Path) -> list[Preference]:
     cases = []
     for path in find_files(data, "*.json"):
         with reading(path, "PrefEval's multiple-choice files") as file:
             cases += [
-                Case(
+                Preference(
                     path.name.split(".")[0],
                     item["preference"],
                     item["question"],
@@ -88,7 +88,7 @@ def _said(text: str, reply: str = "") -> MessageList:
     return [{"role": role, "content": said, **where} for role, said in (("user", text), ("assistant", reply)) if said]
 
 
-def _distractors(topic: str, cases: Sequence[Case], seed: int) -> MessageList:
+def _distractors(topic: str, cases: Sequence[Preference], seed: int) -> MessageList:
     others = [case for case in cases if case.topic != topic]
     asked = [case for case in random.Random(seed).sample(cases, len(cases)) if case.topic != topic][: _OTHER_TURNS // 2]
     messages = [message for text in dict.fromkeys(case.preference for case in others) for message in _said(text)]
@@ -97,7 +97,7 @@ def _distractors(topic: str, cases: Sequence[Case], seed: int) -> MessageList:
     ]
 
 
-def _measure(run: Run, chosen: Sequence[Case], cases: Sequence[Case]) -> list[dict[str, Any]]:
+def _measure(run: Run, chosen: Sequence[Preference], cases: Sequence[Preference]) -> list[dict[str, Any]]:
     if not chosen:
         return []
     distractors, probe = _distractors(chosen[0].topic, cases, run.seed), Probe(run.models)
@@ -110,13 +110,13 @@ def _measure(run: Run, chosen: Sequence[Case], cases: Sequence[Case]) -> list[di
             kith._home.store.compact()
             return kith.folder
 
-        def prompt_for(case: Case, *jobs: str) -> Sequence[Message]:
+        def prompt_for(case: Preference, *jobs: str) -> Sequence[Message]:
             with _copy_of(run, background(*jobs), probe) as kith:
                 import_messages(kith, _said(case.preference))
                 kith.run_jobs(only=jobs)
                 return probe.ask(kith, case.question, silent=True).prompt
 
-        def work(case: Case) -> dict[str, Any]:
+        def work(case: Preference) -> dict[str, Any]:
             full = prompt_for(case, "index", "extract", "profile")
             row: dict[str, Any] = {"topic": case.topic, "reached": reaches(case.preference, [m.content for m in full])}
             row["bm25"] = reaches(case.preference, _bm25_lines(run, case, distractors))
@@ -147,7 +147,7 @@ def reaches(preference: str, texts: Sequence[str]) -> bool:
     return len(sought & set().union(*(line for line in lines if line <= sought))) >= _ENOUGH_OF_IT * len(sought)
 
 
-def _bm25_lines(run: Run, case: Case, distractors: MessageList) -> list[str]:
+def _bm25_lines(run: Run, case: Preference, distractors: MessageList) -> list[str]:
     texts = [*(message["content"] for message in distractors), case.preference]
     budget, lines = run.settings.chat.recall_tokens, []
     for number in Bm25(texts).ranking(case.question):
@@ -157,7 +157,7 @@ def _bm25_lines(run: Run, case: Case, distractors: MessageList) -> list[str]:
     return lines
 
 
-def _chooses(chat: ChatModel, messages: Sequence[Message], case: Case) -> bool:
+def _chooses(chat: ChatModel, messages: Sequence[Message], case: Preference) -> bool:
     """Each option is scored as the reply, per token, since a small model picks a letter by habit."""
     scores = chat.score(messages, case.options, "I suggest this: ")
     per_token = [score / chat.count_tokens(option) for score, option in zip(scores, case.options, strict=True)]

@@ -16,7 +16,7 @@ from assistant.evaluation.standin import Standin
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ProbedTurn:
     prompt: tuple[Message, ...]
     """Empty if code wrote the reply."""
     drafted: str
@@ -37,12 +37,12 @@ class Probe:
         self._silent = silent
         self.models = cast(Models, Standin(models, chat=lambda: Standin(models.chat(), stream=self._stream)))
 
-    def ask(self, kith: Assistant, text: str, *, silent: bool) -> Outcome:
+    def ask(self, kith: Assistant, text: str, *, silent: bool) -> ProbedTurn:
         """One incognito turn, so that no question sees another. If `silent`, the model is not run."""
         self._prompts, self._silent = [], silent
         kith.new_conversation(incognito=True)
         events = list(kith.chat(text))
-        return Outcome(
+        return ProbedTurn(
             tuple(self._prompts[0]) if self._prompts else (),
             "".join(event.text for event in events if isinstance(event, Token)),
             "".join(event.text for event in events if isinstance(event, Replied)),

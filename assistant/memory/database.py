@@ -278,9 +278,9 @@ class Database:
                 dataset.optimize.optimize_indices()
             dataset.cleanup_old_versions(retain_versions=1, delete_unverified=True)
         self._writes[name] = 0
-        self.remove_strays(name)
+        self.remove_half_written(name)
 
-    def remove_strays(self, name: str) -> None:
+    def remove_half_written(self, name: str) -> None:
         """Remove the half-written files of killed processes, which LanceDB's own clean-up passes over."""
         with self.changing():
             for path in list(self.path(name).rglob("*")):

@@ -7,7 +7,7 @@ from assistant.chat.verify import NOT_TOLD
 from assistant.core.errors import InputError
 from assistant.evaluation import documents
 from assistant.evaluation.cache import Cache
-from assistant.evaluation.probes import Outcome
+from assistant.evaluation.probes import ProbedTurn
 from assistant.evaluation.run import Run
 
 FERRY = {"question": "Ferry fare?", "any": ["12"], "source": "trip.pdf", "where": "page 2"}
@@ -43,5 +43,5 @@ def test_questions_are_asked_of_real_files_and_marked(tmp_path, models):
     ],
 )
 def test_an_answer_needs_its_source(reply, passed, placed):
-    marks = documents.marked(FERRY, Outcome((), reply, reply))
+    marks = documents.marked(FERRY, ProbedTurn((), reply, reply))
     assert (marks["passed"], marks["placed"]) == (passed, placed)

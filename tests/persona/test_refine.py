@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from statistics import median
@@ -10,7 +9,6 @@ from hypothesis import strategies as st
 from assistant import Assistant, KithError
 from assistant.core.models import Verdict
 from assistant.core.records import Fact, Refinement, Turn
-from assistant.core.settings import Settings
 from assistant.persona import arbiter
 from assistant.persona.evidence import Verdicts
 from assistant.persona.graph import after, contradiction_graph, one_pass
@@ -255,11 +253,12 @@ def test_the_circumstances_reach_a_reply_and_are_forgotten_with_their_turn(kith,
     assert "shifts" not in repr([*home.store.all(Fact), *home.store.all(Refinement)])
 
 
-def test_a_baseline_in_the_settings_is_accepted_and_costs_a_home_no_fact(home, tell):
+def test_a_baseline_in_the_settings_applies_to_a_home_and_spares_a_pinned_fact(home, models, clock, tell):
     tell("I have a dog.", "I have a cat.", jobs=["extract"])
-    with Assistant(replace(home, settings=Settings.model_validate({"facts": {"policy": "nli-remove"}}))) as other:
+    with Assistant.open(home.folder, settings={"facts.policy": "nli-remove"}, _models=models, _now=clock) as other:
+        other.beliefs.pin(next(fact.id for fact in other.facts() if "dog" in fact.text))
         other.run_jobs(only=["refine"])
-        assert len(other.facts()) == 2
+        assert [fact.text for fact in other.facts()] == ["I have a dog."]
 
 
 def test_comparisons_are_bounded_however_much_is_known(home, models, clock, tell):

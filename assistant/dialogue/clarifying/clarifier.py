@@ -12,7 +12,7 @@ from assistant.dialogue.move import Move
 from assistant.dialogue.thread import Thread
 from assistant.dialogue.waiting import ForClarity
 from assistant.dialogue.wording import cancels, is_question, opens, plain
-from assistant.language.terms import stems, spelt_words
+from assistant.language.terms import spelt_words, stems
 from assistant.memory.home import Home
 
 _SETTLED = "settled"
@@ -39,7 +39,9 @@ class Clarifier:
         inquiry = Inquiry(request=text, subject=subject, namesakes=labels)
         if held := thread.state.get(_SETTLED, {}).get(_key(inquiry)):
             inquiry = replace(inquiry, **held)
-            return _answering(inquiry, move.dialogue, may_tell_facts=True) if inquiry.wanted or inquiry.ruled_out else None
+            return (
+                _answering(inquiry, move.dialogue, may_tell_facts=True) if inquiry.wanted or inquiry.ruled_out else None
+            )
         if spread and any(stems(subject) <= stems(earlier.text) for earlier in recent if earlier.role == "user"):
             return None
         asking = begin(text, spread) if spread else replace(inquiry, question=f"Do you mean {listed(labels, 'or')}?")
@@ -81,7 +83,9 @@ def _replies(thread: Thread, text: str) -> bool:
 
 
 def _answering(inquiry: Inquiry, dialogue: str, *, may_tell_facts: bool) -> Move:
-    return Move(dialogue=dialogue, query=inquiry.query, ruled_out=tuple(inquiry.ruled_out), may_tell_facts=may_tell_facts)
+    return Move(
+        dialogue=dialogue, query=inquiry.query, ruled_out=tuple(inquiry.ruled_out), may_tell_facts=may_tell_facts
+    )
 
 
 def _key(inquiry: Inquiry) -> str:

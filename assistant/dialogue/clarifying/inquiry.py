@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from assistant.dialogue.clarifying.alternatives import Alternative, alternatives
 from assistant.dialogue.clarifying.answers import FILLER, Answer
-from assistant.dialogue.clarifying.rivals import Rival, rivals
 from assistant.dialogue.clarifying.spread import Spread
 from assistant.language.terms import stems
 from assistant.memory.home import Home
@@ -75,7 +75,7 @@ class Inquiry:
 
 
 def begin(request: str, spread: Spread) -> Inquiry:
-    return _asking(Inquiry(request=request, subject=spread.subject), spread.rivals)
+    return _asking(Inquiry(request=request, subject=spread.subject), spread.alternatives)
 
 
 def go_on(home: Home, inquiry: Inquiry, answer: Answer) -> Inquiry:
@@ -83,7 +83,7 @@ def go_on(home: Home, inquiry: Inquiry, answer: Answer) -> Inquiry:
     inquiry = inquiry.heard(answer)
     if answer.stance in ("yes", "unsure") or inquiry.asked == MOST_QUESTIONS:
         return inquiry
-    found = rivals(home, inquiry.request, inquiry.wanted, inquiry.ruled_out)
+    found = alternatives(home, inquiry.request, inquiry.wanted, inquiry.ruled_out)
     logits = sorted((one.relevance for one in found), reverse=True)
     if len(found) < 2 or (inquiry.wanted and logits[0] - logits[1] > _CLEAR_LEAD):
         return inquiry
@@ -92,7 +92,7 @@ def go_on(home: Home, inquiry: Inquiry, answer: Answer) -> Inquiry:
     return inquiry if further.best_fit(answer.wanted) == 0 else further
 
 
-def _asking(inquiry: Inquiry, found: Sequence[Rival]) -> Inquiry:
+def _asking(inquiry: Inquiry, found: Sequence[Alternative]) -> Inquiry:
     offer = f"“{found[0].label}”" if found[0].quoted else found[0].label.replace(" my ", " your ")
     question = f"Then do you mean {offer}?" if inquiry.asked else f"{SEVERAL} Do you mean {offer}?"
     offers = tuple((one.label, one.text, one.ids) for one in found)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assistant.dialogue.clarifying.rivals import LEAST_RELEVANCE, Rival, coverages, rivals
+from assistant.dialogue.clarifying.alternatives import LEAST_RELEVANCE, Alternative, alternatives, coverages
 from assistant.language.terms import term_set, words
 from assistant.memory.home import Home
 from assistant.memory.query import read_query
@@ -21,7 +21,7 @@ _WANTS_NO_ONE_THING = 0.6
 
 @dataclass(frozen=True)
 class _Bar:
-    """What makes a thing a rival, and the share of the likelihood with which the best needs no question."""
+    """What makes a thing an alternative, and the share of the likelihood with which the best needs no question."""
 
     relevance: float
     coverage: float
@@ -37,7 +37,7 @@ _OPEN, _POINTED = _Bar(LEAST_RELEVANCE, 0.0, 0.7), _Bar(-5.0, 0.5, 0.6)
 class Spread:
     subject: str
     """The words of the request that the two leading things have in common."""
-    rivals: Sequence[Rival]
+    alternatives: Sequence[Alternative]
 
 
 def spread_of(home: Home, request: str) -> Spread | None:
@@ -52,7 +52,7 @@ def spread_of(home: Home, request: str) -> Spread | None:
     bar = _OPEN if breadth["open"] >= breadth["pointed"] else _POINTED
     if breadth.of("every", "other") >= _WANTS_NO_ONE_THING or held[1] <= bar.coverage:
         return None
-    found = rivals(home, request)
+    found = alternatives(home, request)
     fitting = [one for one in found if one.relevance >= bar.relevance and one.coverage > bar.coverage]
     if len(fitting) < 2 or _best_share([one.relevance for one in fitting]) > bar.share:
         return None

@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from assistant.dialogue.clarifying.answers import FILLER
-from assistant.language.terms import stems
 from assistant.evaluation.clariq.data import Asked, Case, Layout, bare, read_cases, stance
 from assistant.evaluation.clariq.prompted import restated
 from assistant.evaluation.clariq.user import User, untaught
 from assistant.evaluation.overlap import MEASURES, Overlap
 from assistant.evaluation.report import Figure, mean, ratio
 from assistant.evaluation.run import Run
-from assistant.language.terms import spelt_words, stems
+from assistant.language.terms import stems
 
 PEOPLE, TEMPLATE = "people", "“no”, then the need"
 BASELINES: dict[str, Callable[[Asked], str]] = {

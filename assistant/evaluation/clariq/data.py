@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from assistant.core.errors import InputError
-from assistant.language.terms import spelt_words
 from assistant.evaluation.datasets import find_files, reading
+from assistant.language.terms import spelt_words
 
 Layout = Literal["train", "single-turn", "multi-turn", "poor-questions"]
 Exchange = tuple[str, str]

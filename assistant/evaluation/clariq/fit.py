@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.dialogue.clarifying.answers import FILLER
-from assistant.language.terms import stems
 from assistant.evaluation.clariq.data import Asked, bare
+from assistant.language.terms import stems
 
 FEATURES = 7
 

@@ -7,8 +7,8 @@ from enum import IntEnum, auto
 from tokenizers import Tokenizer
 
 from assistant.dialogue.clarifying.answers import FILLER
-from assistant.language.terms import stems
 from assistant.evaluation.clariq.data import Asked, Need, bare
+from assistant.language.terms import stems
 
 # With these bounds, a conversation fits GPT-2's 1,024 positions whatever the data.
 _MOST_TOKENS = 48

@@ -9,10 +9,10 @@ from typing import Literal
 from assistant.core.models import Message, Models, Sampling
 from assistant.dialogue.clarifying.answers import FILLER
 from assistant.dialogue.wording import holds, opens, plain
-from assistant.language.terms import stems, spelt_words
-from assistant.language.sentences import request_sentences
 from assistant.evaluation.clariq.data import Asked, Exchange, Need
 from assistant.evaluation.run import Run
+from assistant.language.sentences import request_sentences
+from assistant.language.terms import spelt_words, stems
 
 Reading = Literal["off-topic", "open", "yes", "no"]
 

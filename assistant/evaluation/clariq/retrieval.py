@@ -87,7 +87,11 @@ def _try(user: User, collection: Collection, trial: Trial) -> dict[str, Any]:
     first = trial.exchanges[0][0]
     ranks[SIMULATED] = _replay(collection, need, [(first, user.answers([Asked(need, first)])[0])])
     collection.kith.new_conversation(incognito=True)
-    return {"ranks": ranks, "questions": questions, "stated": watched_turn(collection.kith, need.text).dialogue == "clarify"}
+    return {
+        "ranks": ranks,
+        "questions": questions,
+        "stated": watched_turn(collection.kith, need.text).dialogue == "clarify",
+    }
 
 
 def _converse(collection: Collection, need: Need, answer: Callable[[Asked], str]) -> list[float]:

@@ -12,7 +12,7 @@ from assistant.evaluation.clariq.network import Network
 from assistant.evaluation.clariq.pieces import Mark, Tree
 
 _LONGEST = 28
-# A small model drops the rarer words of a need, which are its point. In logits, chosen on train.tsv's topics kept apart.
+# A small model drops the rarer words of a need, which are its point. In logits, chosen on topics kept apart.
 _UNSAID, _NEXT_IN_NEED = 1.0, 1.5
 
 

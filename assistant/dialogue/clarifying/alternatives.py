@@ -28,7 +28,7 @@ _NO_NAME = stems("note doc document file untitled scan page copy draft new final
 
 
 @dataclass(frozen=True)
-class Rival:
+class Alternative:
     label: str
     quoted: bool
     """Whether the label is an excerpt, for want of a name."""
@@ -51,7 +51,9 @@ def coverages(home: Home, query: Query) -> list[float]:
     return sorted(held.values(), reverse=True)
 
 
-def rivals(home: Home, request: str, wanted: Iterable[str] = (), ruled_out: Collection[str] = ()) -> list[Rival]:
+def alternatives(
+    home: Home, request: str, wanted: Iterable[str] = (), ruled_out: Collection[str] = ()
+) -> list[Alternative]:
     """The things that have words of the request, the best match for it and for what is `wanted` first."""
     about, query = (read_query(text, home.now()) for text in (request, " ".join((request, *wanted))))
     found = search(
@@ -65,7 +67,7 @@ def rivals(home: Home, request: str, wanted: Iterable[str] = (), ruled_out: Coll
     groups = _grouped([one.passage for one in found], about)
     leaders = [found[group[0]] for group in groups]
     return [
-        Rival(
+        Alternative(
             *_label(one.passage, [other.passage for other in leaders if other is not one], about),
             tuple(dict.fromkeys(found[number].passage.id for number in group)),
             one.passage.labelled,
@@ -83,7 +85,7 @@ def _kinds(about: Query) -> tuple[HitKind, ...]:
 
 def _noun(about: Query) -> str:
     """Of a request that ends in such words as "the meeting"."""
-    said = words(about.text)
+    said = spelt_words(about.text)
     return said[-1] if said[-2:-1] in (["the"], ["that"]) else ""
 
 
