@@ -91,7 +91,7 @@ def test_any_wording_gets_a_question_when_recall_is_spread(kith, talk, tmp_path,
     add(kith, tmp_path, {name: f"{text} It is long." for name, text in LEASES.items()})
     monkeypatch.setattr(models.reranker(), "score", lambda _, texts: [0.0] * len(texts))
     move = talk(message)
-    assert (move.dialogue, move.mine) == ("clarify", True)
+    assert (move.dialogue, move.may_tell_facts) == ("clarify", True)
 
 
 @pytest.mark.parametrize(("lead", "asks"), [(3, True), (6, True), (12, False)])

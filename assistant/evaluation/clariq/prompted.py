@@ -71,7 +71,8 @@ class _Seeker:
         for draft in range(_DRAFTS):
             seed = zlib.crc32(repr((self.seed, draft, self.need, question)).encode()) >> 1
             sampling = Sampling(max_tokens=_ANSWER_TOKENS, temperature=_TEMPERATURE, stop=("\n",), seed=seed)
-            rest = next(iter(request_sentences(self.models.chat().complete(messages, sampling, opening))), "")
+            whole = opening + self.models.chat().complete(messages, sampling, opening)
+            rest = request_sentences(whole)[0].removeprefix(opening)
             if self._faithful(rest, question, reading):
                 return plain(opening + rest)
         return opening + restated(self.need.text)
