@@ -39,6 +39,12 @@ def test_a_no_takes_back_only_the_last(kith, talk, answer):
     assert stored(kith) == [("stir", "03-10 16:00")]
 
 
+@pytest.mark.parametrize("subject", ["get the tyres done", "buy stamps after meeting Bea", "post the thank you cards"])
+def test_a_subject_keeps_words_that_could_be_for_asking(kith, talk, subject):
+    talk(f"remind me to {subject} tomorrow at 9am")
+    assert stored(kith) == [(subject, "03-11 09:00")]
+
+
 def test_a_polite_yes_changes_nothing(kith, talk):
     assert talk("remind me to stir at 4pm", "move it to 5pm", "yes please").say == "All set."
     assert stored(kith) == [("stir", "03-10 17:00")]

@@ -1,13 +1,16 @@
 """Which words of a request are its subject, and which name a list. An averaged perceptron tags its frame."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from assistant.language.terms import STOP_WORDS
 from assistant.language.when.finding import Mention
 from assistant.tasks.actions import frames
 from assistant.tasks.actions.frames import AFTER, BEFORE, NAME_AFTER, NAME_BEFORE, SUBJECT, TAGS
@@ -53,12 +56,10 @@ def find_spans(text: str, label: str, times: Sequence[Mention]) -> Spans:
     features = _features(words, label)
     tags = _best(weights, np.array([[rows.get(feature, 0) for feature in own] for own in features]), label)
     # To lose a word of what is to be kept is worse than to keep one too many.
-    framed = frames.frame(words) if KINDS[label].action in ("set", "add") and SUBJECT in tags else []
-    for step, order in ((1, range(len(framed) - 2, 0, -1)), (-1, range(1, len(framed)))):
-        for n in order:
-            lacking = framed[n] == frames.OTHER or (step < 0 and framed[n - 1] in _BEFORE_A_NOUN and words[n].isalpha())
-            if lacking and tags[n] in (BEFORE, AFTER) and tags[n + step] == SUBJECT and words[n] != SOME_TIME:
-                tags[n] = SUBJECT if words[n][0].isalnum() else tags[n]
+    if KINDS[label].action in ("set", "add"):
+        _take_in_neighbours(words, tags)
+    if KINDS[label].action == "set":
+        _widen(words, tags)
 
     def span(*wanted: int) -> Span:
         first = last = next((n for n, tag in enumerate(tags) if tag in wanted), -1)
@@ -67,6 +68,47 @@ def find_spans(text: str, label: str, times: Sequence[Mention]) -> Spans:
         return (places[first][0], places[last][1]) if first >= 0 else (0, 0)
 
     return Spans(span(SUBJECT), span(NAME_BEFORE, NAME_AFTER))
+
+
+def _take_in_neighbours(words: Sequence[str], tags: list[int]) -> None:
+    """A word that touches the subject joins it, unless it is one for asking."""
+    framed = frames.frame(words)
+    for step, order in ((1, range(len(framed) - 2, 0, -1)), (-1, range(1, len(framed)))):
+        for n in order:
+            lacking = framed[n] == frames.OTHER or (step < 0 and framed[n - 1] in _BEFORE_A_NOUN and words[n].isalpha())
+            if lacking and tags[n] in (BEFORE, AFTER) and tags[n + step] == SUBJECT and words[n] != SOME_TIME:
+                tags[n] = SUBJECT if words[n][0].isalnum() else tags[n]
+
+
+def _widen(words: Sequence[str], tags: list[int]) -> None:
+    """As far as the next time or punctuation mark, a reminder loses only the words that the examples do."""
+    framed = frames.frame(words)
+
+    def lost(n: int, side: int) -> bool:
+        return framed[n] not in STOP_WORDS and f"{side} {framed[n]}" not in _left_out()
+
+    def plain(n: int) -> bool:
+        return words[n] != SOME_TIME and words[n][0].isalnum()
+
+    inside = [n for n, tag in enumerate(tags) if tag == SUBJECT]
+    if not (inside := inside or [n for n in range(1, len(words)) if framed[n] == frames.OTHER and plain(n)][:1]):
+        return
+    before = takewhile(lambda n: plain(n) and lost(n, BEFORE), range(inside[0] - 1, -1, -1))
+    after = (n for n in takewhile(plain, range(inside[-1] + 1, len(words))) if lost(n, AFTER))
+    for n in range(min(before, default=inside[0]), max(after, default=inside[-1]) + 1):
+        tags[n] = SUBJECT
+
+
+@cache
+def _left_out() -> set[str]:
+    """The words that the examples of a reminder have on one side of its subject more than once, and more than in it."""
+
+    def count() -> frames.Arrays:
+        settings = (one for one in frames.examples() if one.label == "set")
+        seen = Counter(pair for one in settings for pair in zip(one.tags, frames.frame(one.words), strict=True))
+        return {"words": [f"{tag} {word}" for (tag, word), times in seen.items() if times > (seen[SUBJECT, word] or 1)]}
+
+    return set(frames.fitted("left-out", count)["words"].tolist())
 
 
 @cache
