@@ -1,6 +1,6 @@
 """Make screenshot.svg by holding a short chat with the real app and the installed models, in a scratch home.
 
-KITH_PRESET=small python docs/screenshot.py
+KITH_PRESET=medium python docs/screenshot.py
 """
 
 import asyncio
@@ -12,19 +12,23 @@ from assistant import Assistant
 from assistant.tui.app import KithApp
 
 EARLIER = "I live in Leeds. My dog is called Biscuit."
-NEWS = "I've moved to Porto, and I love the seafood."
-QUESTIONS = ("Where do I live?", "What is my dog called?")
+SAID = (
+    "finally moved to porto last week, still living out of boxes",
+    "remind me to ring the vet tomorrow at 9",
+    "actually move the vet one to 11",
+    "where do i live again?",
+)
 # Guesses take most of the time, and none shows in the chat.
 JOBS = ("index", "extract", "refine", "profile")
 
 
 async def photograph(kith: Assistant) -> str:
     app = KithApp(lambda: kith)
-    async with app.run_test(size=(92, 30)) as pilot:
+    async with app.run_test(size=(92, 34)) as pilot:
         await app.opened()
         await pilot.pause(1)
         app.chat.transcript.reset([])
-        for message in (NEWS, *QUESTIONS):
+        for message in SAID:
             app.chat.prompt.write(message)
             await pilot.press("enter")
             while app.chat.talk.busy or app.chat.talk.waiting:
