@@ -15,7 +15,7 @@ def mcp(
         bool, typer.Option("--print-config", help="Print a client's configuration for this copy and this home.")
     ] = False,
 ) -> None:
-    """Serve recall, remember and profile to an MCP client, over standard input and output."""
+    """Serve your memory and agenda to an MCP client, over standard input and output."""
     from assistant.core.installation import Installation
 
     lack = ""

@@ -9,6 +9,8 @@ from assistant.core.records import Key, Record, Words
 Trait = Literal["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"]
 Level = Literal["high", "low"]
 UNDO = "Say “undo” to take it back."
+UNDO_EXCHANGES = 6
+"""How far back an undo reaches."""
 """Ends the notice of an action that can be undone."""
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from assistant.core.errors import InputError, ModelError, StoreError
 from assistant.core.paths import timer_file
 from assistant.core.records import Turn
-from assistant.core.tasks import UNDO, ListItem, Reminder
+from assistant.core.tasks import UNDO, UNDO_EXCHANGES, ListItem, Reminder
 from assistant.dialogue.details import answered
 from assistant.dialogue.library import choosing
 from assistant.dialogue.move import Move
@@ -34,8 +34,6 @@ _ALSO_NEWS = ("did", "drop", "shift")
 _OFFERED = "service-offered"
 # A longer "no" goes on to say something else.
 _LONGEST_NO = 4
-# "Undo" reaches back over this many turns.
-_UNDO_TURNS = 12
 _DIGRESSIONS_ALLOWED = 2
 # Fitting what really is in the store, or following on from the last action, makes a request this much likelier.
 _FITTING_ODDS = 3
@@ -155,7 +153,7 @@ class Acting:
         try:
             if command.action != "undo":
                 result = perform(self._home, command)
-            elif acted and acted.changes and turn.position - acted.position <= _UNDO_TURNS:
+            elif acted and acted.changes and turn.position - acted.position <= 2 * UNDO_EXCHANGES:
                 result = undo(self._home, acted.changes)
             else:
                 result = Outcome(text="There is no change to a reminder or a list that I can take back.")

@@ -247,9 +247,20 @@ async def test_undo_takes_back_an_action(use, kith):
     async with use() as user:
         await user.say("remind me to stir at 5pm")
         await user.sees("Reminder set", "kith service")
+        await user.say("How tall is Everest?")
         await user.enter("/undo")
         await user.sees("Undone.")
     assert not kith.planner.reminders()
+
+
+async def test_a_kept_secret_survives_a_retry_after_a_restart(use, kith):
+    kith.ask("My PIN is 5582", keep_secret=True)
+    first = kith.conversations.turns()[0]
+    async with use() as user:
+        await user.app.chat.talk.change(resume=first.conversation)
+        await user.enter("/retry")
+        await user.until(lambda: [turn.id != first.id for turn in kith.conversations.turns()] == [True, True])
+    assert kith.conversations.turns()[0].text == "My PIN is 5582"
 
 
 async def test_a_secret_leaves_the_screen_and_the_history_unless_it_is_kept(use):

@@ -37,8 +37,8 @@ class Talk:
         self._reading = asyncio.Lock()
         self._unread: str | None = None
         self._model_trouble = ""
-        self._verbatim: str | None = None
-        """The last message that was sent, if its secret is to be kept."""
+        self._verbatim: set[str] = set()
+        """The messages whose secret is to be kept."""
         self.waiting: list[str] = []
         """Messages that were sent while a reply was under way."""
         self.editing: Sequence[Turn] = ()
@@ -53,7 +53,7 @@ class Talk:
         return self._stop is not None
 
     def send(self, text: str, *, keep_secret: bool = False) -> None:
-        self._verbatim = text if keep_secret else None
+        (self._verbatim.add if keep_secret else self._verbatim.discard)(text)
         self._prompt.add_history(text)
         self.waiting.append(text)
         self._show_state()
@@ -197,7 +197,8 @@ class Talk:
             if said and replaced:
                 await backend.news.without_alarm(backend.chat.drop(replaced))
                 self._prompt.set_history([*await backend.chat.history(), said.text])
-            await stream.run(backend.chat, replaced[0] if replaced else None, text == self._verbatim)
+            kept = text in self._verbatim or any(turn.secret_kept and turn.text == text for turn in replaced)
+            await stream.run(backend.chat, replaced[0] if replaced else None, kept)
         except KithError as error:
             self._transcript.swap(reply, None)
             self._transcript.add(Note(str(error), "error", "retry" if stream.heard else "", "command('retry')"))

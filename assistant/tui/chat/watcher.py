@@ -12,7 +12,7 @@ from assistant import Change
 from assistant.core.errors import KithError
 from assistant.core.events import Progress, Rest
 from assistant.core.records import Fact
-from assistant.core.tasks import UNDO, Reminder
+from assistant.core.tasks import UNDO, UNDO_EXCHANGES, Reminder
 from assistant.core.text import shorten
 from assistant.tui.attempts import attempted, toast
 from assistant.tui.chat.installation import Installer
@@ -93,8 +93,10 @@ class Watcher:
 
     async def undo(self, id: str = "") -> None:
         """Take back one line's change; by default the last line's or action's, or else the latest refinement."""
-        told = (e for e in reversed(self._transcript.entries) if isinstance(e, Reply) or e in self._lines)
-        if not id and isinstance(last := next(told, None), Reply) and UNDO in last.text:
+        replies = [entry for entry in self._transcript.entries if isinstance(entry, Reply)]
+        actions = [reply for reply in replies[-UNDO_EXCHANGES:] if UNDO in reply.text]
+        told = (entry for entry in reversed(self._transcript.entries) if entry in actions or entry in self._lines)
+        if not id and isinstance(next(told, None), Reply):
             self._talk.send("undo")
             return
         shown = [self._lines[e] for e in self._transcript.entries if isinstance(e, Note) and e in self._lines]
