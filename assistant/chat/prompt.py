@@ -45,6 +45,7 @@ _WHO: dict[Provenance, str] = {
     "document": ", from the file {speaker} (not my words)",
     "attachment": ", text that I pasted (not my words)",
 }
+_MUST_SUIT = "Your suggestion must suit this:"
 _CUT = "\n[…]\n"
 
 
@@ -92,9 +93,13 @@ def notes(excerpts: Sequence[Excerpt], now: datetime, *, dated: bool = False) ->
 
 def respecting(evidence: Evidence) -> str:
     """After the message, where a small model heeds it."""
-    return " ".join(["Your suggestion must suit this:", *(f'"{one.text}"' for one in evidence.limits)]) * bool(
-        evidence.limits
-    )
+    return " ".join([_MUST_SUIT, *(f'"{one.text}"' for one in evidence.limits)]) * bool(evidence.limits)
+
+
+def unechoed(reply: str) -> str:
+    """The reply without the prompt's own wording, which a small model may copy."""
+    lines = reply.removeprefix("Answer:").splitlines()
+    return "\n".join(line for line in lines if not line.lstrip().startswith(_MUST_SUIT)).strip()
 
 
 def worked_out(result: str) -> str:

@@ -73,6 +73,14 @@ class Verifier:
     """The entailment that counts as support."""
 
     def verify(self, reply: str) -> Mend | None:
+        if (own := prompt.unechoed(reply)).split() == reply.split():
+            return self._check(reply)
+        own = own or prompt.unechoed(self.retry("Answer in your own words."))
+        if not own:
+            return Mend("", "I couldn't come up with an answer.", "The model only repeated its instructions.")
+        return self._check(own) or Mend(own, reason="The model repeated its instructions.")
+
+    def _check(self, reply: str) -> Mend | None:
         if self.reckoning:
             return None if self._agrees(reply, self.reckoning) else Mend("", self.reckoning.result, "I worked it out.")
         return self._check_claims(reply) or self._check_limits(reply)

@@ -50,6 +50,16 @@ def test_a_limit_is_shown_for_advice_that_shares_no_word_with_it(talk, limit):
     assert talk.recalled == [PEANUTS]
 
 
+@pytest.mark.parametrize(
+    "replies", [["Answer: An apple."], ["{echo}\nAn apple."], ["{echo}", "An apple."]], ids=["label", "line", "all"]
+)
+def test_the_prompts_own_words_are_not_passed_on(talk, limit, replies):
+    limit(PEANUTS)
+    talk("Suggest a snack.", "Olives.")
+    echo = talk.line_with(PEANUTS)
+    assert talk("Suggest a snack.", *(reply.format(echo=echo) for reply in replies)) == "An apple."
+
+
 def test_a_forbidden_suggestion_is_cut_from_a_list(any_models, talk, limit):
     limit(PEANUTS)
     reply = talk("Suggest a snack.", "Try these:\n1. An apple\n2. Peanut butter on toast\n3. Olives")

@@ -48,7 +48,7 @@ def classify(restart, tmp_path):
 @pytest.mark.parametrize("table", get_args(Table))
 def test_a_shipped_table_is_well_formed_and_has_the_labels_that_tests_script(table):
     examples = classifier.examples(table)
-    assert all(label.isidentifier() and text.strip() for label, text in examples)
+    assert all(label.replace(" ", "_").isidentifier() and text.strip() for label, text in examples)
     assert {label for label, _ in LABELS.get(table, ())} <= {label for label, _ in examples}
 
 

@@ -29,6 +29,7 @@ _FOLLOWS = (
     (SUBJECT, AFTER, NAME_AFTER),
 )
 _NAMELESS = ("set", "move", "snooze", "skip")
+_AIMED = ("move", "snooze", "skip", "drop", "tick")
 # Row 0 of the weights stays empty, for features that no example has. The next ones score a tag after each tag.
 _FIRST_ROW = 1 + len(TAGS)
 _BEFORE_A_NOUN = ("a", "an", "the", "my", "our", "his", "their")
@@ -60,6 +61,8 @@ def find_spans(text: str, label: str, times: Sequence[Mention]) -> Spans:
         _take_in_neighbours(words, tags)
     if KINDS[label].action == "set":
         _widen(words, tags)
+    if KINDS[label].action in _AIMED:
+        _take_in_modifier(words, tags, KINDS[label].action)
 
     def span(*wanted: int) -> Span:
         first = last = next((n for n, tag in enumerate(tags) if tag in wanted), -1)
@@ -80,33 +83,48 @@ def _take_in_neighbours(words: Sequence[str], tags: list[int]) -> None:
                 tags[n] = SUBJECT if words[n][0].isalnum() else tags[n]
 
 
+def _take_in_modifier(words: Sequence[str], tags: list[int], action: str) -> None:
+    """Without its first word, "the phone bill" would fit any bill."""
+    framed, n = frames.frame(words), tags.index(SUBJECT) - 1 if SUBJECT in tags else 0
+    if n > 0 and tags[n] == BEFORE and framed[n - 1] in _BEFORE_A_NOUN and _is_plain(words[n]):
+        tags[n] = SUBJECT if _is_lost(framed[n], BEFORE, action) else BEFORE
+
+
 def _widen(words: Sequence[str], tags: list[int]) -> None:
     """As far as the next time or punctuation mark, a reminder loses only the words that the examples do."""
-    framed = frames.frame(words)
-
-    def lost(n: int, side: int) -> bool:
-        return framed[n] not in STOP_WORDS and f"{side} {framed[n]}" not in _left_out()
-
-    def plain(n: int) -> bool:
-        return words[n] != SOME_TIME and words[n][0].isalnum()
-
+    framed, plain = frames.frame(words), list(map(_is_plain, words))
     inside = [n for n, tag in enumerate(tags) if tag == SUBJECT]
-    if not (inside := inside or [n for n in range(1, len(words)) if framed[n] == frames.OTHER and plain(n)][:1]):
+    if not (inside := inside or [n for n in range(1, len(words)) if framed[n] == frames.OTHER and plain[n]][:1]):
         return
-    before = takewhile(lambda n: plain(n) and lost(n, BEFORE), range(inside[0] - 1, -1, -1))
-    after = (n for n in takewhile(plain, range(inside[-1] + 1, len(words))) if lost(n, AFTER))
+    before = takewhile(lambda n: plain[n] and _is_lost(framed[n], BEFORE, "set"), range(inside[0] - 1, -1, -1))
+    following = takewhile(plain.__getitem__, range(inside[-1] + 1, len(words)))
+    after = (n for n in following if _is_lost(framed[n], AFTER, "set"))
     for n in range(min(before, default=inside[0]), max(after, default=inside[-1]) + 1):
         tags[n] = SUBJECT
 
 
+def _is_plain(word: str) -> bool:
+    return word != SOME_TIME and word[0].isalnum()
+
+
+def _is_lost(framed: str, side: int, action: str) -> bool:
+    """Whether something would be lost by leaving this word out of the subject."""
+    return framed not in STOP_WORDS and f"{action} {side} {framed}" not in _left_out()
+
+
 @cache
 def _left_out() -> set[str]:
-    """The words that the examples of a reminder have on one side of its subject more than once, and more than in it."""
+    """The words that an action's examples have on one side of the subject more than once, and more than in it."""
 
     def count() -> frames.Arrays:
-        settings = (one for one in frames.examples() if one.label == "set")
-        seen = Counter(pair for one in settings for pair in zip(one.tags, frames.frame(one.words), strict=True))
-        return {"words": [f"{tag} {word}" for (tag, word), times in seen.items() if times > (seen[SUBJECT, word] or 1)]}
+        seen = Counter(
+            (KINDS[one.label].action, tag, word)
+            for one in frames.examples()
+            if one.label in KINDS
+            for tag, word in zip(one.tags, frames.frame(one.words), strict=True)
+        )
+        often = [key for key, times in seen.items() if times > (seen[key[0], SUBJECT, key[2]] or 1)]
+        return {"words": [" ".join(map(str, key)) for key in often]}
 
     return set(frames.fitted("left-out", count)["words"].tolist())
 
