@@ -17,7 +17,7 @@ from assistant.memory.store import Store
 _READING_KEYS, TURN_BEGUN, TURN_ENDED = "\x1b[?2004h", " stop", " new line"
 _ROWS, _COLUMNS = 60, 100
 _ROWS_BELOW, _SCROLLBAR = 5, 2
-_PATIENCE = 300
+_PATIENCE, _PATIENCE_FOR_A_KEY = 300, 30
 
 
 def latest_turns(home: Path) -> list[Turn]:
@@ -108,6 +108,16 @@ class App:
         if not shown:
             raise SystemExit("\n".join(["No reply was shown:", *self._screen.display]))
         return min(shown.values()), shown[reply]
+
+    def start_afresh(self) -> None:
+        """Goes by the screen, since a welcome that is still in view need not be drawn again."""
+        self.terminal.sendcontrol("n")
+        for _ in range(_PATIENCE_FOR_A_KEY):
+            self.rest(1)
+            self._play(len(self._unplayed))
+            if self._exchange() == ("", ""):
+                return
+        raise SystemExit("\n".join(["No new conversation was shown:", *self._screen.display]))
 
     def transcript(self) -> list[str]:
         return [turn.text for turn in latest_turns(self._home)]

@@ -45,15 +45,10 @@ def _answer(app: App, key: str, expected: object) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
-def _start_afresh(app: App) -> None:
-    app.terminal.sendcontrol("n")
-    app.terminal.expect_exact("ask me anything")
-
-
 def _streaming(app: App, bare: Bare) -> Row:
     shown, written = [], []
     for _ in range(REPLIES):
-        _start_afresh(app)
+        app.start_afresh()
         app.paste(REQUEST)
         app.rest(2)
         first, last = app.enter()
@@ -68,7 +63,7 @@ def _escaping(app: App) -> Iterator[Row]:
     stopped, ended = [], []
     for _ in range(ESCAPES):
         # Redrawn, the last reply's "stopped" would pass for this one's.
-        _start_afresh(app)
+        app.start_afresh()
         app.begin(REQUEST)
         if not app.terminal.expect_exact([pexpect.TIMEOUT, TURN_ENDED], timeout=INTO_REPLY_SECONDS):
             stopped.append(_answer(app, "\x1b", "stopped"))
