@@ -34,7 +34,9 @@ def evaluate(run: Run) -> Report:
                     for name in batch
                 ]
                 figures.append(
-                    mean(f"{source} user turns taken for a task", "Kith", (n not in _NO_TASK for n in taken), "<= 0.01")
+                    mean(
+                        f"{source} user turns taken for a task", "Kith", (n not in _NO_TASK for n in taken), "<= 0.005"
+                    )
                 )
                 notes.append(f"{source}: {dict(Counter(taken).most_common())}")
     if "labelled" in run.parts:

@@ -45,6 +45,13 @@ def test_the_real_models_route_unusual_wordings(real_kith):
     assert {routed(real_kith, message) for message in chat} <= {"chat", "memory"}
 
 
+@pytest.mark.real
+def test_a_sentence_in_plain_talk_is_a_request_only_if_it_plainly_asks(real_kith):
+    talk = "The market was heaving this morning, and the cheese man had sold out by ten."
+    assert routed(real_kith, f"{talk} Maybe we could hit up the other stalls next time.") in ("chat", "memory")
+    assert routed(real_kith, f"{talk} Put brie on my shopping list.") == "lists"
+
+
 def test_piped_text_is_never_a_command(kith):
     assert kith._selector.choose(kith._thread, kith._thread.append("user", "forget that", attachment="x")).say is None
 

@@ -20,7 +20,7 @@ from assistant.tasks.actions.spans import Spans, find_spans
 # From the first probability a request is worth a look. From the second, the examples alone decide.
 POSSIBLE, SURE = 0.2, 0.7
 _ASKS_SOMETHING_ELSE = _CERTAIN = 0.9
-_PLAINLY_TALK, _FOR_THE_MODEL, _BEYOND_DOUBT = 0.3, 0.8, 0.995
+_PLAINLY_TALK, _FOR_THE_MODEL, _BEYOND_DOUBT = 0.3, 0.8, 0.99
 _POINTED_AT = ("add", "move", "drop", "tick")
 _JOINT = re.compile(r"(?i)(?:,| -| –| —)? (?:(?:and|but|then|also|plus|so|&),? )+|, | [-–—] ")
 # A time after one of these belongs to the subject: "book the table for Friday".
@@ -103,11 +103,11 @@ class Clauses:
         return self._in_context(found, self._read(message.strip()))
 
     def _in_context(self, clauses: list[Clause], whole: Clause) -> list[Clause]:
-        """Out of a question on another matter, a few words can look like a request: "How many do I have?" """
+        """Taken out of plain talk, a sentence can look like a request: "I'll grab a few more." """
         if whole.likely >= _PLAINLY_TALK or all(one.likely < POSSIBLE for one in clauses):
             return clauses
         asks = self._models.classify("requests", [whole.text])[0].of("general", "advice") >= _FOR_THE_MODEL
-        doubted = (one.likely < _BEYOND_DOUBT and (asks or one.label == "errand") for one in clauses)
+        doubted = (one.likely < _BEYOND_DOUBT and (asks or one.kind.outright) for one in clauses)
         return [replace(one, likely=0) if doubt else one for one, doubt in zip(clauses, doubted, strict=True)]
 
     def _read(self, *texts: str) -> Clause:
