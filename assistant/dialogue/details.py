@@ -14,7 +14,8 @@ from assistant.tasks.actions.anchoring import anchored
 from assistant.tasks.actions.clauses import POSSIBLE, SURE, Clause
 from assistant.tasks.actions.command import Command, Question
 from assistant.tasks.actions.scheduling import text_and_time
-from assistant.tasks.actions.targets import by_place, due_then, records
+from assistant.tasks.actions.targets import by_place, due_then, named_within, records
+from assistant.tasks.planner import Planner
 from assistant.tasks.zones import local_time
 
 
@@ -26,7 +27,9 @@ def answered(home: Home, question: Question, clauses: Sequence[Clause]) -> Comma
     if question.slot == "which":
         return _chosen(home, command, clause)
     # "Remind me at five" answers the question. "Remind me at five to stir" is another request.
-    own = clause.likely >= SURE and clause.kind.outright and clause.is_whole
+    own = (
+        clause.likely >= SURE and clause.kind.outright and clause.is_whole and not _only_answers(home, question, clause)
+    )
     if own and not (question.slot == "text" and clause.kind.action == command.action):
         return None
     if question.slot == "time":
@@ -38,6 +41,16 @@ def answered(home: Home, question: Question, clauses: Sequence[Clause]) -> Comma
     text = clause.text if own else f"remind me to {clause.text}".replace("to to ", "to ", 1)
     text, when = text_and_time(Clause(text, mentions(text, local_time(home)), "set", 1))
     return replace(command, text=text, when=when.filled_from(command.when))
+
+
+def _only_answers(home: Home, question: Question, clause: Clause) -> bool:
+    """Alone, "Friday at six" may ask for the agenda and "buy twine" add to a list. After a question they answer it."""
+    if question.slot == "time":
+        return bool(clause.times) and not keywords(without(clause.text, clause.times))
+    if question.command.action != "set" or clause.kind.action in ("set", "read") or clause.name:
+        return False
+    planner = Planner(home)
+    return not named_within(clause.text, [*planner.reminders(), *planner.items()])
 
 
 def _timed(home: Home, command: Command, clause: Clause) -> Command | None:

@@ -202,6 +202,22 @@ def test_a_target_is_found_by_meaning(real_kith):
     assert [reminder.text for reminder in real_kith.planner.reminders()] == ["pay the gas bill"]
 
 
+@pytest.mark.real
+@pytest.mark.parametrize(
+    ("messages", "text"),
+    [
+        (["nudge me to water the ferns", "tomorrow at 6pm"], "water the ferns"),
+        (["set a reminder", "buy twine", "saturday 11am"], "buy twine"),
+        (["remind me in 20 minutes", "check the kiln"], "check the kiln"),
+    ],
+)
+def test_an_answer_that_alone_would_be_a_request_still_answers(real_kith, messages, text):
+    for message in messages:
+        real_kith.ask(message)
+    assert [reminder.text for reminder in real_kith.planner.reminders()] == [text]
+    assert not real_kith.planner.items()
+
+
 def test_the_calendar_keeps_zone_and_rule(kith, talk):
     talk("remind me every Monday at 9am New York time to plan, then act", "yes")
     calendar = Calendar.from_ical(kith.planner.icalendar())
