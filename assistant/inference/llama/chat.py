@@ -1,6 +1,7 @@
 """The chat model as the rest of Kith sees it: requests to a child process that is restarted if it dies."""
 
 import itertools
+import os
 import queue
 import threading
 import weakref
@@ -26,7 +27,9 @@ class _Connection:
         self._inboxes: dict[int, queue.SimpleQueue[Packet]] = {}
         self._ids = itertools.count()
         self._last: Packet | None = None
-        self.child = Child("assistant.inference.llama.worker", self._receive, {MODEL_VARIABLE: options["path"]})
+        # By default OpenMP's threads spin so long for each other that on a busy machine they do little else.
+        env = {MODEL_VARIABLE: options["path"], "GOMP_SPINCOUNT": os.environ.get("GOMP_SPINCOUNT", "300")}
+        self.child = Child("assistant.inference.llama.worker", self._receive, env)
         self.child.send(options)
 
     @property
