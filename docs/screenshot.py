@@ -13,10 +13,10 @@ from assistant.tui.app import KithApp
 
 EARLIER = "I live in Leeds. My dog is called Biscuit."
 SAID = (
-    "finally moved to porto last week, still living out of boxes",
+    "big news, ive moved to porto!",
     "remind me to ring the vet tomorrow at 9",
     "actually move the vet one to 11",
-    "where do i live again?",
+    "where do i live",
 )
 # Guesses take most of the time, and none shows in the chat.
 JOBS = ("index", "extract", "refine", "profile")
@@ -24,7 +24,7 @@ JOBS = ("index", "extract", "refine", "profile")
 
 async def photograph(kith: Assistant) -> str:
     app = KithApp(lambda: kith)
-    async with app.run_test(size=(92, 34)) as pilot:
+    async with app.run_test(size=(92, 36)) as pilot:
         await app.opened()
         await pilot.pause(1)
         app.chat.transcript.reset([])
