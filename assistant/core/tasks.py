@@ -9,9 +9,9 @@ from assistant.core.records import Key, Record, Words
 Trait = Literal["openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism"]
 Level = Literal["high", "low"]
 UNDO = "Say “undo” to take it back."
+"""Ends the notice of an action that can be undone."""
 UNDO_EXCHANGES = 6
 """How far back an undo reaches."""
-"""Ends the notice of an action that can be undone."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -76,13 +76,6 @@ class SearchTables:
         scans = [self._scan(self.passages, _COLUMNS, where) for where in _predicates(column, values)]
         return [passage for rows in scans for passage in self._decoded(rows)]
 
-    def vectors_of(self, keys: Iterable[str]) -> dict[str, NDArray[np.float32]]:
-        found: dict[str, NDArray[np.float32]] = {}
-        for where in _predicates("key", keys) if self._database.exists(self.vectors) else ():
-            rows = self._scan(self.vectors, ["key", "vector"], where)
-            found.update(zip(rows["key"].to_pylist(), rows["vector"].to_numpy(), strict=True))
-        return found
-
     def during(self, span: Span, limit: int) -> list[Passage]:
         """The start of the latest turns in a span of time."""
         rows = self._scan(self.passages, ["key", "moment"], f"part = 0 AND {_between(span)}")

@@ -56,13 +56,14 @@ def find_spans(text: str, label: str, times: Sequence[Mention]) -> Spans:
     words = [SOME_TIME if place in hidden else text[slice(*place)] for place in places]
     features = _features(words, label)
     tags = _best(weights, np.array([[rows.get(feature, 0) for feature in own] for own in features]), label)
+    action, framed = KINDS[label].action, frames.frame(words)
     # To lose a word of what is to be kept is worse than to keep one too many.
-    if KINDS[label].action in ("set", "add"):
-        _take_in_neighbours(words, tags)
-    if KINDS[label].action == "set":
-        _widen(words, tags)
-    if KINDS[label].action in _AIMED:
-        _take_in_modifier(words, tags, KINDS[label].action)
+    if action in ("set", "add"):
+        _take_in_neighbours(words, framed, tags)
+    if action == "set":
+        _widen(words, framed, tags)
+    if action in _AIMED:
+        _take_in_modifier(words, framed, tags, action)
 
     def span(*wanted: int) -> Span:
         first = last = next((n for n, tag in enumerate(tags) if tag in wanted), -1)
@@ -73,9 +74,8 @@ def find_spans(text: str, label: str, times: Sequence[Mention]) -> Spans:
     return Spans(span(SUBJECT), span(NAME_BEFORE, NAME_AFTER))
 
 
-def _take_in_neighbours(words: Sequence[str], tags: list[int]) -> None:
+def _take_in_neighbours(words: Sequence[str], framed: Sequence[str], tags: list[int]) -> None:
     """A word that touches the subject joins it, unless it is one for asking."""
-    framed = frames.frame(words)
     for step, order in ((1, range(len(framed) - 2, 0, -1)), (-1, range(1, len(framed)))):
         for n in order:
             lacking = framed[n] == frames.OTHER or (step < 0 and framed[n - 1] in _BEFORE_A_NOUN and words[n].isalpha())
@@ -83,16 +83,16 @@ def _take_in_neighbours(words: Sequence[str], tags: list[int]) -> None:
                 tags[n] = SUBJECT if words[n][0].isalnum() else tags[n]
 
 
-def _take_in_modifier(words: Sequence[str], tags: list[int], action: str) -> None:
+def _take_in_modifier(words: Sequence[str], framed: Sequence[str], tags: list[int], action: str) -> None:
     """Without its first word, "the phone bill" would fit any bill."""
-    framed, n = frames.frame(words), tags.index(SUBJECT) - 1 if SUBJECT in tags else 0
+    n = tags.index(SUBJECT) - 1 if SUBJECT in tags else 0
     if n > 0 and tags[n] == BEFORE and framed[n - 1] in _BEFORE_A_NOUN and _is_plain(words[n]):
         tags[n] = SUBJECT if _is_lost(framed[n], BEFORE, action) else BEFORE
 
 
-def _widen(words: Sequence[str], tags: list[int]) -> None:
+def _widen(words: Sequence[str], framed: Sequence[str], tags: list[int]) -> None:
     """As far as the next time or punctuation mark, a reminder loses only the words that the examples do."""
-    framed, plain = frames.frame(words), list(map(_is_plain, words))
+    plain = list(map(_is_plain, words))
     inside = [n for n, tag in enumerate(tags) if tag == SUBJECT]
     if not (inside := inside or [n for n in range(1, len(words)) if framed[n] == frames.OTHER and plain[n]][:1]):
         return
@@ -109,7 +109,7 @@ def _is_plain(word: str) -> bool:
 
 def _is_lost(framed: str, side: int, action: str) -> bool:
     """Whether something would be lost by leaving this word out of the subject."""
-    return framed not in STOP_WORDS and f"{action} {side} {framed}" not in _left_out()
+    return f"{action} {side} {framed}" not in _left_out() and framed not in STOP_WORDS
 
 
 @cache

@@ -53,7 +53,10 @@ class Talk:
         return self._stop is not None
 
     def send(self, text: str, *, keep_secret: bool = False) -> None:
-        (self._verbatim.add if keep_secret else self._verbatim.discard)(text)
+        if keep_secret:
+            self._verbatim.add(text)
+        else:
+            self._verbatim.discard(text)
         self._prompt.add_history(text)
         self.waiting.append(text)
         self._show_state()
