@@ -121,9 +121,10 @@ def test_every_reply_of_the_last_conversation_is_scored_once_for_each_memory(run
 
     chat.score = score
     run = run_with([*CONVERSATIONS[:2], [*CONVERSATIONS[2], ("Quite so.", "")]], parts=("likelihood",))
-    figures = {
-        figure.system: (figure.value, figure.n) for figure in msc.evaluate(run).figures if "gain" in figure.measure
-    }
+    report = msc.evaluate(run)
+    retired = {figure.system: figure.value for figure in report.figures if "retired" in figure.measure}
+    assert retired == {"GOLD + NLI-remove": 4, "GOLD + Caffeine": 1}
+    figures = {figure.system: (figure.value, figure.n) for figure in report.figures if "gain" in figure.measure}
     assert figures["GOLD, over no memory"] == figures["GOLD + Caffeine, over GOLD"] == (0.5, 2)
     assert figures["GOLD + NLI-remove, over GOLD"] == (-0.5, 2)
     assert len(asked) == 8

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TypedDict
 
 from assistant.core.models import ChatModel, Message
-from assistant.evaluation.msc.memory import NO_MEMORY, Condition, Personas, remember_episode
+from assistant.evaluation.msc.memory import NO_MEMORY, Condition, Pair, Personas, remember_episode
 from assistant.evaluation.msc.replies import LIKELIHOOD, persona_lists
 from assistant.evaluation.multisession import Episode, Utterance
 from assistant.evaluation.policies import CAFFEINE, REMOVE
@@ -21,8 +22,14 @@ _CONTRASTS = (
 _INSTRUCTION = "Two friends, A and B, have chatted on other days. Write their next chat."
 
 
+class _Row(TypedDict):
+    likelihoods: dict[str, list[float]]
+    pairs: dict[str, list[Pair]]
+
+
 def likelihood_figures(run: Run, episodes: Sequence[Episode]) -> Iterator[Figure]:
-    rows = run.each("likelihood", episodes, partial(_episode, run))
+    found: list[_Row] = run.each("likelihood", episodes, partial(_episode, run))
+    rows = [row["likelihoods"] for row in found]
     for system in rows[0]:
         yield clustered(f"last conversation: {LIKELIHOOD}", system, [row[system] for row in rows])
     for system, base in _CONTRASTS:
@@ -31,17 +38,21 @@ def likelihood_figures(run: Run, episodes: Sequence[Episode]) -> Iterator[Figure
     for system in (_REMOVED.name, _REFINED.name):
         differs = [[row[system] != row[_GOLD.name]] for row in rows]
         yield clustered("episodes whose recalled personas differ from GOLD's", system, differs, share=True)
+        pairs = [row["pairs"][system] for row in found]
+        yield clustered("edges per episode", system, [[len(its)] for its in pairs])
+        yield clustered("personas retired per episode", system, [[sum(p["retired"] for p in its)] for its in pairs])
 
 
-def _episode(run: Run, episode: Episode) -> dict[str, list[float]]:
+def _episode(run: Run, episode: Episode) -> _Row:
     """Personas are recalled once, for the opening message. Conditions that recall the same ones are scored once."""
-    wanted = [*[[]] * (len(episode) - 2), [1]]
+    wanted, pairs = [*[[]] * (len(episode) - 2), [1]], {}
     recalled: dict[str, tuple[tuple[str, str], ...]] = {NO_MEMORY: ()}
     for condition in (_GOLD, _REMOVED, _REFINED):
-        (personas,) = remember_episode(run, episode, condition, wanted, described=False)[-1]["recalled"]
-        recalled[condition.name] = tuple(sorted(personas))
+        intervals = remember_episode(run, episode, condition, wanted)
+        recalled[condition.name] = tuple(sorted(intervals[-1]["recalled"][0]))
+        pairs[condition.name] = [pair for interval in intervals for pair in interval["pairs"]]
     scores = {found: likelihoods(run.models.chat(), episode[-1], list(found)) for found in set(recalled.values())}
-    return {system: scores[found] for system, found in recalled.items()}
+    return _Row(likelihoods={system: scores[found] for system, found in recalled.items()}, pairs=pairs)
 
 
 def likelihoods(chat: ChatModel, conversation: Sequence[Utterance], personas: Personas) -> list[float]:

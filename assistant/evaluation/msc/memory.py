@@ -43,6 +43,8 @@ class Pair(TypedDict):
     """Whether the two were first said in different conversations."""
     guess: bool
     """Whether either is an inference."""
+    retired: int
+    """How many of the two are gone, and not merely reworded."""
 
 
 class Interval(TypedDict):
@@ -61,12 +63,9 @@ class Interval(TypedDict):
 
 
 def remember_episode(
-    run: Run, episode: Episode, condition: Condition, wanted: Sequence[Sequence[int]], *, described: bool = True
+    run: Run, episode: Episode, condition: Condition, wanted: Sequence[Sequence[int]]
 ) -> list[Interval]:
-    """`wanted` has, for each conversation after the first, the positions of the replies to recall personas for.
-
-    Unless they are `described`, the chat model writes no question for the personas, which spares most of the time.
-    """
+    """`wanted` has, for each conversation after the first, the positions of the replies to recall personas for."""
     counter, intervals = CallCounter(run.models), []
     run, settings = replace(run, policy=condition.policy), {"facts.expand": condition.expanded}
     now: datetime = said_at(0, 0)
@@ -75,7 +74,7 @@ def remember_episode(
         for number, positions in enumerate(wanted):
             now = said_at(number, len(episode[number]))
             import_messages(kith, as_messages([episode[number]], number))
-            _learn_personas(home, episode[number], number, described)
+            _learn_personas(home, episode[number], number)
             proposed, kept = _expand(kith)
             calls, earlier = counter.calls, set(home.store.ids(Refinement))
             kith.run_jobs(only=["index", "refine"])
@@ -97,10 +96,10 @@ def remember_episode(
     return intervals
 
 
-def _learn_personas(home: Home, conversation: Sequence[Utterance], number: int, described: bool) -> None:
+def _learn_personas(home: Home, conversation: Sequence[Utterance], number: int) -> None:
     """The crowd workers' personas take the place of extraction. A fragment starts after the last turn that had one."""
     turns = {turn.external_id: turn for turn in home.store.all(Turn)}
-    learning, fragment = Learning(home, DICTATION, at_once=not described), list[str]()
+    learning, fragment = Learning(home, DICTATION), list[str]()
     for position, said in enumerate(conversation):
         if turn := turns.get(f"{number}:{position}"):
             for persona in said.personas:
@@ -125,6 +124,7 @@ def _pair(home: Home, refinement: Refinement) -> Pair:
         strategy=refinement.strategy,
         across=len({turn.conversation for turn in turns}) > 1,
         guess=any(fact.origin == "inferred" for fact in facts),
+        retired=len(refinement.retired) - len(refinement.outputs),
     )
 
 
