@@ -76,7 +76,7 @@ class Run:
 
     def each(self, label: str, items: Sequence[T], work: Callable[[T], Any]) -> list[Any]:
         """The JSON result of `work` for each item, known by its `repr`. Reused while code and settings stay."""
-        setting = [self.name, label, self.seed, _code_digest(), self.settings.model_dump_json(), self.model_names]
+        setting = [self.name, label, self.seed, code_digest(), self.settings.model_dump_json(), self.model_names]
         setting.append(self.policy)
         results: list[Any] = []
         for item in items:
@@ -118,7 +118,7 @@ def import_messages(kith: Assistant, messages: Iterable[Mapping[str, Any]]) -> N
 
 
 @cache
-def _code_digest() -> str:
+def code_digest() -> str:
     package = Path(assistant.__file__).parent
     sources = sorted([*package.rglob("*.py"), *package.glob("inference/examples/*.tsv")])
     return hashlib.blake2b(b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -163,13 +163,29 @@ def test_what_is_read_together_comes_out_as_it_does_alone(base):
     assert write(network, asked) == [write(network, [one])[0] for one in asked]
 
 
-def test_an_answer_is_drawn_to_the_words_of_the_need(base, monkeypatch):
+def test_copying_is_learned_for_words_that_no_answer_had(base):
     network = Network.pretrained(base)
-    no, end = network.reader.tokens("no")[0], network.reader.end
+    optimiser = torch.optim.Adam(network.copying.parameters(), 0.05)
+
+    def asked(need):
+        return Asked(Need("F", "about", need), "want please")
+
+    taught = [Lesson(asked(need), need, "no") for need in ("food prices", "prices food", "food", "prices")]
+    for _ in range(150):
+        network.losses(taught).total().backward()
+        optimiser.step()
+        network.zero_grad()
+    unseen = ["history pictures", "pictures history", "history"]
+    assert write(network, [asked(need) for need in unseen]) == unseen
+
+
+@pytest.mark.parametrize(("each_side", "opening"), [(2.0, "no"), (-1.0, "please")])
+def test_a_side_is_taken_unless_the_question_is_open(base, monkeypatch, each_side, opening):
+    network = Network.pretrained(base)
     logits = torch.zeros(network.gpt.config.vocab_size)
-    logits[no], logits[end] = 0.1, 0.2
+    logits[network.reader.tokens("yes no please")] = torch.tensor([each_side - 0.1, each_side, 2.5])
     monkeypatch.setattr(network, "logits", lambda *_, **__: logits.clone()[None])
-    assert write(network, [Asked(Need("F", "about history", "food history"), "want prices")]) == ["no food history"]
+    assert write(network, [Asked(NEED, "want prices")])[0].split()[0] == opening
 
 
 def test_a_wrong_base_and_damaged_weights_are_explained(evaluate, tmp_path):

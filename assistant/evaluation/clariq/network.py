@@ -14,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import GPT2Config, GPT2Model
 from transformers.modeling_utils import no_init_weights
 
+from assistant.evaluation.clariq.copying import REASONS, reasons
 from assistant.evaluation.clariq.data import Asked
 from assistant.evaluation.clariq.fit import FEATURES, fit
 from assistant.evaluation.clariq.lessons import Lesson
@@ -52,7 +53,7 @@ class Network(torch.nn.Module):
         self.gpt, self.reader = gpt, Reader(tokeniser)
         self.marks = torch.nn.Embedding(len(Mark), gpt.config.n_embd)
         self.fitting = torch.nn.Linear(FEATURES, gpt.config.n_embd, bias=False)
-        self.copying = torch.nn.Linear(gpt.config.n_embd, len(Mark), bias=False)
+        self.copying = torch.nn.Linear(gpt.config.n_embd, REASONS, bias=False)
         self.chooser = torch.nn.Linear(gpt.config.n_embd, 1, bias=False)
         torch.nn.init.normal_(self.marks.weight, std=_MARK_SIZE)
         for head in (self.fitting, self.copying, self.chooser):
@@ -90,7 +91,10 @@ class Network(torch.nn.Module):
         asked, sizes = [lesson.asked for lesson in lessons], torch.tensor([len(places) for places in true])
         before = states[[tree.paths[place][-2] for place in answers]]
         before = before.index_add(0, sizes.cumsum(0) - sizes, self.openings(asked))
-        logits = self.logits(before, self.copyable(asked).repeat_interleave(sizes, 0))
+        said = [[tree.tokens[place][0] for place in places] for places in true]
+        logits = self.logits(
+            before, [(one, its[:at]) for one, its in zip(asked, said, strict=True) for at in range(len(its))]
+        )
         each = cross_entropy(logits, torch.tensor(tree.tokens)[answers, 0], reduction="none").split(sizes.tolist())
         ends = states[[places[-1] for places in true]] - states[[places[-1] for places in false]]
         return Losses(
@@ -128,18 +132,26 @@ class Network(torch.nn.Module):
     def _centre(self) -> Any:
         return self.gpt.wte.weight.mean(0)
 
-    def copyable(self, asked: Sequence[Asked]) -> Any:
-        """The distinct tokens of each context with their marks, padded with a mark that there is not."""
-        distinct = [sorted({token for piece in self.reader.context(one) for token in piece}) for one in asked]
-        return pad_sequence(list(map(torch.tensor, distinct)), batch_first=True, padding_value=len(Mark))
+    def logits(
+        self, states: Any, drafts: Sequence[tuple[Asked, Sequence[int]]], pull: Any = 0, *, common_only: bool = False
+    ) -> Any:
+        """GPT-2's, shifted for the context's tokens: a no repeats the need, and not the question.
 
-    def logits(self, states: Any, copyable: Any, *, common_only: bool = False) -> Any:
-        """GPT-2's, shifted for the context's tokens by their marks: a no repeats the need, and not the question."""
-        vectors, tokens = self.gpt.wte.weight, copyable[..., 0]
+        Each state has a draft, which is what was asked and the answer's tokens so far. `pull` is added to what each
+        reason counts for.
+        """
+        read = {one: (self.reader.context(one), self.reader.need(one.need)) for one in dict(drafts)}
+        each = [torch.tensor(reasons(*read[one], said)) for one, said in drafts]
+        # The padding is a reason that there is not, for a token that any vocabulary has.
+        tokens, why = (
+            pad_sequence([its[:, column] for its in each], batch_first=True, padding_value=padding)
+            for column, padding in enumerate((0, REASONS))
+        )
+        vectors = self.gpt.wte.weight
         if common_only:
             common = linear(states, vectors[:_COMMON_TOKENS])
             logits = pad(common, (0, len(vectors) - common.shape[1]), value=-torch.inf)
             logits.scatter_(1, tokens, (vectors[tokens] @ states[..., None])[..., 0])
         else:
             logits = linear(states, vectors)
-        return logits.scatter_add_(1, tokens, pad(self.copying(states), (0, 1)).gather(1, copyable[..., 1]))
+        return logits.scatter_add_(1, tokens, pad(self.copying(states) + pull, (0, 1)).gather(1, why))

@@ -12,7 +12,7 @@ from assistant.core.events import Progress
 from assistant.core.installation import Installation
 from assistant.evaluation.clariq.data import Asked, Case, stance
 from assistant.evaluation.clariq.prompted import Prompted
-from assistant.evaluation.run import Run
+from assistant.evaluation.run import Run, code_digest
 from assistant.inference.runtimes import thread_count
 
 FINE_TUNED = "fine-tuned"
@@ -66,7 +66,7 @@ class FineTuned:
     def _cached(self, batch: Sequence[Asked]) -> list[str]:
         keyed = {astuple(one): one for one in batch}
         return self._run.cache.each(
-            (self.name, self.version), list(keyed), lambda new: self._write([keyed[key] for key in new])
+            (self.name, self.version, code_digest()), list(keyed), lambda new: self._write([keyed[key] for key in new])
         )
 
 

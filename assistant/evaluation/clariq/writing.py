@@ -2,56 +2,61 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any
 
 import torch
 
+from assistant.evaluation.clariq.copying import REASONS, Reason
 from assistant.evaluation.clariq.data import Asked
 from assistant.evaluation.clariq.network import Network
 from assistant.evaluation.clariq.pieces import Mark, Tree
 
 _LONGEST = 28
-# A small model drops the rarer words of a need, which are its point. In logits, chosen on topics kept apart.
-_UNSAID, _NEXT_IN_NEED = 1.0, 1.5
+# The likeliest tokens make a stock phrase, and drop the need's rarer words. In logits, chosen on topics kept apart.
+_PULL: dict[int, float] = {Mark.NEED_ONLY: 1.5, Mark.NEED: 1.0, Reason.NEXT_IN_NEED: 1.0, Reason.OPENS_NEED: 1.0}
+# Below this chance of a yes or a no, the question is an open one.
+_CLOSED = 0.2
 
 
 @dataclass
 class _Draft:
-    number: int
+    asked: Asked
     place: int
     """Of its last token in the tree."""
-    need: Sequence[tuple[int, Mark]]
     tokens: list[int] = field(default_factory=list)
-
-    def pull(self, logits: Any) -> None:
-        """Towards the need's own words that have not been said, and towards going on with it once begun."""
-        unsaid = {token for token, mark in self.need if mark == Mark.NEED_ONLY} - set(self.tokens)
-        following = {after for (token, _), (after, _) in pairwise(self.need) if token == self.tokens[-1]}
-        logits[list(unsaid)] += _UNSAID
-        logits[list(following - set(self.tokens))] += _NEXT_IN_NEED
 
 
 def write(network: Network, asked: Sequence[Asked]) -> list[str]:
     """An answer is never empty, and does not depend on what else is asked."""
     tree, reader = Tree(), network.reader
-    drafts = [_Draft(n, tree.add(reader.context(one))[-1], reader.need(one.need)) for n, one in enumerate(asked)]
+    drafts = [_Draft(one, tree.add(reader.context(one))[-1]) for one in asked]
     going, read, past = drafts, 0, None
     with torch.inference_mode():
-        copyable, openings = network.copyable(asked), network.openings(asked)
         for step in range(_LONGEST):
             states, past = network.read(tree, read, past)
-            states = states[[draft.place - read for draft in going]] + (0 if step else openings)
-            logits = network.logits(states, copyable[[draft.number for draft in going]], common_only=True)
-            read = len(tree.tokens)
-            for draft, its in zip(going, logits, strict=True):
-                if step:
-                    draft.pull(its)
-                else:
-                    its[reader.end] = -torch.inf
-                if (token := int(its.argmax())) != reader.end:
+            states, read = states[[draft.place - read for draft in going]], len(tree.tokens)
+            chosen = _next(network, states, going) if step else _first(network, states, asked)
+            for draft, token in zip(going, chosen.tolist(), strict=True):
+                if token != reader.end:
                     draft.tokens.append(token)
                     draft.place = tree.add([((token, Mark.ANSWER),)], after=draft.place)[-1]
             if not (going := [draft for draft in going if len(draft.tokens) > step]):
                 break
     return [reader.tokeniser.decode(draft.tokens).strip() for draft in drafts]
+
+
+def _first(network: Network, states: Any, asked: Sequence[Asked]) -> Any:
+    """Yes and no split the vote for taking a side, so "I" would often win against each."""
+    logits = network.logits(states + network.openings(asked), [(one, []) for one in asked], common_only=True)
+    logits[:, network.reader.end] = -torch.inf
+    sides = torch.tensor([network.reader.tokens(word)[0] for word in ("yes", "no")])
+    chances = logits.softmax(1)[:, sides]
+    return torch.where(chances.sum(1) > _CLOSED, sides[chances.argmax(1)], logits.argmax(1))
+
+
+def _next(network: Network, states: Any, drafts: Sequence[_Draft]) -> Any:
+    pull = torch.tensor([_PULL.get(reason, 0.0) for reason in range(REASONS)])
+    logits = network.logits(states, [(draft.asked, draft.tokens) for draft in drafts], pull, common_only=True)
+    # The token that closes the need has its mark, and is none of its words.
+    logits[:, network.reader.end] -= _PULL[Mark.NEED]
+    return logits.argmax(1)
