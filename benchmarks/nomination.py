@@ -4,6 +4,7 @@
 
 The pairs are `change_pairs.tsv`: label, older fact, its question, the newer message, its fact and its question. They
 are model-labelled, and the weights in `persona/strategy.py` were fitted to them, so the decisions' figures flatter.
+Many of the messages are among the labelled examples of `wordings` too: leave those out of any new fit.
 """
 
 import argparse
